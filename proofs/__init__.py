@@ -1,0 +1,1 @@
+"""The ledger: a module for each section of each paper."""

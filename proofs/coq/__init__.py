@@ -1,0 +1,1 @@
+"""The claims that count functions or speak of probability, checked by Coq."""

@@ -1,0 +1,1 @@
+"""Nock and Sebban, An improved bound on the finite-sample risk of the nearest neighbor rule."""

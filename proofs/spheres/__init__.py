@@ -1,0 +1,1 @@
+"""Anthony and Ratsaby, Classification based on prototypes with spheres of influence."""

@@ -1,0 +1,3 @@
+from soi_verified.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The papers' formulas, each written once and free of branches, over any arithmetic."""

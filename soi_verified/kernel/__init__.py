@@ -1,0 +1,1 @@
+"""Terms, rules, axioms and the SMT-LIB printer: all that a proof trusts."""

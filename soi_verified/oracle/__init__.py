@@ -1,0 +1,1 @@
+"""Exact numbers, metric spaces, classifiers, risks and certified bounds: the truth."""

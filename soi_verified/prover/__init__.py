@@ -1,0 +1,1 @@
+"""The parser, tactics and counterexample search. The kernel checks what they find."""

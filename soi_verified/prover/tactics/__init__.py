@@ -1,0 +1,1 @@
+"""Ways to find a proof. Each ends in kernel rules, so none is trusted."""

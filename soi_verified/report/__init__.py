@@ -1,0 +1,1 @@
+"""The ledger's results as a page."""

@@ -1,0 +1,1 @@
+"""Hypothesis strategies, the conformance kit and test vectors."""

@@ -1,0 +1,26 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def soi():
+    """Run the command as a user would, and return the finished process."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "soi_verified", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+
+    return run
