@@ -1,0 +1,54 @@
+"""The program that `solver` runs: it reads a query a line, and writes an answer a line."""
+
+import json
+import signal
+import sys
+from importlib import import_module
+from typing import Any
+
+
+def ask_z3(z3: Any, script: str, seconds: float, strategy: str) -> dict[str, Any]:
+    # A context of its own, so that no query's running time depends on those before it.
+    context = z3.Context()
+    solver = z3.Tactic(strategy or "default", context).solver()
+    solver.set("timeout", max(1, int(seconds * 1000)))
+    solver.from_string(script)
+    status = str(solver.check())
+    model = {}
+    if status == "sat":
+        values = solver.model()
+        for name in values:
+            value: Any = values[name] if name.arity() == 0 else None
+            value = value.approx(30) if z3.is_algebraic_value(value) else value
+            if z3.is_rational_value(value) or z3.is_int_value(value):
+                model[name.name()] = value.as_string()
+    return {"status": status, "model": {name: v for name, v in model.items() if len(v) < 4000}}
+
+
+def ask_cvc5(cvc5: Any, script: str, seconds: float, strategy: str) -> dict[str, Any]:
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("tlimit-per", str(max(1, int(seconds * 1000))))
+    for option in strategy.split():
+        solver.setOption(*option.split("="))
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "query")
+    output = ""
+    while not (command := parser.nextCommand()).isNull():
+        output += command.invoke(solver, parser.getSymbolManager())
+    return {"status": output.strip() if output.strip() in ("sat", "unsat") else "unknown"}
+
+
+def serve(name: str) -> None:
+    library = import_module(name)
+    ask = {"z3": ask_z3, "cvc5": ask_cvc5}[name]
+    print("true", flush=True)
+    for line in sys.stdin:
+        request = json.loads(line)
+        # Ends this process even if the one that would kill it has itself been killed.
+        signal.alarm(int(request["seconds"]) + 2)
+        print(json.dumps(ask(library, **request)), flush=True)
+        signal.alarm(0)
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1])
