@@ -1,0 +1,181 @@
+"""Reading arrays, lists, data frames and tensors as points, with no rounding."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+from flint import fmpq
+from numpy.typing import NDArray
+
+from soi_verified.errors import InputError
+from soi_verified.oracle.rationals import nearest_float, rational, to_fraction
+
+Row = tuple[fmpq, ...]
+
+_WHOLE_FLOATS = 2**53  # Every integer up to this size is a float64.
+
+
+class Coordinates:
+    """Rows of numbers, each to be had exactly or as its nearest floats."""
+
+    def __init__(self, cells: NDArray[Any], name: str) -> None:
+        self.cells = cells
+        self.name = name
+        self.row_numbers: Any = range(len(cells))
+        self.columns: list[Any] | None = None
+        self.rounded = _may_round(cells)
+        """Whether `floats` may differ from the exact rows."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.cells.shape
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, row: int) -> Row:
+        return self._read(row, self.cells[row].tolist())
+
+    def take(self, rows: slice | NDArray[np.intp]) -> Self:
+        """Some of the rows. Errors still give their numbers in the whole."""
+        part = copy(self)
+        part.cells = self.cells[rows]
+        numbers = self.row_numbers if isinstance(rows, slice) else np.asarray(self.row_numbers)
+        part.row_numbers = numbers[rows]
+        return part
+
+    def floats(self) -> NDArray[np.float64]:
+        """The nearest float64 of each cell. One that is too large becomes an infinity."""
+        if self.cells.dtype == object:
+            rows = [[nearest_float(cell) for cell in self[row]] for row in range(len(self))]
+            return np.array(rows, float).reshape(self.shape)
+        if self.cells.dtype.kind == "f" and not (finite := np.isfinite(self.cells)).all():
+            for row in np.flatnonzero(~finite.all(axis=1)):
+                self[row]  # This raises, unless the exact row is finite after all.
+        with np.errstate(over="ignore", under="ignore"):
+            return self.cells.astype(float, copy=False)
+
+    def _read(self, row: int, cells: Sequence[Any]) -> Row:
+        values = []
+        try:
+            for cell in cells:
+                values.append(rational(cell))
+        except InputError as error:
+            place = f"{self.name}, row {self.row_numbers[row]}, column {len(values)}"
+            raise InputError(f"{place}: {error}") from None
+        return tuple(values)
+
+
+class Decimals(Coordinates):
+    """Many rows of exact numbers, such as decimal text, at the speed of floats.
+
+    `nearest_floats` holds the float64 nearest to each cell. `exact_row(i)` gives row i as anything
+    that `Exact` reads, and is called only for the few rows that floats cannot decide.
+    """
+
+    def __init__(self, nearest_floats: Any, exact_row: Callable[[int], Sequence[Any]]) -> None:
+        cells = np.asarray(nearest_floats)
+        if cells.dtype != float or cells.ndim != 2:
+            raise InputError("nearest_floats must be a two-dimensional array of float64")
+        super().__init__(cells, "points")
+        self.exact_row = exact_row
+        self.rounded = True
+
+    def __getitem__(self, row: int) -> Row:
+        return self._read(row, self.exact_row(int(self.row_numbers[row])))
+
+
+Points = Coordinates | NDArray[Any]
+"""What a metric reads its input into: `points[i]` is a point in the form that it measures."""
+
+
+def take(points: Points, rows: slice | NDArray[np.intp]) -> Points:
+    return points.take(rows) if isinstance(points, Coordinates) else points[rows]
+
+
+def read_coordinates(data: Any, name: str, like: Coordinates | None = None) -> Coordinates:
+    """Read rows of numbers, as wide as those of `like`. A flat list is points on a line."""
+    if isinstance(data, Coordinates):
+        points = copy(data)
+        points.name = name
+    else:
+        cells = read_array(data, name)
+        if cells.ndim == 1:
+            cells = cells.reshape(-1, like.shape[1] if like and not cells.size else 1)
+        if cells.ndim != 2 or cells.shape[1] == 0:
+            raise InputError(f"{name} must be rows of numbers, but the shape is {cells.shape}")
+        points = Coordinates(cells, name)
+        points.columns = list(data.columns) if hasattr(data, "columns") else None
+    if like is not None:
+        _check_alike(points, like)
+    return points
+
+
+def read_array(data: Any, name: str) -> NDArray[Any]:
+    """An array of a real dtype if one holds the data exactly, and otherwise of objects."""
+    if hasattr(data, "toarray"):
+        raise InputError(f"{name}: sparse input is not supported; pass .toarray()")
+    if np.ma.is_masked(data):
+        raise InputError(f"{name}, row {np.argwhere(data.mask)[0][0]}: a value is masked")
+    if hasattr(data, "detach"):
+        # A tensor may track gradients, or have a float type that NumPy lacks.
+        data = data.detach().double() if data.is_floating_point() else data.detach()
+    try:
+        cells = np.asarray(data)
+    except ValueError:
+        raise InputError(_ragged(data, name)) from None
+    if cells.dtype.kind in "cmMV":
+        raise InputError(f"{name} must hold real numbers, not {cells.dtype}")
+    if cells.dtype.kind in "US":
+        return np.array(data, object)
+    mixed = not hasattr(data, "dtype") and cells.dtype.kind == "f"
+    if mixed and _exceeds_whole_floats(cells):
+        # NumPy may have rounded large integers to put them beside floats.
+        if hasattr(data, "columns"):
+            frame = data.iloc if hasattr(data, "iloc") else data
+            columns = [np.asarray(frame[:, i]).astype(object) for i in range(cells.shape[1])]
+            return np.column_stack(columns)
+        return np.array(data, object)
+    return cells
+
+
+def read_objects(data: Any, name: str) -> NDArray[Any]:
+    """One point of any type for each item or row."""
+    if isinstance(data, Coordinates):
+        data = [[to_fraction(cell) for cell in data[row]] for row in range(len(data))]
+    elif hasattr(data, "columns") or hasattr(data, "detach"):
+        data = read_array(data, name)
+    if isinstance(data, str | bytes) or not np.iterable(data):
+        raise InputError(f"{name} must be a sequence of points; put a single point in a list")
+    return np.fromiter(data, object)
+
+
+def _exceeds_whole_floats(cells: NDArray[Any]) -> bool:
+    return cells.size > 0 and max(cells.max().item(), -cells.min().item()) >= _WHOLE_FLOATS
+
+
+def _may_round(cells: NDArray[Any]) -> bool:
+    if cells.dtype.kind in "iu":
+        return cells.itemsize == 8 and _exceeds_whole_floats(cells)
+    return cells.dtype == object or cells.itemsize > 8
+
+
+def _ragged(rows: Any, name: str) -> str:
+    widths = [len(row) if hasattr(row, "__len__") else 1 for row in rows]
+    for row, width in enumerate(widths):
+        if width != widths[0]:
+            return f"{name} are ragged: row {row} has length {width}, but row 0 has {widths[0]}"
+    return f"{name} are ragged: each row must be a flat list of numbers"
+
+
+def _check_alike(points: Coordinates, like: Coordinates) -> None:
+    if points.shape[1] != like.shape[1]:
+        hint = "; put a single point in a list" if points.shape == (like.shape[1], 1) else ""
+        raise InputError(
+            f"{points.name} have dimension {points.shape[1]}, "
+            f"but {like.name} have dimension {like.shape[1]}{hint}"
+        )
+    ours, theirs = points.columns, like.columns
+    if ours and theirs and ours != theirs and set(ours) == set(theirs):
+        raise InputError(f"{points.name} have the columns {ours}, but {like.name} have {theirs}")
