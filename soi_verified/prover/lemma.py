@@ -1,0 +1,38 @@
+"""Lemmas that are proved once, on first use, and then instantiated."""
+
+from collections.abc import Callable
+from functools import cache, wraps
+from inspect import signature
+
+from soi_verified.kernel import rules
+from soi_verified.kernel.axioms import AXIOMS
+from soi_verified.kernel.terms import INT, REAL, Operand, Sort, Term, fresh, variable
+from soi_verified.kernel.theorem import Theorem
+
+_SECONDS = 60  # a lemma's steps take milliseconds; this only guards against a stalled machine
+
+
+def lemma(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
+    """Turn a proof about variables into a function of terms. Those named m or n are integers."""
+    parameters = [fresh(name, _sort(name)) for name in signature(proof).parameters]
+    general = cache(lambda: proof(*parameters))
+
+    @wraps(proof)
+    def instance(*terms: Operand) -> Theorem:
+        return rules.instantiate(general(), dict(zip(parameters, terms, strict=True)))
+
+    return instance
+
+
+def axiom(name: str, **values: Operand) -> Theorem:
+    """An axiom, with these values for its variables."""
+    table = {variable(key, _sort(key)): value for key, value in values.items()}
+    return rules.instantiate(AXIOMS[name], table)
+
+
+def follows(goal: Term, *facts: Theorem, integers: bool = False) -> Theorem:
+    return rules.arithmetic(goal, facts, seconds=_SECONDS, integers=integers)
+
+
+def _sort(name: str) -> Sort:
+    return INT if name in ("m", "n") else REAL
