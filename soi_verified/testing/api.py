@@ -1,0 +1,74 @@
+"""The kit from Python and pytest.
+
+A candidate is a function, its name as "module:function", or a program's command as a list. The
+options are those of `soi check`: returns, dtype, metric, ties, levels, seed and timeout.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from soi_verified.errors import InputError
+from soi_verified.testing import worker
+from soi_verified.testing.candidates import Candidate, Function, Program
+from soi_verified.testing.checks import select
+from soi_verified.testing.engine import run_checks
+from soi_verified.testing.options import Options, require_one_of
+from soi_verified.testing.report import Report
+
+Target = worker.Function | str | Sequence[str | os.PathLike[str]]
+
+
+def check(candidate: Target, *, only: Sequence[str] = (), **options: Any) -> Report:
+    """Run the checks, or those named in `only`, and return the report."""
+    chosen = Options(**options)
+    return run_checks(_candidate(candidate, chosen), select(chosen, only))
+
+
+def assert_conforms(candidate: Target, *, only: Sequence[str] = (), **options: Any) -> None:
+    """Raise AssertionError, with the explanation, unless every answer is within rounding."""
+    __tracebackhide__ = True
+    report = check(candidate, only=only, **options)
+    if not report.passed:
+        raise AssertionError(report.to_text())
+
+
+def parametrize_with_checks(
+    candidate: Target,
+    *,
+    expected_failures: Mapping[str, str] | None = None,
+    only: Sequence[str] = (),
+    **options: Any,
+) -> Any:
+    """Decorate `def test(check): check()` to get one pytest test for each named check.
+
+    `expected_failures` maps names to reasons. Such a test fails if its check passes.
+    """
+    import pytest
+
+    names = [chosen.name for chosen in select(Options(**options), only)]
+    reasons = expected_failures or {}
+    for name in reasons:
+        require_one_of("an expected failure", name, names)
+
+    def parameter(name: str) -> Any:
+        def run() -> None:
+            __tracebackhide__ = True
+            assert_conforms(candidate, only=name, **{**options, "levels": ()})
+
+        expected = pytest.mark.xfail(
+            reason=reasons.get(name, ""), raises=AssertionError, strict=True
+        )
+        return pytest.param(run, id=name, marks=[expected] if name in reasons else [])
+
+    return pytest.mark.parametrize("check", [parameter(name) for name in names])
+
+
+def _candidate(target: Target, options: Options) -> Candidate:
+    if isinstance(target, str) or callable(target):
+        return Function(target, options)
+    if isinstance(target, Sequence):
+        return Program(target, options)
+    raise InputError(
+        f"a candidate is a function, 'module:function' or a command as a list, not {target!r}"
+    )

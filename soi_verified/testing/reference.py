@@ -1,0 +1,87 @@
+"""The exact answers to a case, and how far rounding may take a stable evaluation from them.
+
+docs/check.md derives the bounds.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from soi_verified.oracle.neighbors import NearestNeighbor
+from soi_verified.oracle.spheres import SphereClassifier
+from soi_verified.testing.cases import Array, Case, first_occurrences
+from soi_verified.testing.options import Options
+
+
+@dataclass(frozen=True)
+class Discriminants:
+    """For each query: f rounded to float64, its exact label, and the error allowed in f."""
+
+    values: Array
+    labels: Array
+    tolerances: Array
+
+    @property
+    def decided(self) -> Array:
+        """Where rounding cannot change the label: |f| is large enough, or no sphere is near."""
+        return np.asarray((np.abs(self.values) > self.tolerances) | (self.tolerances == 0))
+
+
+@dataclass(frozen=True)
+class Neighbors:
+    """Matrices of queries by prototypes: which are exactly nearest, and which within rounding."""
+
+    nearest: Array
+    close: Array
+
+
+def discriminants(case: Case, options: Options) -> Discriminants:
+    prototypes, queries, spread = _distinct(case)
+    model = SphereClassifier(prototypes, case.labels, metric=options.metric)
+    exact = model.discriminants(queries)
+    reach = np.array([float(radius) for radius in model.radii]) * _blur(case, options)
+    spheres = (_distances(queries, prototypes, options) <= reach).sum(axis=1)
+    tolerances = spheres * _gamma(_term_roundings(case, options) + len(prototypes), options)
+    values = np.array([float(value) for value in exact])
+    labels = np.array([1 if value >= 0 else -1 for value in exact])
+    return Discriminants(values[spread], labels[spread], tolerances[spread])
+
+
+def neighbors(case: Case, options: Options) -> Neighbors:
+    prototypes, queries, spread = _distinct(case)
+    search = NearestNeighbor(prototypes, case.labels, metric=options.metric)
+    distances = _distances(queries, prototypes, options)
+    close = distances <= distances.min(axis=1, keepdims=True) * _blur(case, options)
+    nearest = np.zeros_like(close)
+    for row, query in zip(nearest, queries, strict=True):
+        row[list(search.ties(query))] = True
+    return Neighbors(nearest[spread], close[spread])
+
+
+def _distinct(case: Case) -> tuple[Array, Array, Array]:
+    """Prototypes and distinct queries at unit scale, and each query's place among those."""
+    unit = case.at_unit_scale()
+    rows, spread = np.unique(first_occurrences(unit.queries), return_inverse=True)
+    return unit.prototypes, unit.queries[rows], spread
+
+
+def _distances(queries: Array, prototypes: Array, options: Options) -> Array:
+    name = "cityblock" if options.metric == "manhattan" else options.metric
+    return np.asarray(cdist(queries, prototypes, name))  # type: ignore[call-overload]
+
+
+def _gamma(roundings: int, options: Options) -> float:
+    """Higham's γₙ: the most relative error that n roundings can make."""
+    error = roundings * float(np.finfo(options.dtype).eps) / 2
+    return error / (1 - error)
+
+
+def _term_roundings(case: Case, options: Options) -> int:
+    """In one influence: n + 4 for each of its two distances, and 4 to combine them."""
+    return 2 * (1 if options.metric == "chebyshev" else case.dimension) + 12
+
+
+def _blur(case: Case, options: Options) -> float:
+    """The ratio within which two distances may swap: the candidate's error, and then ours."""
+    return 1 + 2 * _gamma(_term_roundings(case, options), options)

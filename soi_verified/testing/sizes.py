@@ -1,0 +1,142 @@
+"""Inputs whose size, order or place in memory should not matter.
+
+The large ones lie far from the origin, to expose a less stable algorithm that a size switches on.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from soi_verified.testing.cases import LAYOUTS, Array, Case
+from soi_verified.testing.inputs import Source
+
+
+def _around_powers(most: int, *others: int) -> list[int]:
+    sizes = {2**power + step for power in range(2, most.bit_length()) for step in (-1, 0, 1)}
+    return sorted(sizes.union(others))
+
+
+def _edges(size: int) -> Array:
+    """The indices that a faulty block boundary is most likely to lose."""
+    edges = {0, 1, size - 2, size - 1, *_around_powers(size, 99, 100, 999, 1000)}
+    return np.array(sorted(index for index in edges if 0 <= index < size))
+
+
+def _far(source: Source, case: Case) -> Case:
+    offset = source.range.offsets[3 if source.dtype == "float64" else 2]
+    return source.case(case.prototypes + offset, case.labels, case.queries + offset)
+
+
+def _batch(source: Source, case: Case, count: int) -> Case:
+    """Repeat the queries at random, so that a large batch needs few exact values."""
+    queries = source.picks(case.queries, count)
+    # Neither 0, +1 nor index 0 is the answer here, so an entry that was never filled in shows.
+    queries[_edges(count)[-2:]] = case.prototypes[1:][case.labels[1:] < 0][-1]
+    return replace(case, queries=queries)
+
+
+def _with_last_negative(source: Source, count: int, dimension: int, queries: int) -> Case:
+    prototypes = source.points(count, dimension)
+    labels = [*source.labels(count - 1), -1]
+    return source.case(prototypes, labels, source.around(prototypes, queries))
+
+
+def query_counts(source: Source) -> Iterator[Case]:
+    for count in _around_powers(4096, 2, 100, 101, 999, 1000, 1001, 3000):
+        yield _batch(source, _far(source, _with_last_negative(source, 4, 2, 10)), count)
+    for count in (8193, 10001, 16384, 65537):
+        yield _batch(source, _far(source, _with_last_negative(source, 3, 1, 20)), count)
+
+
+def prototype_counts(source: Source) -> Iterator[Case]:
+    for count in _around_powers(2048, 100, 101, 1000, 1001):
+        yield _far(source, _crowd(source, count))
+
+
+def _crowd(source: Source, count: int) -> Case:
+    """Prototypes of which every one counts, in few queries.
+
+    Most lie in two facing rows, where all their spheres overlap. Those at the edges of blocks lie
+    apart, each with its own query. The classes are lopsided, to spare slow implementations.
+    """
+    labels = np.where(source.integers(0, 8, count) == 0, 1, -1) * source.labels(2)[0]
+    prototypes = source.points(count, 2) * [8, 0.01] + labels[:, None] * [0, 8]
+    edges = _edges(count)
+    labels[edges] = source.labels(len(edges))
+    prototypes[edges] = source.points(len(edges), 2) * 4 + [60, 0]
+    # The first and the last give each other their radii.
+    prototypes[-1] = prototypes[0] + [0.5, 0.25]
+    labels[[0, -1]] = 1, -1
+    between = np.array([[0.0, 0.0], [3.0, 6.0], [-3.0, -6.0]])
+    queries = source.near(np.vstack([prototypes[edges], between]), 0.1)
+    return source.case(prototypes, labels, queries)
+
+
+def dimensions(source: Source) -> Iterator[Case]:
+    far = source.range.offsets[3]
+    for dimension in (15, 16):
+        points = np.zeros((40, dimension))
+        points[:, 0] = far + 3 * np.arange(40)
+        yield source.case(points, np.resize([1, -1], 40), points)
+    for dimension in _around_powers(4096, 6, 10, 100, 784, 1000):
+        case = source.ordinary(3, dimension, 3)
+        # With the last coordinate alone, and then the first, a query leaves its sphere.
+        moved = case.prototypes[case.labels < 0][[0, 0]]
+        moved[[0, 1], [-1, 0]] += 3 * dimension
+        queries = np.vstack([case.queries, moved])
+        yield _far(source, source.case(case.prototypes, case.labels, queries))
+
+
+def all_large(source: Source) -> Iterator[Case]:
+    wide = np.zeros((3, 128))
+    wide[:, 0] = 20000, 20003, 20002
+    for count in (999, 1000):
+        yield source.case(wide[:2], [1, -1], wide[[2] * count])
+    for count, dimension, queries in (
+        (33, 33, 65),
+        (5, 130, 1025),
+        (130, 70, 130),
+        (259, 10, 4099),
+    ):
+        case = _far(source, _with_last_negative(source, count, dimension, 12))
+        yield _batch(source, case, queries)
+
+
+def layouts(source: Source) -> Iterator[Case]:
+    rows = source.case([[0, 10], [1, 11]], [1, -1], [[0, 10], [1, 10.5]])
+    yield replace(rows, layouts=("Fortran",) * 3)
+    for layout in list(LAYOUTS)[1:]:
+        for chosen in ((layout, "C", "C"), ("C", layout, "C"), ("C", "C", layout), (layout,) * 3):
+            yield replace(source.ordinary(7, 3, 10), layouts=chosen)
+    yield replace(source.ordinary(20, 17, 40), layouts=("Fortran",) * 3)
+
+
+def batching(source: Source) -> Iterator[Case]:
+    """One problem: whole, in pieces, and with its rows in other orders."""
+    case = source.ordinary(9, 2, 24)
+    queries = np.vstack([case.queries, 1e5 * source.points(1, 2)]).astype(source.dtype)
+    by_first_column = queries[np.argsort(queries[:, 0], kind="stable")]
+    for batch in (queries, by_first_column, by_first_column[::-1], *np.split(queries, [1, 2, 9])):
+        yield source.case(case.prototypes, case.labels, batch)
+    for order in (np.argsort(case.labels, kind="stable"), source.shuffled(np.arange(9))):
+        yield source.case(case.prototypes[order], case.labels[order], queries)
+
+
+def repeated_calls(source: Source) -> Iterator[Case]:
+    """Calls that differ in one argument, first in new arrays and then in the same ones."""
+    for refill in (False, True):
+        case, other = source.ordinary(6, 2, 12), source.ordinary(6, 2, 12)
+        changes: tuple[dict[str, Any], ...] = (
+            {},
+            {},
+            {"labels": np.array([1, -1, -1, 1, -1, 1])},
+            {"labels": np.array([-1, -1, 1, 1, 1, -1])},
+            {"prototypes": np.vstack([case.prototypes[:3], other.prototypes[3:]])},
+            {"prototypes": other.prototypes},
+            {"queries": other.queries},
+        )
+        for change in changes:
+            case = replace(case, refill=refill, **change)
+            yield case

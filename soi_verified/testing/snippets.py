@@ -1,0 +1,57 @@
+"""Code that reproduces a failure without this package."""
+
+import shlex
+from pathlib import Path
+
+from soi_verified.testing.candidates import Candidate, Program
+from soi_verified.testing.cases import ARGUMENTS, LAYOUTS, Array, Case
+from soi_verified.testing.judge import Fault
+
+
+def snippet(candidate: Candidate, case: Case, fault: Fault) -> str:
+    """A shell command for a program, or a Python script that fails as the function did."""
+    if isinstance(candidate, Program):
+        return f"echo {shlex.quote(candidate.request(case).decode())} | {candidate.name}"
+    imports, function = _import(candidate.name)
+    lines = ["import numpy as np", *imports, ""]
+    if not case.is_finite:
+        lines.append("nan = np.nan")
+    for name, array, layout in zip(ARGUMENTS, case.arrays, case.layouts, strict=True):
+        variable = name if layout == "C" else "a"
+        lines.append(f'{variable} = np.array({literal(array)}, dtype="{array.dtype}")')
+        if layout != "C":
+            lines.append(f"{name} = {LAYOUTS[layout]}")
+    arguments = ", ".join(ARGUMENTS)
+    if fault.kind == "mutation":
+        lines.append(f"before = [a.tolist() for a in ({arguments})]")
+    lines.append(f"answers = {function}({arguments})")
+    return "\n".join(lines + _assertion(case, fault, arguments))
+
+
+def literal(array: Array) -> str:
+    """The shortest decimals that read back as the same numbers in the array's dtype."""
+    return f"[{', '.join(map(literal if array.ndim > 1 else str, array))}]"
+
+
+def _import(name: str) -> tuple[list[str], str]:
+    place, _, function = name.rpartition(":")
+    top = function.partition(".")[0]
+    if place.endswith(".py"):
+        folder = f"sys.path.insert(0, {str(Path(place).parent)!r})"
+        return ["import sys", folder, f"from {Path(place).stem} import {top}"], function
+    if "<" in function or place == "__main__":
+        return [f"# Let `function` be {name}."], "function"
+    return [f"from {place} import {top}"], function
+
+
+def _assertion(case: Case, fault: Fault, arguments: str) -> list[str]:
+    if fault.query is not None:
+        answer = f"answers[{fault.query}]"
+        if fault.tolerance:
+            return [f"assert abs(float({answer}) - {fault.expected!r}) <= {fault.tolerance!r}"]
+        return [f"assert {answer} == {fault.expected!r}"]
+    return {
+        "mutation": [f"assert before == [a.tolist() for a in ({arguments})]"],
+        "shape": [f"assert np.shape(answers) == ({len(case.queries)},) and np.isrealobj(answers)"],
+        "silent": ["assert np.isnan(answers).any()"],
+    }.get(fault.kind, [])

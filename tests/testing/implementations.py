@@ -1,0 +1,300 @@
+"""Implementations as people write them. RIGHT and WRONG map names to the options of the check."""
+
+import math
+
+import numpy as np
+from scipy.spatial import cKDTree
+from scipy.spatial.distance import cdist
+
+RIGHT, WRONG = {}, {}
+
+
+def right(**options):
+    return lambda function: RIGHT.update({function.__name__: options}) or function
+
+
+def wrong(**options):
+    return lambda function: WRONG.update({function.__name__: options}) or function
+
+
+def radii(P, y, distance=cdist):
+    return np.where(y[:, None] != y, distance(P, P), np.inf).min(axis=1)
+
+
+def influences(P, y, X, distance=cdist):
+    return np.maximum(1 - distance(X, P) / radii(P, y, distance), 0)
+
+
+def evaluate(P, y, X, distance=cdist):
+    return influences(P, y, X, distance) @ y
+
+
+def with_radii(P, y, X, r):
+    return np.maximum(1 - cdist(X, P) / r, 0) @ y
+
+
+def differences(A, B):
+    return np.sqrt(((A[:, None] - B) ** 2).sum(axis=-1))
+
+
+def expanded(A, B):
+    return (A * A).sum(axis=1)[:, None] - 2 * A @ B.T + (B * B).sum(axis=1)
+
+
+def gram(A, B):
+    return np.sqrt(np.maximum(expanded(A, B), 0))
+
+
+def hypot(A, B):
+    return np.hypot.reduce(A[:, None] - B, axis=-1, initial=0)
+
+
+@right()
+def plain(P, y, X):
+    return evaluate(P, y, X)
+
+
+@right()
+def classes_apart(P, y, X):
+    across = differences(P[y > 0], P[y < 0])
+    totals = []
+    for points, r in ((P[y > 0], across.min(axis=1)), (P[y < 0], across.min(axis=0))):
+        totals.append((np.clip(r - differences(X, points), 0, None) / r).sum(axis=1))
+    return totals[0] - totals[1]
+
+
+@right()
+def chained_hypot(P, y, X):
+    return evaluate(P, y, X, hypot)
+
+
+@right()
+def blocked_and_reversed(P, y, X):
+    print("starting")
+    inverse = 1 / radii(P, y)
+    blocks = [np.maximum(1 - cdist(X[i : i + 256], P) * inverse, 0) for i in range(0, len(X), 256)]
+    return np.concatenate([(b * y)[:, ::-1].cumsum(axis=1)[:, -1] for b in blocks]).tolist()
+
+
+@right()
+def complement(P, y, X):
+    return y.sum() - np.minimum(cdist(X, P) / radii(P, y), 1) @ y
+
+
+@right()
+def loops(P, y, X):
+    points = list(zip(P.tolist(), y.tolist(), strict=True))
+    spheres = [(p, b, min(math.dist(p, q) for q, c in points if c != b)) for p, b in points]
+    return [sum(b * max(0, 1 - math.dist(x, p) / r) for p, b, r in spheres) for x in X.tolist()]
+
+
+@right(dtype="float32")
+def single(P, y, X):
+    return influences(P, y, X, differences) @ y.astype(P.dtype)
+
+
+@right(returns="labels")
+def labels(P, y, X):
+    return np.where(evaluate(P, y, X) >= 0, 1, -1)
+
+
+@right(metric="manhattan")
+def manhattan(P, y, X):
+    return evaluate(P, y, X, lambda A, B: cdist(A, B, "cityblock"))
+
+
+@right(metric="chebyshev")
+def chebyshev(P, y, X):
+    return evaluate(P, y, X, lambda A, B: cdist(A, B, "chebyshev"))
+
+
+@right(returns="nearest")
+def tree(P, y, X):
+    return cKDTree(P).query(X)[1]
+
+
+@right(returns="nearest", ties="first")
+def first_nearest(P, y, X):
+    return cdist(X, P).argmin(axis=1)
+
+
+@right(returns="nearest", ties="last")
+def last_nearest(P, y, X):
+    return len(P) - 1 - cdist(X, P)[:, ::-1].argmin(axis=1)
+
+
+@right(levels=["extreme", "integers", "nan"])
+def careful(P, y, X):
+    P, X = (np.asarray_chkfinite(points, dtype=float) for points in (P, X))
+    return evaluate(P, y, X, hypot)
+
+
+@wrong()
+def cancellation(P, y, X):
+    return evaluate(P, y, X, gram)
+
+
+@wrong()
+def centred_cancellation(P, y, X):
+    return evaluate(P - P.mean(axis=0), y, X - P.mean(axis=0), gram)
+
+
+@wrong(dtype="float32")
+def single_cancellation(P, y, X):
+    return evaluate(P, y, X, gram)
+
+
+@wrong()
+def root_of_negative(P, y, X):
+    return evaluate(P, y, X, lambda A, B: np.sqrt(expanded(A, B)))
+
+
+@wrong()
+def switch_on_batch(P, y, X):
+    return evaluate(P, y, X, gram if len(X) >= 1000 and X.shape[1] >= 128 else cdist)
+
+
+@wrong()
+def switch_on_dimension(P, y, X):
+    return evaluate(P, y, X, gram if X.shape[1] > 15 else cdist)
+
+
+@wrong()
+def equal_rows_apart(P, y, X):
+    return evaluate(P, y, X, lambda A, B: np.sqrt(cdist(A, B, "sqeuclidean") + 1e-24))
+
+
+@wrong(returns="nearest", ties="first")
+def unstable_tie(P, y, X):
+    return last_nearest(P, y, X)
+
+
+@wrong(returns="nearest")
+def nearest_by_gram(P, y, X):
+    return expanded(X, P).argmin(axis=1)
+
+
+@wrong(levels=["integers"])
+def wraps_around(P, y, X):
+    return evaluate(P, y, X, differences)
+
+
+@wrong()
+def bytes_for_pixels(P, y, X):
+    if all((A.clip(0, 255).round() == A).all() for A in (P, X)):
+        P, X = P.astype(np.uint8), X.astype(np.uint8)
+    return evaluate(P, y, X, differences)
+
+
+@wrong()
+def not_a_metric(P, y, X):
+    return evaluate(P, y, X, lambda A, B: cdist(A, B, "sqeuclidean"))
+
+
+@wrong(levels=["nan"])
+def swallows_nan(P, y, X):
+    return np.nan_to_num(evaluate(P, y, X))
+
+
+@wrong(levels=["extreme"])
+def overflows(P, y, X):
+    return evaluate(P, y, X)
+
+
+@wrong()
+def assumes_c_order(P, y, X):
+    return evaluate(P.ravel(order="K").reshape(P.shape), y, X)
+
+
+@wrong()
+def ignores_strides(P, y, X):
+    if not X.flags.forc:
+        X = np.lib.stride_tricks.as_strided(X, strides=(X.shape[1] * 8, 8))
+    return evaluate(P, y, X)
+
+
+@wrong()
+def loses_last_query_block(P, y, X):
+    f = evaluate(P, y, X)
+    if len(X) > 256:
+        f[len(X) // 256 * 256 :] = 0
+    return f
+
+
+@wrong()
+def loses_a_prototype_block(P, y, X):
+    kept = len(P) if len(P) <= 1024 else len(P) // 1024 * 1024
+    return influences(P, y, X)[:, :kept] @ y[:kept]
+
+
+@wrong()
+def loses_a_dimension_block(P, y, X):
+    kept = X.shape[1] if X.shape[1] < 64 else X.shape[1] // 8 * 8
+    return evaluate(P[:, :kept], y, X[:, :kept])
+
+
+@wrong(returns="labels")
+def zero_is_negative(P, y, X):
+    return np.where(evaluate(P, y, X) > 0, 1, -1)
+
+
+@wrong(returns="labels")
+def zero_has_no_sign(P, y, X):
+    return np.sign(evaluate(P, y, X))
+
+
+@wrong(returns="labels")
+def dead_zone(P, y, X):
+    return np.where(evaluate(P, y, X) >= -1e-12, 1, -1)
+
+
+@wrong()
+def lower_precision(P, y, X):
+    return evaluate(P, y, X).astype(np.float32)
+
+
+@wrong()
+def epsilon_in_radius(P, y, X):
+    return with_radii(P, y, X, radii(P, y) + 1e-30)
+
+
+@wrong()
+def drops_repeats(P, y, X):
+    P, first = np.unique(P, axis=0, return_index=True)
+    return evaluate(P, y[first], X)
+
+
+@wrong()
+def strongest_32(P, y, X):
+    s = influences(P, y, X)
+    return np.where(s >= np.sort(s, axis=1)[:, -32:][:, :1], s, 0) @ y
+
+
+@wrong()
+def flipped(P, y, X):
+    return -evaluate(P, y, X)
+
+
+@wrong()
+def rounds_to_13_places(P, y, X):
+    return evaluate(P, y, X).round(13)
+
+
+@wrong()
+def changes_input(P, y, X):
+    f = evaluate(P, y, X)
+    X -= 1
+    return f
+
+
+@wrong()
+def column(P, y, X):
+    return evaluate(P, y, X)[:, None]
+
+
+_CACHE = {}
+
+
+@wrong()
+def stale_radii(P, y, X):
+    return with_radii(P, y, X, _CACHE.setdefault((P.shape, P.tobytes()), radii(P, y)))
