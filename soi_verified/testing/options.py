@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from soi_verified.errors import InputError
-from soi_verified.oracle.metrics import NAMES
+from soi_verified.oracle.spaces import NAMES
 
 METRICS = ("euclidean", "manhattan", "chebyshev")
 _CHOICES = {
