@@ -1,6 +1,6 @@
 """A matrix of exact distances, and the check of the metric axioms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import isqrt, lcm
 from typing import Any
@@ -26,8 +26,9 @@ class NotAMetricError(InputError):
 class DistanceMatrix:
     """Distances as codes into a list of the distinct values, of which there are often few."""
 
-    def __init__(self, matrix: Any, name: str) -> None:
-        cells = _square(matrix, name)
+    def __init__(self, matrix: Any, name: str, numbers: Sequence[int] | None = None) -> None:
+        cells = square(matrix, name)
+        self._numbers = numbers or range(len(cells))  # What errors call the points.
         if cells.dtype == object:
             distinct, codes = _distinct_objects(cells)
         else:
@@ -38,7 +39,7 @@ class DistanceMatrix:
             for cell in distinct.tolist():
                 values.append(Exact(cell))
         except InputError as error:
-            row, column = np.argwhere(codes == len(values))[0]
+            row, column = (self._numbers[i] for i in np.argwhere(codes == len(values))[0])
             raise InputError(f"{name}, row {row}, column {column}: {error}") from None
         if cells.dtype == object:
             # The same value may have been written in two ways.
@@ -67,8 +68,10 @@ class DistanceMatrix:
         ]:
             if broken.any():
                 i, j = map(int, np.argwhere(broken)[0])
-                reason = reason.format(i=i, j=j, mirror=_show(self[j, i]))
-                raise NotAMetricError(f"d({i}, {j}) = {_show(self[i, j])} {reason}", (i, j))
+                value, mirror = _show(self[i, j]), _show(self[j, i])
+                i, j = self._numbers[i], self._numbers[j]
+                reason = reason.format(i=i, j=j, mirror=mirror)
+                raise NotAMetricError(f"d({i}, {j}) = {value} {reason}", (i, j))
 
     def check_triangles(self, *, allow_rounding: bool = False) -> None:
         """Check the triangle inequality, on a matrix that has passed `check_pairs`."""
@@ -77,10 +80,12 @@ class DistanceMatrix:
             rounding = direct <= detour * (1 + _ROUNDING)
             if direct > detour and not (rounding and allow_rounding):
                 hint = ". This looks like rounding: give exact distances, or check_triangles=False"
+                legs = f"{_show(self[i, j])} + {_show(self[j, k])}"
+                i, j, k = (self._numbers[point] for point in (i, j, k))
                 raise NotAMetricError(
                     f"the triple ({i}, {j}, {k}) breaks the triangle inequality: "
                     f"d({i}, {k}) = {_show(direct)} > d({i}, {j}) + d({j}, {k}) = "
-                    f"{_show(self[i, j])} + {_show(self[j, k])}{hint if rounding else ''}",
+                    f"{legs}{hint if rounding else ''}",
                     (i, j, k),
                 )
 
@@ -122,7 +127,7 @@ class DistanceMatrix:
         return None if dtype.kind == "O" else np.array(integers, dtype)
 
 
-def _square(matrix: Any, name: str) -> NDArray[Any]:
+def square(matrix: Any, name: str) -> NDArray[Any]:
     """A square array, from a square one or from the condensed form that `pdist` returns."""
     if isinstance(matrix, Coordinates):
         matrix = read_objects(matrix, name).tolist()

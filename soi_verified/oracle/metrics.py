@@ -1,11 +1,91 @@
 """From what a user passes as `metric` to a metric."""
 
+from collections.abc import Callable
+from functools import partial
+from numbers import Rational
 from typing import Any
 
-from soi_verified.oracle.numbers import Exact
-from soi_verified.oracle.spaces import as_metric
+import numpy as np
+from numpy.typing import NDArray
 
-__all__ = ["as_metric", "distance"]
+from soi_verified.errors import InputError
+from soi_verified.oracle.matrix import DistanceMatrix
+from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.points import read_array, read_objects
+from soi_verified.oracle.spaces import NAMES, Metric, Norm, Precomputed
+from soi_verified.oracle.strings import Hamming, Levenshtein
+
+MOST_CHECKED = 1000
+"""A callable is checked on all the prototypes, or on this many spread evenly among them."""
+
+_METRICS: dict[str, Callable[[], Metric]] = {
+    **{alias: partial(Norm, name) for alias, name in NAMES.items()},
+    **dict.fromkeys(["levenshtein", "edit"], Levenshtein),
+    "hamming": Hamming,
+    "precomputed": Precomputed,
+}
+
+
+class UserMetric(Metric):
+    """A function of two points. What it returns is taken as the exact distance."""
+
+    def __init__(self, function: Callable[[Any, Any], Any]) -> None:
+        self.function = function
+
+    def read(self, data: Any, name: str, like: Any = None) -> NDArray[Any]:
+        points = read_objects(data, name)
+        for row, point in enumerate(points):
+            if isinstance(point, list) and all(
+                isinstance(cell, int | float | Rational) for cell in point
+            ):
+                # As in scikit-learn, the function gets a row of numbers as an array.
+                point = points[row] = read_array(point, name)
+            floats = isinstance(point, float | np.ndarray) and np.asarray(point).dtype.kind == "f"
+            if floats and np.isnan(point).any():
+                raise InputError(f"{name}, row {row}: NaN is not a finite number")
+        return points
+
+    def read_prototypes(self, data: Any, name: str) -> NDArray[Any]:
+        points = self.read(data, name)
+        for row, point in enumerate(points):
+            if isinstance(point, np.ndarray):
+                points[row] = point.copy()
+        if len(points):
+            self._check(points, name)
+        return points
+
+    def between(self, point: Any, anchor: Any) -> Exact:
+        value = self.function(point, anchor)
+        try:
+            if (result := Exact(value)) < 0:
+                raise InputError(f"{value} is negative")
+        except InputError as error:
+            raise InputError(f"the distance from {point!r} to {anchor!r}: {error}") from None
+        return result
+
+    def _check(self, points: NDArray[Any], name: str) -> None:
+        rows = np.linspace(0, len(points) - 1, min(len(points), MOST_CHECKED)).round().astype(int)
+        values = (self.function(a, b) for a in points[rows] for b in points[rows])
+        cells = np.fromiter(values, object).reshape(len(rows), -1)
+        types = set(map(type, cells.flat))
+        rounds = any(issubclass(kind, float | np.floating) for kind in types)
+        if types <= {float, np.float64}:
+            cells = cells.astype(float)
+        matrix = DistanceMatrix(cells, f"the distances between {name}", rows.tolist())
+        matrix.check_pairs(distinct=False)
+        matrix.check_triangles(allow_rounding=rounds)
+
+
+def as_metric(metric: Any) -> Metric:
+    if isinstance(metric, Metric):
+        return metric
+    if callable(metric):
+        return UserMetric(metric)
+    if not isinstance(metric, str):
+        raise InputError("metric must be a name, a function, a Graph or FiniteSpace(matrix)")
+    if metric.lower() not in _METRICS:
+        raise InputError(f"unknown metric {metric!r}: choose from {', '.join(sorted(_METRICS))}")
+    return _METRICS[metric.lower()]()
 
 
 def distance(x: Any, y: Any, metric: Any = "euclidean") -> Exact:

@@ -1,43 +1,43 @@
 """The exact nearest-neighbour rule."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from soi_verified.errors import InputError
-from soi_verified.oracle.metrics import as_metric
+from soi_verified.oracle.blocks import Progress
+from soi_verified.oracle.labels import read_labels
+from soi_verified.oracle.prototypes import Prototypes, Search
 
 
 class NearestNeighbor:
+    """Gives each query the label of the nearest point. Labels may be of any kind and number.
+
+    `metric`, `n_jobs` and `filtered` are as for `SphereClassifier`.
+    """
+
     def __init__(
         self,
         points: Any,
         labels: Any,
         metric: Any = "euclidean",
         *,
-        n_jobs: int = -1,
+        n_jobs: int | None = None,
         filtered: bool = True,
     ) -> None:
-        self.metric = as_metric(metric)
-        self._points = self.metric.read(points, "points")
-        self._rows = [self._points[i] for i in range(len(self._points))]
-        self.labels = np.array(labels)
-        if not self._rows or self.labels.shape != (len(self._rows),):
-            raise InputError("there must be at least one point, and one label for each")
+        self._points = Prototypes(points, "points", metric, n_jobs, filtered=filtered)
+        self._search = Search(self._points, np.arange(len(self._points)))
+        self.metric = self._points.metric
+        self.labels = read_labels(labels, len(self._points), "points")
 
-    def _ties(self, point: Any) -> list[int]:
-        distances = [self.metric.between(point, row) for row in self._rows]
-        least = min(distances)
-        return [i for i, distance in enumerate(distances) if distance == least]
+    def nearest(self, X: Any, *, progress: Progress = None) -> NDArray[np.intp]:
+        """The index of the nearest point to each query, the lowest on a tie."""
+        return self._search.run(self._points.read(X), progress)[0]
+
+    def predict(self, X: Any, *, progress: Progress = None) -> NDArray[Any]:
+        """The label of the point that `nearest` gives."""
+        return self.labels[self.nearest(X, progress=progress)]
 
     def ties(self, x: Any) -> list[int]:
-        return self._ties(self.metric.read([x], "queries", self._points)[0])
-
-    def nearest(self, X: Any, *, progress: Callable[[int], None] | None = None) -> NDArray[np.intp]:
-        queries = self.metric.read(X, "queries", self._points)
-        return np.array([self._ties(queries[i])[0] for i in range(len(queries))], np.intp)
-
-    def predict(self, X: Any, *, progress: Callable[[int], None] | None = None) -> NDArray[Any]:
-        return self.labels[self.nearest(X)]
+        """The indices of all the points that are nearest to one query, in rising order."""
+        return self._search.ties(self._points.read([x]))

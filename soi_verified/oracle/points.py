@@ -51,10 +51,23 @@ class Coordinates:
             rows = [[nearest_float(cell) for cell in self[row]] for row in range(len(self))]
             return np.array(rows, float).reshape(self.shape)
         if self.cells.dtype.kind == "f" and not (finite := np.isfinite(self.cells)).all():
-            for row in np.flatnonzero(~finite.all(axis=1)):
+            for row in np.flatnonzero(~finite.all(axis=1)).tolist():
                 self[row]  # This raises, unless the exact row is finite after all.
         with np.errstate(over="ignore", under="ignore"):
             return self.cells.astype(float, copy=False)
+
+    def frozen(self) -> "Coordinates":
+        """A checked copy that shares nothing with the input, in floats if they are exact."""
+        floats = np.array(self.floats(), order="C")
+        points = Coordinates(floats, self.name)
+        points.columns = self.columns
+        if self.rounded:
+            rows = [self[row] for row in range(len(self))]
+            if not np.isfinite(floats).all() or any(
+                row != points[number] for number, row in enumerate(rows)
+            ):
+                points.cells, points.rounded = np.array(rows, object), True
+        return points
 
     def _read(self, row: int, cells: Sequence[Any]) -> Row:
         values = []
@@ -92,6 +105,10 @@ Points = Coordinates | NDArray[Any]
 
 def take(points: Points, rows: slice | NDArray[np.intp]) -> Points:
     return points.take(rows) if isinstance(points, Coordinates) else points[rows]
+
+
+def is_rounded(points: Points) -> bool:
+    return isinstance(points, Coordinates) and points.rounded
 
 
 def read_coordinates(data: Any, name: str, like: Coordinates | None = None) -> Coordinates:

@@ -1,78 +1,177 @@
 """The exact classifier of Anthony and Ratsaby."""
 
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
+from soi_verified.fast.spheres import Totals
 from soi_verified.formulas import spheres as formulas
 from soi_verified.oracle.arithmetics import EXACT
-from soi_verified.oracle.metrics import as_metric
+from soi_verified.oracle.blocks import Progress
+from soi_verified.oracle.discriminant import Discriminant, Question, Terms, value
+from soi_verified.oracle.labels import read_signs
 from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.points import Points, take
+from soi_verified.oracle.prototypes import Prototypes
+
+Floats = NDArray[np.float64]
+
+_TIGHT = 5e-10  # What `enclose` aims at by default.
+_LOOSEST = 1e-4  # By default, it turns to exact arithmetic only past this width.
+_ROUGH = 0.1  # Enough to place most margins on one side of another number.
 
 
 class SphereClassifier:
+    """Classifies by the sign of f, the net influence of the spheres that hold a point.
+
+    `labels` are +1 and −1. `metric` is a name, a function of two points, a `FiniteSpace` or a
+    `Graph`. `n_jobs` goes to joblib; by default it is the number of threads that BLAS would use.
+    `filtered=False` does everything in exact arithmetic, slowly, with the same results.
+    Where a method takes `progress`, it is called with the number of rows just finished.
+    """
+
     def __init__(
         self,
         prototypes: Any,
         labels: Any,
         metric: Any = "euclidean",
         *,
-        n_jobs: int = -1,
+        n_jobs: int | None = None,
         filtered: bool = True,
     ) -> None:
-        self.metric = as_metric(metric)
-        self._points = self.metric.read(prototypes, "prototypes")
-        rows = self._rows = [self._points[i] for i in range(len(self._points))]
-        self.labels = np.array(labels)
-        if self.labels.shape != (len(rows),) or set(self.labels.tolist()) != {1, -1}:
-            raise InputError("each prototype needs a label of ±1, and both labels must occur")
-        self.radii = [
-            formulas.radius(
-                EXACT, [self.metric.between(p, q) for q, c in zip(rows, self.labels) if c != b]
-            )
-            for p, b in zip(rows, self.labels)
-        ]
-        if not all(self.radii):
-            raise InputError(f"prototype {self.radii.index(Exact(0))} occurs under both labels")
-        self.lipschitz_bound = formulas.lipschitz_bound(EXACT, *self._sides(self.radii))
+        self._prototypes = Prototypes(prototypes, "prototypes", metric, n_jobs, filtered=filtered)
+        self.metric = self._prototypes.metric
+        self.labels = read_signs(labels, len(self._prototypes), "prototypes")
+        self.labels.flags.writeable = False
+        if (self.labels == self.labels[0]).all():
+            raise InputError(f"both labels must occur, but every label is {self.labels[0]:+d}")
+        self._spheres = Discriminant(self._prototypes, self.labels > 0)
 
-    def _sides(self, values: list[Exact]) -> list[list[Exact]]:
-        return [[v for v, b in zip(values, self.labels) if b == side] for side in (1, -1)]
+    @cached_property
+    def radii(self) -> list[Exact]:
+        """r(p) for each prototype, in the order given."""
+        return [self._spheres.radius(index) for index in range(len(self.labels))]
 
-    def _distances(self, X: Any) -> list[list[Exact]]:
-        points = self.metric.read(X, "queries", self._points)
-        return [[self.metric.between(points[i], p) for p in self._rows] for i in range(len(points))]
-
-    def discriminants(self, X: Any, *, progress: Any = None) -> list[Exact]:
-        r, s = self._sides(self.radii)
-        return [
-            formulas.discriminant(EXACT, a, r, b, s)
-            for a, b in map(self._sides, self._distances(X))
-        ]
+    @cached_property
+    def lipschitz_bound(self) -> Exact:
+        """R(Π), a Lipschitz constant of f."""
+        positive, negative = (
+            [self._spheres.radius(index) for index in np.flatnonzero(self.labels == side).tolist()]
+            for side in (1, -1)
+        )
+        return formulas.lipschitz_bound(EXACT, positive, negative)
 
     def discriminant(self, x: Any) -> Exact:
+        """f at one point."""
         return self.discriminants([x])[0]
 
-    def predict(self, X: Any, *, progress: Any = None) -> NDArray[np.int64]:
-        return np.array([1 if f >= 0 else -1 for f in self.discriminants(X)], np.int64)
+    def discriminants(self, X: Any, *, progress: Progress = None) -> list[Exact]:
+        """f at each point."""
+        return self._spheres.values(self._prototypes.read(X), progress)
+
+    def predict(self, X: Any, *, progress: Progress = None) -> NDArray[np.int64]:
+        """The sign of f at each point, which is +1 where f is 0."""
+        queries = self._prototypes.read(X)
+        return self._spheres.answer(_LABEL, queries, np.empty(len(queries), np.int64), progress)
+
+    def uncovered(self, X: Any, *, progress: Progress = None) -> NDArray[np.bool_]:
+        """Whether each point lies in no sphere. Spheres are open."""
+        queries = self._prototypes.read(X)
+        return self._spheres.answer(_UNCOVERED, queries, np.empty(len(queries), bool), progress)
 
     def enclose(
-        self, X: Any, *, width: float = 1e-9, progress: Any = None
-    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        bounds = np.array([f.enclose() for f in self.discriminants(X)]).reshape(-1, 2)
-        return bounds[:, 0], bounds[:, 1]
+        self, X: Any, *, width: float | None = None, progress: Progress = None
+    ) -> tuple[Floats, Floats]:
+        """Floats with lower ≤ f ≤ upper at each point.
 
-    def uncovered(self, X: Any, *, progress: Any = None) -> NDArray[np.bool_]:
-        return np.array(
-            [all(d >= r for d, r in zip(row, self.radii)) for row in self._distances(X)], bool
-        )
+        By default they are within 10⁻⁹ of each other if float64 arithmetic can show that much.
+        Given a `width`, they are within width·max(1, |f|), or adjacent. A larger one is quicker.
+        """
+        if width is not None and not width >= 0:
+            raise InputError(f"the width cannot be {width}")
+        aim, limit = (_TIGHT, _LOOSEST) if width is None else (float(width), float(width))
+        return self._enclose(self._prototypes.read(X), aim, limit, progress)
 
     def margin_error(self, X: Any, y: Any, gamma: Any) -> Fraction:
-        margins = [f * int(b) for f, b in zip(self.discriminants(X), y, strict=True)]
-        return Fraction(sum(margin < Exact(gamma) for margin in margins), len(margins))
+        """er^γ: the share of the sample with y·f(x) < γ."""
+        try:
+            threshold = Exact(gamma)
+        except InputError as error:
+            raise InputError(f"gamma: {error}") from None
+        above = threshold.enclose()[1]  # A float is below γ just when it is below this.
+        queries, signs = self._sample(X, y)
+        count, size = 0, len(signs)
+        for aim in (_ROUGH, _TIGHT):
+            lower, upper = self._margins(queries, signs, aim)
+            count += int(np.count_nonzero(upper < above))
+            rows = np.flatnonzero((lower < above) & (upper >= above))
+            queries, signs = take(queries, rows), signs[rows]
+        count += sum(margin < threshold for margin in self._exact_margins(queries, signs))
+        return Fraction(count, size)
 
     def sample_margin(self, X: Any, y: Any) -> Exact:
-        return min(f * int(b) for f, b in zip(self.discriminants(X), y, strict=True))
+        """The least y·f(x) in the sample: the largest γ at which er^γ is 0."""
+        queries, signs = self._sample(X, y)
+        for aim in (_ROUGH, _TIGHT):
+            lower, upper = self._margins(queries, signs, aim)
+            contenders = lower < upper.min()
+            contenders[upper.argmin()] = True
+            rows = np.flatnonzero(contenders)
+            queries, signs = take(queries, rows), signs[rows]
+        return min(self._exact_margins(queries, signs))
+
+    def _sample(self, X: Any, y: Any) -> tuple[Points, NDArray[np.int64]]:
+        queries = self._prototypes.read(X)
+        return queries, read_signs(y, len(queries), "sample points")
+
+    def _enclose(
+        self, queries: Points, aim: float, limit: float, progress: Progress = None
+    ) -> tuple[Floats, Floats]:
+        def narrow(totals: Totals) -> NDArray[np.bool_]:
+            return totals.upper - totals.lower <= aim
+
+        def passable(totals: Totals) -> NDArray[np.bool_]:
+            size = np.maximum(totals.lower, -totals.upper).clip(1, np.inf)
+            return np.asarray(totals.upper - totals.lower <= limit * size)
+
+        question = Question(
+            exactly=lambda terms: value(terms).enclose(),
+            from_bounds=lambda totals: (totals.lower, totals.upper),
+            enough=narrow,
+            passable=passable,
+            width=aim,
+        )
+        lower, upper = self._spheres.answer(
+            question, queries, np.empty((2, len(queries))), progress
+        )
+        return lower, upper
+
+    def _margins(
+        self, queries: Points, signs: NDArray[np.int64], aim: float
+    ) -> tuple[Floats, Floats]:
+        lower, upper = self._enclose(queries, aim, np.inf)
+        return np.where(signs > 0, lower, -upper), np.where(signs > 0, upper, -lower)
+
+    def _exact_margins(self, queries: Points, signs: NDArray[np.int64]) -> list[Exact]:
+        values = self._spheres.values(queries)
+        return [f if sign > 0 else -f for f, sign in zip(values, signs.tolist(), strict=True)]
+
+
+def _in_no_sphere(terms: Terms) -> bool:
+    return formulas.total_influence(EXACT, terms[0] + terms[2], terms[1] + terms[3]) == 0
+
+
+_LABEL = Question(
+    exactly=lambda terms: 1 if value(terms) >= 0 else -1,
+    from_bounds=lambda totals: (totals.lower >= 0).view(np.int8) * 2 - 1,
+    enough=lambda totals: (totals.lower >= 0) | (totals.upper < 0),
+)
+_UNCOVERED = Question(
+    exactly=_in_no_sphere,
+    from_bounds=lambda totals: totals.high.sum(axis=0) == 0,
+    enough=lambda totals: (totals.high.sum(axis=0) == 0) | (totals.low.sum(axis=0) > 0),
+)

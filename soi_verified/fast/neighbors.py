@@ -1,0 +1,134 @@
+"""Short lists that are sure to hold every nearest prototype."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soi_verified.fast import bounds
+from soi_verified.fast.rulers import HUGE, Floats, Indices, NormRuler, Ruler, tiles
+from soi_verified.fast.screen import Screen
+
+_TREE_DIMENSIONS = {"euclidean": 5, "manhattan": 12, "chebyshev": 16}
+_TREE_POINTS = 600  # For fewer, a tree does not repay its building.
+_TREE_SLACK = 2.0**-30  # Far more than the tree's rounding of distances to its boxes.
+_SHORT = 16  # The longest list that a stage hands on.
+
+
+class Pairs(NamedTuple):
+    """Query `rows[i]` may be nearest to prototype `which[i]`. Sorted by row, then by prototype."""
+
+    rows: Indices
+    which: Indices
+    measured: Floats
+
+
+class NeighborFilter:
+    """Finds the nearest of the prototypes `among`, or the few that might be."""
+
+    def __init__(self, ruler: Ruler, among: Indices) -> None:
+        self.ruler = ruler
+        self.among = among
+        self._blur = float(ruler.blur[among].max())
+        self._stages: list[Callable[[Floats], tuple[Indices, Indices]]] = []
+        self._screens: dict[Any, Screen] = {}
+        self.cost = len(among)
+        """Roughly the work for one query, in distances."""
+        if isinstance(ruler, NormRuler):
+            self._plan(ruler)
+
+    def search(
+        self, placed: NDArray[Any]
+    ) -> Iterator[tuple[Indices, Indices, Floats, dict[int, list[int]]]]:
+        """In batches: rows, a nearest prototype for each, and the least measured distance.
+
+        The dictionary maps each undecided row to all the prototypes that may be nearest.
+        """
+        for pairs in self._shortlists(placed):
+            starts = np.flatnonzero(np.diff(pairs.rows, prepend=-1))
+            rows = pairs.rows[starts]
+            if len(starts) == len(pairs.rows):
+                yield rows, pairs.which, pairs.measured, {}
+                continue
+            least = np.minimum.reduceat(pairs.measured, starts)
+            group = np.repeat(np.arange(len(rows)), np.diff(starts, append=len(pairs.rows)))
+            faithful = self.ruler.faithful(placed[rows])
+            close = pairs.measured <= np.where(faithful, least, self._reach(least))[group]
+            which, counts = pairs.which[close], np.bincount(group[close])
+            firsts = counts.cumsum() - counts
+            undecided = {
+                int(rows[i]): which[firsts[i] : firsts[i] + counts[i]].tolist()
+                for i in np.flatnonzero((counts > 1) & ~faithful)
+            }
+            yield rows, which[firsts], least, undecided
+
+    def contenders(self, placed: NDArray[Any]) -> list[int]:
+        """All the prototypes that may be nearest to one query, repeated ones included."""
+        measured = self.ruler.table(placed, slice(None))[:, 0]
+        return np.flatnonzero(measured <= self._reach(measured.min())).tolist()
+
+    def _plan(self, ruler: NormRuler) -> None:
+        if not ruler.rounded:
+            # Of equal points, only the first can be an answer.
+            rows = np.ascontiguousarray(ruler.prototypes[self.among])
+            if not ruler.shift < 0:
+                firsts = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True)[1]
+                self.among = self.among[np.sort(firsts)]
+        if ruler.dimension <= _TREE_DIMENSIONS[ruler.name] and len(self.among) >= _TREE_POINTS:
+            from scipy.spatial import KDTree
+
+            self._tree = KDTree(ruler.prototypes[self.among])
+            self._stages = [partial(self._from_tree, ruler, count) for count in (2, _SHORT + 1)]
+            self.cost = _TREE_POINTS * ruler.dimension
+        elif ruler.name == "euclidean":
+            self._stages = [partial(self._from_screen, ruler, t) for t in Screen.dtypes(ruler)]
+
+    def _reach(self, least: Any) -> Floats:
+        """No nearest prototype measures more than this, if some prototype measures `least`."""
+        reach = bounds.outer_radius(least, self.ruler.relative, self._blur)
+        return np.where(reach < HUGE, reach, np.inf)
+
+    def _shortlists(self, placed: NDArray[Any]) -> Iterator[Pairs]:
+        """Each stage lists for the rows that it can, and a full table serves the rest."""
+        left = np.arange(len(placed))
+        for stage in self._stages:
+            assert isinstance(self.ruler, NormRuler)
+            rows, which = stage(placed)
+            order = np.argsort(rows * len(self.among) + which, kind="stable")
+            rows, which = rows[order], self.among[which[order]]
+            yield Pairs(left[rows], which, self.ruler.pairs(placed, rows, which))
+            unlisted = np.bincount(rows, minlength=len(left)) == 0
+            if not unlisted.any():
+                return
+            left, placed = left[unlisted], placed[unlisted]
+        for tile in tiles(len(left), len(self.among), 16):
+            table = self.ruler.table(placed[tile], self.among)
+            rows, which = np.nonzero((table <= self._reach(table.min(axis=0))).T)
+            yield Pairs(left[tile][rows], self.among[which], table[which, rows])
+
+    def _from_tree(self, ruler: NormRuler, count: int, placed: Floats) -> tuple[Indices, Indices]:
+        near = np.flatnonzero(np.abs(placed - ruler.center).max(axis=1) < HUGE**0.5)
+        measured, which = map(np.asarray, self._tree.query(placed[near], count, p=ruler.order))
+        close = measured <= self._reach(measured[:, :1]) * (1 + _TREE_SLACK)
+        rows, ranks = np.nonzero(close & ~close[:, -1:])
+        return near[rows], which[rows, ranks]
+
+    def _from_screen(self, ruler: NormRuler, dtype: Any, placed: Floats) -> tuple[Indices, Indices]:
+        if dtype not in self._screens:
+            screen = Screen(ruler, self.among, dtype)
+            screen.aim(0, np.ones(len(self.among)))
+            self._screens[dtype] = screen
+        screen = self._screens[dtype]
+        underflow = 2.0**-60 * screen.extent**2
+        lists = []
+        for tile, table, squares in screen.products(placed):
+            least = table.min(axis=0).astype(float) + underflow
+            most = bounds.longest_square(least, screen.error, squares.astype(float))
+            close = table <= (self._reach(np.sqrt(most)) ** 2 + underflow).astype(dtype)
+            which, rows = np.divmod(np.flatnonzero(close), table.shape[1])
+            short = np.bincount(rows)[rows] <= _SHORT
+            lists.append((rows[short] + tile.start, which[short]))
+        all_rows, all_which = zip(*lists, strict=True)
+        return np.concatenate(all_rows), np.concatenate(all_which)

@@ -1,0 +1,129 @@
+"""Floating-point distances to a fixed set of prototypes, with a bound on their error."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cached_property
+from math import frexp
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soi_verified.fast.bounds import UNIT, accumulated
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+TINY = 2.0**-500
+"""More than underflow can take from a distance."""
+HUGE = 2.0**500
+"""Less than any distance whose measurement overflows."""
+
+_TILE_ENTRIES = 2**17  # A table of this size stays in a core's cache.
+_LARGEST_COORDINATE = 2.0**990
+_PLAIN_SPREADS = (2.0**-20, 2.0**30)  # These need no rescaling, even for float32.
+
+
+def tiles(count: int, width: int, least: int = 1) -> Iterator[slice]:
+    """Split `count` rows of this width into runs that fit the cache."""
+    step = max(least, _TILE_ENTRIES // width)
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
+class Ruler(ABC):
+    """Measures a distance d to prototype j as D, where |d − D| ≤ relative·D + blur[j].
+
+    The two constants have room to spare for a few more roundings, in the formulas that use them.
+    """
+
+    def __init__(self, prototypes: Any, roundings: int = 1, *, faithful: bool = False) -> None:
+        self.prototypes = prototypes
+        self.relative: float = accumulated(roundings + 8, UNIT)
+        self.blur = np.full(len(prototypes), TINY)
+        self.is_faithful = faithful
+
+    def place(self, points: Any) -> NDArray[Any]:
+        """Points in the form that `table` takes."""
+        return np.asarray(points)
+
+    @abstractmethod
+    def table(self, placed: NDArray[Any], which: Indices | slice) -> Floats:
+        """D, with a row for each chosen prototype and a column for each point."""
+
+    def faithful(self, placed: NDArray[Any]) -> Mask:
+        """The points whose measurements compare, across all such points, just as distances do."""
+        return np.full(len(placed), self.is_faithful)
+
+
+class NormRuler(Ruler):
+    """Sums over the differences of coordinates, in units where the prototypes' spread is modest.
+
+    `rounded` says that prototypes or queries may be only the nearest floats to the true points.
+    """
+
+    def __init__(self, name: str, prototypes: Floats, *, rounded: bool) -> None:
+        self.name = name
+        self.order = {"manhattan": 1, "euclidean": 2, "chebyshev": np.inf}[name]
+        self.rounded = rounded
+        self.dimension = prototypes.shape[1]
+        spread = float(np.ptp(prototypes, axis=0).max()) or 1.0
+        self.shift = 0 if _PLAIN_SPREADS[0] <= spread <= _PLAIN_SPREADS[1] else -frexp(spread)[1]
+        self.spread = float(np.ldexp(spread, self.shift))
+        super().__init__(self._scaled(prototypes), self.dimension + 4)
+        if rounded:
+            self.blur += 4 * UNIT * np.abs(self.prototypes).sum(axis=1)
+            self.blur += np.ldexp(4.0 * self.dimension, self.shift - 1074)
+        # A power of two so coarse that sums of squares of its multiples are exact.
+        self._grid = 2.0 ** (frexp(self.spread * self.dimension)[1] - 22)
+        self.is_faithful = not rounded and bool(self._on_grid(self.prototypes).all())
+
+    @classmethod
+    def build(cls, name: str, prototypes: Floats, *, rounded: bool) -> "NormRuler | None":
+        """A ruler, unless float64 cannot hold the prototypes well enough to be of use."""
+        if np.abs(prototypes).max() >= _LARGEST_COORDINATE:
+            return None
+        ruler = cls(name, prototypes, rounded=rounded)
+        usable = np.isfinite(ruler.prototypes).all() and ruler.blur.max() <= ruler.spread
+        return ruler if usable else None
+
+    @cached_property
+    def center(self) -> Floats:
+        """The middle of the prototypes, whatever a few outliers do."""
+        sample = self.prototypes[:: max(1, len(self.prototypes) // 256)]
+        return np.array(np.sort(sample, axis=0)[len(sample) // 2])
+
+    def place(self, points: Any) -> Floats:
+        return self._scaled(points.floats())
+
+    def table(self, placed: Floats, which: Indices | slice) -> Floats:
+        from scipy.spatial.distance import cdist
+
+        metric: Any = "cityblock" if self.name == "manhattan" else self.name
+        return np.asarray(cdist(self.prototypes[which], placed, metric))
+
+    def pairs(self, placed: Floats, rows: Indices, which: Indices) -> Floats:
+        """D between each of the rows and the prototype that goes with it."""
+        measured = np.empty(len(rows))
+        for tile in tiles(len(rows), self.dimension):
+            gaps = placed.take(rows[tile], axis=0) - self.prototypes.take(which[tile], axis=0)
+            if self.name == "euclidean":
+                measured[tile] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
+            else:
+                measured[tile] = np.linalg.norm(gaps, self.order, axis=1)
+        return measured
+
+    def faithful(self, placed: Floats) -> Mask:
+        return self._on_grid(placed) if self.is_faithful else super().faithful(placed)
+
+    def _on_grid(self, placed: Floats) -> Mask:
+        near = np.abs(placed - self.prototypes[0]) <= 4 * self.spread
+        return np.asarray((near & (np.rint(placed / self._grid) * self._grid == placed)).all(1))
+
+    def _scaled(self, floats: Floats) -> Floats:
+        if not self.shift:
+            return floats
+        scaled = np.ldexp(floats, self.shift)
+        # What underflows must not pass for a point of the grid.
+        scaled[(scaled == 0) & (floats != 0)] = 2.0**-1074
+        return scaled

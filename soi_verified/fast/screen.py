@@ -1,0 +1,87 @@
+"""Squared Euclidean distances from one matrix product, with its rounding error folded in."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soi_verified.fast.bounds import accumulated
+from soi_verified.fast.rulers import Floats, Indices, Mask, NormRuler, tiles
+
+_LEAST_TILE = 128  # With fewer queries, BLAS spends its time packing the prototypes.
+_MOST_ENTRIES = 2**22
+_FEW_DIMENSIONS = 12  # Up to here, NumPy is quicker along columns than along rows.
+
+
+def unit(dtype: Any) -> float:
+    return float(np.finfo(dtype).eps) / 2
+
+
+class Screen:
+    """Gives offset + weight·L for each prototype and query, where L is at most distance².
+
+    With both points measured from the centre, L = (1 − error)(|x|² + |p|²) − 2x·p. Rounding,
+    in any order of summation, moves the result by at most error·(1 + |weight|(|x|² + |p|²)) for
+    an offset near 1, and by that without the 1 for an offset of 0.
+    """
+
+    def __init__(self, ruler: NormRuler, which: Indices | slice, dtype: Any) -> None:
+        self.dtype = dtype
+        self.center = ruler.center
+        self.error: float = accumulated(3 * ruler.dimension + 32, unit(dtype))
+        self.extent = ruler.spread * ruler.dimension**0.5
+        centered = ruler.prototypes[which] - self.center
+        self.squares: Floats = np.einsum("ij,ij->i", centered, centered)
+        self._ruler, self._which = ruler, which
+        self._matrix = np.empty((len(centered), ruler.dimension + 2), dtype)
+
+    @staticmethod
+    def dtypes(ruler: NormRuler) -> list[Any]:
+        """The float types whose error is small enough for the bounds to hold, fastest first."""
+        small = max(len(ruler.prototypes), 4 * ruler.dimension) <= 2**18
+        return [np.float32, np.float64] if small else [np.float64]
+
+    def aim(self, offset: float, weights: Floats) -> None:
+        centered = self._ruler.prototypes[self._which] - self.center
+        np.multiply(centered, -2 * weights[:, None], out=self._matrix[:, :-2], casting="same_kind")
+        self._matrix[:, -2] = (1 - self.error) * weights
+        self._matrix[:, -1] = (1 - self.error) * weights * self.squares + offset
+
+    def products(self, placed: Floats) -> Iterator[tuple[slice, NDArray[Any], Floats]]:
+        """For each run of queries: its place, its table, and each query's |x|².
+
+        A query so far away that it might overflow is tabled as the centre with a large |x|², and
+        its |x|² is given as infinite. Each table is overwritten by the next.
+        """
+        count, width = self._matrix.shape
+        least = max(1, min(_LEAST_TILE, _MOST_ENTRIES // count))
+        buffer = np.empty(0, self.dtype)
+        for run in tiles(len(placed), width, least):
+            queries, squares = self._augmented(placed[run])
+            for tile in tiles(len(queries), count, least):
+                part = queries[tile]
+                if buffer.size < count * len(part):
+                    buffer = np.empty(count * len(part), self.dtype)
+                table = buffer[: count * len(part)].reshape(count, -1)
+                start = run.start + tile.start
+                np.matmul(self._matrix, part.T, out=table)
+                yield slice(start, start + len(part)), table, squares[tile]
+
+    def _augmented(self, placed: Floats) -> tuple[NDArray[Any], Floats]:
+        """The rows (x, |x|², 1)."""
+        count, dimension = placed.shape
+        if dimension <= _FEW_DIMENSIONS:
+            queries = np.empty((dimension + 2, count), self.dtype).T
+            for column, middle in enumerate(self.center):
+                np.subtract(placed[:, column], middle, out=queries[:, column], casting="same_kind")
+        else:
+            queries = np.empty((count, dimension + 2), self.dtype)
+            np.subtract(placed, self.center, out=queries[:, :-2], casting="same_kind")
+        squares = np.einsum("ij,ij->i", queries[:, :-2], queries[:, :-2])
+        queries[:, -2], queries[:, -1] = squares, 1
+        limit = (2**15 * self.extent) ** 2
+        if squares.max() > limit:
+            far: Mask = squares > limit
+            queries[far, :-2], queries[far, -2], squares[far] = 0, limit, np.inf
+        return queries, squares

@@ -1,0 +1,111 @@
+"""Working through many queries in blocks, in parallel, with progress."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from numbers import Integral
+from threading import Lock
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soi_verified.errors import InputError
+from soi_verified.oracle.points import Coordinates, Points, take
+
+T = TypeVar("T")
+Progress = Callable[[int], object] | None
+"""Called with the number of rows that have just been finished."""
+
+EXACT_COST = 10_000
+"""What one exact distance costs, counted in floating-point ones."""
+
+_BLOCK_COST = 2**23
+_BLOCK_ROWS = 2**16
+_BLOCK_CELLS = 2**20
+
+
+def check_jobs(n_jobs: Any) -> int | None:
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise InputError(f"n_jobs must be None, a count of workers or -1 for all, not {n_jobs!r}")
+    return None if n_jobs is None else int(n_jobs)
+
+
+def gather(
+    function: Callable[[Points], NDArray[Any]],
+    points: Points,
+    out: NDArray[Any],
+    cost: int,
+    n_jobs: int | None,
+    progress: Progress,
+) -> NDArray[Any]:
+    """Fill the last axis of `out` with what `function` gives for each block of points.
+
+    `cost` is roughly the work for one point, in floating-point distances.
+    """
+    width = points.shape[1] if isinstance(points, Coordinates) else 1
+    step = max(1, min(_BLOCK_COST // cost, _BLOCK_ROWS, _BLOCK_CELLS // width))
+    blocks = [slice(start, start + step) for start in range(0, len(points), step)]
+    with _results(function, [take(points, block) for block in blocks], n_jobs) as results:
+        for block, result in zip(blocks, results, strict=True):
+            out[..., block] = result
+            if progress:
+                progress(result.shape[-1])
+    return out
+
+
+@contextmanager
+def _results(
+    function: Callable[[Points], T], blocks: list[Points], n_jobs: int | None
+) -> Iterator[Iterator[T]]:
+    if len(blocks) <= 1:
+        yield (quietly(function, block) for block in blocks)
+        return
+    from joblib import Parallel, delayed
+
+    with (
+        _BLAS.single_threaded() as threads,
+        Parallel(n_jobs or threads, prefer="threads", return_as="generator") as parallel,
+    ):
+        yield parallel(delayed(quietly)(function, block) for block in blocks)
+
+
+def quietly(function: Callable[..., T], *arguments: Any) -> T:
+    """Call a filter. Its bounds allow for overflow and underflow, so NumPy need not warn."""
+    with np.errstate(over="ignore", under="ignore"):
+        return function(*arguments)
+
+
+class _Blas:
+    """BLAS's threads would compete with ours. Their number is one setting for the process."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._users = 0
+
+    @contextmanager
+    def single_threaded(self) -> Iterator[int]:
+        """Limit BLAS until its last user leaves. Yields the number of threads that it had."""
+        with self._lock:
+            if not self._users:
+                libraries = _libraries()
+                self._threads = min((info["num_threads"] for info in libraries.info()), default=-1)
+                self._limit = libraries.limit(limits=1)
+            self._users += 1
+        try:
+            yield self._threads
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._limit.restore_original_limits()
+
+
+@cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+_BLAS = _Blas()

@@ -1,0 +1,169 @@
+"""Evaluating f: the filter answers what it can, and the papers' formulas answer the rest."""
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soi_verified.errors import InputError
+from soi_verified.fast.bounds import shortest
+from soi_verified.fast.rulers import HUGE, Ruler
+from soi_verified.fast.spheres import SphereFilter, Totals
+from soi_verified.formulas import spheres as formulas
+from soi_verified.oracle.arithmetics import EXACT
+from soi_verified.oracle.blocks import EXACT_COST, Progress, gather, quietly
+from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.points import Points, take
+from soi_verified.oracle.prototypes import Prototypes, Search
+
+FEW = 12
+"""For this many prototypes or queries, an exact value comes sooner without the filter."""
+
+Terms = tuple[list[Exact], list[Exact], list[Exact], list[Exact]]
+"""Distances to positive prototypes, their radii, and the same for negative ones."""
+
+
+class Question(NamedTuple):
+    """Something to find out about each query."""
+
+    exactly: Callable[[Terms], Any]
+    from_bounds: Callable[[Totals], Any]
+    enough: Callable[[Totals], NDArray[np.bool_]]
+    """Where `from_bounds` is good enough for the filter to stop."""
+    passable: Callable[[Totals], NDArray[np.bool_]] | None = None
+    """Where it will do, rather than exact arithmetic, once the filter has done its best."""
+    width: float | None = None
+    """About how narrow the bounds must be, if a sign is not all that is wanted."""
+
+
+def value(terms: Terms) -> Exact:
+    return formulas.discriminant(EXACT, *terms)
+
+
+class Discriminant:
+    """The spheres of a set of labelled prototypes."""
+
+    def __init__(self, prototypes: Prototypes, positive: NDArray[np.bool_]) -> None:
+        self.prototypes = prototypes
+        self._positive = positive
+        self._everyone = list(range(len(prototypes)))
+        self._radii: dict[int, Exact] = {}
+        self._filters: dict[Ruler, SphereFilter | None] = {}
+        self._ruler = prototypes.ruler(prototypes.points) if len(prototypes) > FEW else None
+        self._check_radii()
+
+    def radius(self, index: int) -> Exact:
+        if index not in self._radii:
+            point = self.prototypes.points[index]
+            distances = self.prototypes.distances(point, self._rivals(index))
+            self._radii[index] = formulas.radius(EXACT, distances)
+        return self._radii[index]
+
+    def answer(
+        self, question: Question, queries: Points, out: NDArray[Any], progress: Progress = None
+    ) -> NDArray[Any]:
+        """Fill the last axis of `out` with the answer for each query."""
+        block = partial(self._answer_block, question, out.shape[:-1], out.dtype)
+        filtered = self._filter(queries) is not None
+        cost = len(self.prototypes) * (1 if filtered else EXACT_COST)
+        return gather(block, queries, out, cost, self.prototypes.jobs(filtered=filtered), progress)
+
+    def values(self, queries: Points, progress: Progress = None) -> list[Exact]:
+        """f at each query."""
+        few = max(len(self.prototypes), len(queries)) <= FEW
+        cost = EXACT_COST * (len(self.prototypes) if few or not self._filter(queries) else 1)
+        out = np.empty(len(queries), object)
+        block = partial(self._values_block, few=few)
+        return list(
+            gather(block, queries, out, cost, self.prototypes.jobs(filtered=False), progress)
+        )
+
+    def _values_block(self, queries: Points, *, few: bool) -> NDArray[Any]:
+        return np.fromiter(
+            self._exactly(value, queries, None if few else self._filter(queries)), object
+        )
+
+    def _answer_block(
+        self, question: Question, shape: tuple[int, ...], dtype: Any, queries: Points
+    ) -> NDArray[Any]:
+        out = np.empty((*shape, len(queries)), dtype)
+        rows = np.arange(len(queries))
+        if fast := self._filter(queries):
+            totals, rows = fast.settle(fast.ruler.place(queries), question.enough, question.width)
+            out[...] = question.from_bounds(totals)
+            if question.passable and rows.size:
+                rows = rows[~question.passable(totals)[rows]]
+        if rows.size:
+            out.T[rows] = list(self._exactly(question.exactly, take(queries, rows), fast))
+        return out
+
+    def _exactly(
+        self, function: Callable[[Terms], Any], queries: Points, fast: SphereFilter | None
+    ) -> Iterator[Any]:
+        if fast is None:
+            for row in range(len(queries)):
+                yield function(self._terms(queries[row], self._everyone))
+            return
+        # Ties come in crowds, on a grid above all, and most are the same tie.
+        known: dict[Hashable, Any] = {}
+        for row, (which, key) in enumerate(fast.candidates(fast.ruler.place(queries))):
+            if key is None:
+                key = ("at", queries[row]) if which else ()
+            if key not in known:
+                known[key] = function(self._terms(queries[row], which))
+            yield known[key]
+
+    def _terms(self, point: Any, which: list[int]) -> Terms:
+        positive = [index for index in which if self._positive[index]]
+        negative = [index for index in which if not self._positive[index]]
+        return (
+            self.prototypes.distances(point, positive),
+            list(map(self.radius, positive)),
+            self.prototypes.distances(point, negative),
+            list(map(self.radius, negative)),
+        )
+
+    def _rivals(self, index: int) -> list[int]:
+        """Prototypes with the other label, among which is the nearest such."""
+        if self._ruler:
+            return [int(self._nearest_rivals[0][index])]
+        return np.flatnonzero(self._positive != self._positive[index]).tolist()
+
+    @cached_property
+    def _nearest_rivals(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """Each prototype's nearest with the other label, and its radius as the ruler measures."""
+        nearest, radii = np.empty(len(self.prototypes), np.intp), np.empty(len(self.prototypes))
+        for side in (self._positive, ~self._positive):
+            search = Search(self.prototypes, np.flatnonzero(~side))
+            nearest[side], radii[side] = search.run(
+                take(self.prototypes.points, np.flatnonzero(side))
+            )
+        return nearest, radii
+
+    def _check_radii(self) -> None:
+        doubtful = self._everyone
+        if self._ruler:
+            least = shortest(self._nearest_rivals[1], self._ruler.relative, self._ruler.blur)
+            doubtful = np.flatnonzero(least <= 0).tolist()
+        for index in doubtful:
+            if self.radius(index) == 0:
+                [rival, *_] = self.prototypes.closest(
+                    self.prototypes.points[index], self._rivals(index)
+                )
+                raise InputError(
+                    f"prototypes {index} and {rival} are the same point under both labels, "
+                    "so their radii would be 0"
+                )
+
+    def _filter(self, queries: Points) -> SphereFilter | None:
+        if (ruler := self.prototypes.ruler(queries)) is None:
+            return None
+        if ruler not in self._filters:
+            radii = self._nearest_rivals[1]
+            usable = radii.max() < HUGE / 2
+            self._filters[ruler] = (
+                quietly(SphereFilter, ruler, self._positive, radii) if usable else None
+            )
+        return self._filters[ruler]

@@ -1,0 +1,101 @@
+"""A fixed set of points in a metric space, and the exact search for the nearest of them."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soi_verified.fast.neighbors import NeighborFilter
+from soi_verified.fast.rulers import Ruler
+from soi_verified.oracle.blocks import EXACT_COST, Progress, check_jobs, gather, quietly
+from soi_verified.oracle.metrics import as_metric
+from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.points import Points, is_rounded, take
+
+
+class Prototypes:
+    """What both classifiers keep: points, their metric, and how to work on them."""
+
+    def __init__(self, data: Any, name: str, metric: Any, n_jobs: Any, *, filtered: bool) -> None:
+        self.metric = as_metric(metric)
+        self.n_jobs = check_jobs(n_jobs)
+        self.points = self.metric.read_prototypes(data, name)
+        self._anchors: dict[int, Any] = {}
+        self._rulers: dict[bool, Ruler | None] = {} if filtered else {False: None, True: None}
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def read(self, data: Any) -> Points:
+        return self.metric.read(data, "queries", self.points)
+
+    def distances(self, point: Any, which: list[int]) -> list[Exact]:
+        for index in which:
+            if index not in self._anchors:
+                self._anchors[index] = self.metric.anchor(self.points, index)
+        return [self.metric.between(point, self._anchors[index]) for index in which]
+
+    def closest(self, point: Any, which: list[int]) -> list[int]:
+        """Those of the prototypes `which` that are nearest to the point."""
+        distances = self.distances(point, which)
+        least = min(distances)
+        return [index for index, d in zip(which, distances, strict=True) if d == least]
+
+    def ruler(self, queries: Points) -> Ruler | None:
+        """Floating-point distances that suit these queries, or None for the plain path."""
+        rounded = is_rounded(self.points) or is_rounded(queries)
+        if rounded not in self._rulers:
+            build = partial(self.metric.ruler, rounded=rounded)
+            self._rulers[rounded] = quietly(build, self.points)
+        return self._rulers[rounded]
+
+    def jobs(self, *, filtered: bool) -> int | None:
+        """By default the plain path has one thread, as Python would run only one at a time."""
+        return self.n_jobs or (None if filtered else 1)
+
+
+class Search:
+    """Finds the nearest of the prototypes `among`: the lowest index on a tie."""
+
+    def __init__(self, prototypes: Prototypes, among: NDArray[np.intp]) -> None:
+        self.prototypes = prototypes
+        self.among = among
+        self._filters: dict[Ruler, NeighborFilter] = {}
+
+    def run(
+        self, queries: Points, progress: Progress = None
+    ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """The indices, and the distances as the ruler measures them (NaN if there is none)."""
+        fast = self._filter(queries)
+        cost = fast.cost if fast else len(self.among) * EXACT_COST
+        jobs = self.prototypes.jobs(filtered=fast is not None)
+        out = np.empty((2, len(queries)))
+        indices, measured = gather(self._block, queries, out, cost, jobs, progress)
+        return indices.astype(np.intp), measured
+
+    def ties(self, query: Points) -> list[int]:
+        which = self.among.tolist()
+        if fast := self._filter(query):
+            which = quietly(lambda: fast.contenders(fast.ruler.place(query)))
+        return self.prototypes.closest(query[0], which)
+
+    def _filter(self, queries: Points) -> NeighborFilter | None:
+        if (ruler := self.prototypes.ruler(queries)) is None:
+            return None
+        if ruler not in self._filters:
+            self._filters[ruler] = NeighborFilter(ruler, self.among)
+        return self._filters[ruler]
+
+    def _block(self, queries: Points) -> NDArray[np.float64]:
+        out = np.full((2, len(queries)), np.nan)
+        if (fast := self._filter(queries)) is None:
+            out[0] = [
+                self.ties(take(queries, slice(row, row + 1)))[0] for row in range(len(queries))
+            ]
+            return out
+        for rows, nearest, measured, undecided in fast.search(fast.ruler.place(queries)):
+            out[:, rows] = nearest, measured
+            for row, which in undecided.items():
+                out[0, row] = self.prototypes.closest(queries[row], which)[0]
+        return out
