@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from soi_verified.errors import InputError
 
 if TYPE_CHECKING:
-    from soi_verified.ledger.api import explain, verify
     from soi_verified.oracle.certificate import certify
     from soi_verified.oracle.neighbors import NearestNeighbor
     from soi_verified.oracle.problem import FiniteProblem
     from soi_verified.oracle.spheres import SphereClassifier
     from soi_verified.prover.api import check_derivation, prove
+    from soi_verified.suite.api import explain, verify
 
 __all__ = [
     "FiniteProblem",
@@ -32,9 +32,9 @@ _HOMES = {
     "SphereClassifier": "oracle.spheres",
     "certify": "oracle.certificate",
     "check_derivation": "prover.api",
-    "explain": "ledger.api",
+    "explain": "suite.api",
     "prove": "prover.api",
-    "verify": "ledger.api",
+    "verify": "suite.api",
 }
 
 

@@ -93,6 +93,11 @@ def covariance_allowance(ops: Algebra[T, V], minor_here: V, minor_neighbor: V) -
     return variance(ops, ops.map(lambda x, y: x - y, minor_here, minor_neighbor)) / 4
 
 
+def allowance_bound(ops: Algebra[T, V], minor_deviations: V) -> T:
+    """Σ δᵢ²/4 on the minor classes: the most that `covariance_allowance` can be."""
+    return dot(ops, minor_deviations, minor_deviations) / 4
+
+
 def bayes_lower_bound(ops: Algebra[T, V], classes: T, risk: T, bayes_deviation: T) -> T:
     """Thm 3 solved for P*. Without (H*), `risk` is P_S less the allowance."""
     shift = beta(classes) * bayes_deviation

@@ -36,6 +36,8 @@ _DESCRIPTIONS = {
     "floor": "(and (<= {0} {1}) (< {1} (+ {0} 1.0)))",
     "ceil": "(and (<= {1} {0}) (< (- {0} 1.0) {1}))",
 }
+# Stated for each pair of integers that is compared, since z3 can search for it without end.
+_INTEGERS_APART = "(or (= {0} {1}) (<= (+ {0} 1.0) {1}) (<= (+ {1} 1.0) {0}))"
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ def refutation_query(formula: Term, integers: bool) -> Query:
         op, args = term.op, term.args
         if op == "number":
             return _number(term.data)
+        if op in ("lt", "le", "eq") and all(a.sort is INT for a in args):
+            lines.append(f"(assert {_INTEGERS_APART.format(*map(show, args))})")
         if op in _TEMPLATES:
             return define(term, _TEMPLATES[op].format(*map(show, args)))
         if op in ("and", "or"):

@@ -1,0 +1,295 @@
+"""Lemmas on sums, minima and maxima of symbolic length, each proved once by induction."""
+
+from collections.abc import Callable
+from functools import cache, reduce
+from operator import add, mul
+
+from soi_verified.kernel import rules
+from soi_verified.kernel.axioms import AXIOMS, a, i, m, n
+from soi_verified.kernel.syntax import between, equal, for_each, if_else, implies, sum_over
+from soi_verified.kernel.terms import (
+    INT,
+    Operand,
+    Symbol,
+    Term,
+    as_term,
+    bind,
+    body_at,
+    fresh,
+    substitute,
+    variable,
+)
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.logic import at, derive, subterms
+
+b = Symbol("b", (INT,))
+j = variable("j", INT)
+
+Monomial = tuple[Term, ...]
+
+
+def induct(
+    index: Term,
+    start: Operand,
+    formula: Term,
+    base: Callable[[Term], Theorem],
+    step: Callable[[Term, Theorem], Theorem],
+) -> Theorem:
+    """⊢ index ≥ start → formula. `step` gets its goal and the inductive hypothesis."""
+    assumption = (index >= start) & formula
+    successor = step(substitute(formula, {index: index + 1}), rules.assume(assumption))
+    first = base(substitute(formula, {index: start}))
+    return rules.induction(index, start, formula, first, rules.discharge(assumption, successor))
+
+
+def about(lemma: Theorem, fold: Term, more: dict[Term, Operand] | None = None) -> Theorem:
+    """Apply a lemma on a(i), for i from m to n, to this fold."""
+    index = fresh("i", INT)
+    table: dict[Term, Operand] = {m: fold.args[0], n: fold.args[1], a(index): body_at(fold, index)}
+    return rules.instantiate(lemma, table | (more or {}))
+
+
+def empty(total: Term) -> Theorem:
+    """⊢ last < first → the sum is 0."""
+    return about(AXIOMS["sum-empty"], total)
+
+
+def extended(fold: Term) -> Theorem:
+    """The fold with one more term, in terms of this one."""
+    return about(AXIOMS[f"{fold.op}-step"], fold)
+
+
+def single(fold: Term) -> Theorem:
+    """⊢ first = last → the fold is its first term."""
+    return about(_single(fold.op), fold)
+
+
+def count(first: Operand, last: Operand) -> Theorem:
+    """⊢ first − 1 ≤ last → Σ 1 = last − first + 1."""
+    return rules.instantiate(_count(), {m: first, n: last})
+
+
+def termwise(pointwise: Theorem) -> Theorem:
+    """From sᵢ ≤ tᵢ (or =) for each i in a range, infer the same of their sums."""
+    index = fresh("i", INT)
+    limits, relation = body_at(pointwise.conclusion, index).args
+    left, right = relation.args
+    total = sum_over(index, limits.args[0].args[0], limits.args[1].args[1], left)
+    lemma = about(_termwise(relation.op), total, {b(index): right})
+    return rules.modus_ponens(lemma, pointwise)
+
+
+def linearity(total: Term) -> Theorem:
+    """Multiply out the body of a sum, and take out the factors that do not use its index."""
+    index, (first, last, _) = fresh("i", INT), total.args
+    body = body_at(total, index)
+    expansion = _expand(body, index)
+    table: dict[Term, Operand] = {m: first, n: last}
+    products = []
+    for position, (monomial, coefficient) in enumerate(expansion.items()):
+        scalar, sequence = _slot(position)
+        product = reduce(mul, monomial) if monomial else as_term(1)
+        table |= {scalar: coefficient, sequence(index): product}
+        products.append(coefficient * product)
+    rewritten = derive(for_each(index, first, last, equal(body, reduce(add, products))))
+    facts = [termwise(rewritten), rules.instantiate(_linear(len(products)), table)]
+    return rules.conjoin(*facts, *([count(first, last)] if () in expansion else []))
+
+
+def summed(pointwise: Theorem) -> Theorem:
+    """`termwise`, with `linearity` on both sides."""
+    compared = termwise(pointwise)
+    return rules.conjoin(compared, *map(linearity, compared.conclusion.args))
+
+
+def term_at_most_sum(total: Term, index: Operand) -> Theorem:
+    """⊢ every term is non-negative → the index is in range → its term is at most the sum."""
+    return about(_term_at_most_sum(), total, {j: index})
+
+
+def skipping(index: Term, skipped: Term) -> Term:
+    """The position that `index` names in a vector from which one position is left out."""
+    return if_else(index < skipped, index, index + 1)
+
+
+def split_off(total: Term, index: Operand) -> Theorem:
+    """⊢ the index is in range → the sum is that term, plus the sum `skipping` it."""
+    return about(_split_off(), total, {j: index})
+
+
+def bounds_each(extreme: Term) -> Theorem:
+    """⊢ a least (or greatest) value is at most (or least) each term."""
+    return about(_bounds_each(extreme.op), extreme)
+
+
+def attained(extreme: Term) -> Theorem:
+    """⊢ first ≤ last → not every term differs from the least (or greatest) value."""
+    return about(_attained(extreme.op), extreme)
+
+
+def by_attainment(
+    extreme: Term, goal: Term, prove: Callable[[Term, list[Theorem]], Theorem]
+) -> Theorem:
+    """⊢ first ≤ last → goal. `prove` may assume that an index attains the extreme value.
+
+    It is called with the formula to prove and the facts to use.
+    """
+    lemma = attained(extreme)
+    nonempty, somewhere = lemma.conclusion.args
+    nowhere = rules.discharge(~goal, prove(somewhere.args[0], [rules.assume(~goal)]))
+    return derive(implies(nonempty, goal), lemma, nowhere)
+
+
+def _sum_by_induction(formula: Term, *more: Callable[[Term], Theorem]) -> Theorem:
+    """Prove a formula on sums from m to n, for every n, by unfolding each of them."""
+    sums = [term for term in _sums(formula) if term.args[1] is n]
+
+    def when_empty(goal: Term) -> Theorem:
+        return derive(goal, *map(empty, _sums(goal)))
+
+    def step(goal: Term, hypothesis: Theorem) -> Theorem:
+        return derive(goal, hypothesis, *map(extended, sums), *(fact(goal) for fact in more))
+
+    long = induct(n, m - 1, formula, when_empty, step)
+    return derive(formula, long, when_empty(implies(n < m, formula)))
+
+
+def _sums(formula: Term) -> list[Term]:
+    return [term for term in subterms(formula) if term.op == "sum"]
+
+
+def _shorter(goal: Term) -> Theorem:
+    """For a goal A(n + 1) → …, where A is universal: ⊢ A(n + 1) → A(n)."""
+    longer = goal.args[0]
+    index = fresh("i", INT)
+    inside = body_at(longer, index).args[1]
+    return derive(implies(longer, for_each(index, m, n, inside)))
+
+
+@cache
+def _single(op: str) -> Theorem:
+    fold, one = bind(op, i, a(i), m, n), bind(op, i, a(i), m, m)
+    facts = [rules.congruence(fold, one)]
+    if op == "sum":
+        before = sum_over(i, m, m - 1, a(i))
+        after = sum_over(i, m, m - 1 + 1, a(i))
+        facts += [empty(before), extended(before)]
+        facts += [rules.congruence(one, after), rules.congruence(a(m), a(m - 1 + 1))]
+    else:
+        facts.append(AXIOMS[f"{op}-one"])
+    return derive(implies(equal(m, n), equal(fold, a(m))), *facts)
+
+
+@cache
+def _count() -> Theorem:
+    return _sum_by_induction(implies(m - 1 <= n, equal(sum_over(i, m, n, 1), n - m + 1)))
+
+
+@cache
+def _termwise(op: str) -> Theorem:
+    each = for_each(i, m, n, Term(op, (a(i), b(i))))
+    totals = Term(op, (sum_over(i, m, n, a(i)), sum_over(i, m, n, b(i))))
+    return _sum_by_induction(implies(each, totals), _shorter)
+
+
+def _slot(position: int) -> tuple[Term, Symbol]:
+    return variable(f"c{position}"), Symbol(f"a{position}", (INT,))
+
+
+@cache
+def _linear(size: int) -> Theorem:
+    slots = [_slot(position) for position in range(size)]
+    inside = reduce(add, (scalar * sequence(i) for scalar, sequence in slots))
+    outside = reduce(add, (scalar * sum_over(i, m, n, sequence(i)) for scalar, sequence in slots))
+    return _sum_by_induction(equal(sum_over(i, m, n, inside), outside))
+
+
+def _expand(term: Term, index: Term) -> dict[Monomial, Term]:
+    """The term as a polynomial in the atoms that use the index."""
+    if index.data not in term.symbols:
+        return {(): term}
+    pairs: list[tuple[Monomial, Term]]
+    match term.op, term.args:
+        case "add", (left, right):
+            pairs = [*_expand(left, index).items(), *_expand(right, index).items()]
+        case "sub", (left, right):
+            return _expand(left + -1 * right, index)
+        case "neg", (inner,):
+            return _expand(-1 * inner, index)
+        case "div", (top, bottom) if top is not as_term(1):
+            return _expand(top * (1 / bottom), index)
+        case "pow", (base, exponent) if exponent.op == "number" and exponent.data in range(1, 9):
+            return _expand(reduce(mul, [base] * int(exponent.data)), index)
+        case "mul", (left, right):
+            pairs = [
+                (tuple(sorted(s + t, key=repr)), c * d)
+                for s, c in _expand(left, index).items()
+                for t, d in _expand(right, index).items()
+            ]
+        case _:
+            return {(term,): as_term(1)}
+    collected: dict[Monomial, Term] = {}
+    for monomial, coefficient in pairs:
+        collected[monomial] = (
+            collected[monomial] + coefficient if monomial in collected else coefficient
+        )
+    return collected
+
+
+@cache
+def _term_at_most_sum() -> Theorem:
+    total = sum_over(i, m, n, a(i))
+    each = for_each(i, m, n, a(i) >= 0)
+    both = implies(each, (total >= 0) & implies(between(m, j, n), a(j) <= total))
+    proved = _sum_by_induction(both, _shorter, lambda _: rules.congruence(a(j), a(n + 1)))
+    return derive(implies(each, implies(between(m, j, n), a(j) <= total)), proved)
+
+
+@cache
+def _split_off() -> Theorem:
+    total, rest = sum_over(i, m, n, a(i)), sum_over(i, m, n, a(skipping(i, j)))
+    moved = [rules.congruence(a(skipping(n + 1, j)), a(to)) for to in (n + 1, n + 1 + 1)]
+    formula = equal(rest, if_else(n < j, total, total + a(n + 1) - a(j)))
+    proved = _sum_by_induction(
+        implies(m <= j, formula),
+        lambda _: rules.conjoin(*moved, rules.congruence(a(j), a(n + 1))),
+    )
+    short, short_rest = (substitute(term, {n: n - 1}) for term in (total, rest))
+    return derive(
+        implies(between(m, j, n), equal(total, a(j) + short_rest)),
+        rules.instantiate(proved, {n: n - 1}),
+        extended(short),
+        rules.congruence(total, substitute(total, {n: n - 1 + 1})),
+        rules.congruence(a(j), a(n - 1 + 1)),
+    )
+
+
+@cache
+def _bounds_each(op: str) -> Theorem:
+    fold = bind(op, i, a(i), m, n)
+    formula = implies(between(m, j, n), fold <= a(j) if op == "least" else a(j) <= fold)
+    proved = induct(
+        n,
+        m,
+        formula,
+        lambda goal: derive(goal, AXIOMS[f"{op}-one"], rules.congruence(a(j), a(m))),
+        lambda goal, before: derive(goal, before, extended(fold), rules.congruence(a(j), a(n + 1))),
+    )
+    return rules.generalize(j, derive(formula, proved))
+
+
+@cache
+def _attained(op: str) -> Theorem:
+    fold = bind(op, i, a(i), m, n)
+    formula = ~for_each(j, m, n, ~equal(a(j), fold))
+
+    def refute(goal: Term, last: Term, *facts: Theorem) -> Theorem:
+        nowhere = rules.assume(goal.args[0])
+        return derive(goal, rules.discharge(goal.args[0], at(nowhere, last)), *facts)
+
+    def step(goal: Term, before: Theorem) -> Theorem:
+        unchanged = equal(fold, substitute(fold, {n: n + 1}))
+        earlier = derive(implies(goal.args[0] & unchanged, formula.args[0]))
+        return refute(goal, n + 1, before, extended(fold), earlier)
+
+    return induct(n, m, formula, lambda goal: refute(goal, m, AXIOMS[f"{op}-one"]), step)
