@@ -22,7 +22,7 @@ _ORDINARY_SIZES = {"queries": 4, "prototypes": 6, "dimensions": 3}
 
 
 def likely_cause(case: Case, fault: Fault, options: Options, run: Run, minimal: bool) -> str | None:
-    if fault.kind in ("hang", "protocol", "mutation", "silent", "tie"):
+    if fault.kind in ("mutation", "tie"):
         return None
     if case.layouts != PLAIN and not run(replace(case, layouts=PLAIN), options):
         odd = [f"{a}: {b}" for a, b in zip(ARGUMENTS, case.layouts, strict=True) if b != "C"]

@@ -58,7 +58,7 @@ def _explain(candidate: Candidate, check: str, case: Case, fault: Fault) -> Fail
         return run(variant)
 
     cause = None
-    if fault.kind not in ("hang", "silent"):
+    if fault.kind not in ("hang", "protocol", "silent"):
         small, small_fault, minimal = shrink(case, fault, run)
         # The snippet runs in a new process, so the example must fail in one.
         if fresh(small):

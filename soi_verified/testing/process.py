@@ -50,6 +50,7 @@ class Child:
         self._input, self._output, self._errors = process.stdin, process.stdout, process.stderr
         os.set_blocking(self._input.fileno(), False)
         self._received = bytearray()
+        self._lines = 0
         self._last_errors = b""
 
     def exchange(self, request: bytes, seconds: float) -> bytes:
@@ -61,7 +62,7 @@ class Child:
             selector.register(self._input, selectors.EVENT_WRITE)
             selector.register(self._output, selectors.EVENT_READ)
             selector.register(self._errors, selectors.EVENT_READ)
-            while unsent or b"\n" not in self._received:
+            while unsent or not self._lines:
                 # Poll first, so that whatever it wrote before it ended is still read.
                 ended = self._process.poll() is not None
                 events = selector.select(0 if ended else 0.02)
@@ -79,6 +80,7 @@ class Child:
                 if late:
                     raise self._error("hang", f"gave no answer in {seconds:.3g} s")
         line, _, self._received = self._received.partition(b"\n")
+        self._lines -= 1
         return bytes(line)
 
     def close(self, patience: float = 0) -> None:
@@ -106,6 +108,7 @@ class Child:
             self._last_errors = (self._last_errors + data)[-_KEPT_OUTPUT:]
             return bool(data)
         self._received += data
+        self._lines += data.count(b"\n")
         if len(self._received) > LONGEST_REPLY:
             raise self._error("protocol", f"wrote more than {LONGEST_REPLY >> 20} MB in reply")
         return bool(data)

@@ -6,7 +6,6 @@ docs/check.md derives the bounds.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from soi_verified.oracle.neighbors import NearestNeighbor
 from soi_verified.oracle.spheres import SphereClassifier
@@ -40,11 +39,14 @@ def discriminants(case: Case, options: Options) -> Discriminants:
     prototypes, queries, spread = _distinct(case)
     model = SphereClassifier(prototypes, case.labels, metric=options.metric)
     exact = model.discriminants(queries)
-    reach = np.array([float(radius) for radius in model.radii]) * _blur(case, options)
+    reach = _rough_radii(prototypes, case.labels > 0, options) * _blur(case, options)
     spheres = (_distances(queries, prototypes, options) <= reach).sum(axis=1)
     tolerances = spheres * _gamma(_term_roundings(case, options) + len(prototypes), options)
     values = np.array([float(value) for value in exact])
-    labels = np.array([1 if value >= 0 else -1 for value in exact])
+    # Rounding keeps the sign, unless it gives 0.
+    labels = np.array(
+        [-1 if (rounded or f) < 0 else 1 for rounded, f in zip(values, exact, strict=True)]
+    )
     return Discriminants(values[spread], labels[spread], tolerances[spread])
 
 
@@ -67,8 +69,18 @@ def _distinct(case: Case) -> tuple[Array, Array, Array]:
 
 
 def _distances(queries: Array, prototypes: Array, options: Options) -> Array:
-    name = "cityblock" if options.metric == "manhattan" else options.metric
-    return np.asarray(cdist(queries, prototypes, name))  # type: ignore[call-overload]
+    order = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}[options.metric]
+    # Columns first: NumPy is slow to reduce along a short last axis.
+    gaps = np.subtract(queries.T[:, :, None], prototypes.T[:, None, :], order="C")
+    return np.asarray(np.linalg.norm(gaps, order, axis=0))
+
+
+def _rough_radii(prototypes: Array, positive: Array, options: Options) -> Array:
+    """Floats will do to count the spheres near a query, and most radii are needed for no more."""
+    across = _distances(prototypes[positive], prototypes[~positive], options)
+    radii = np.empty(len(prototypes))
+    radii[positive], radii[~positive] = across.min(axis=1), across.min(axis=0)
+    return radii
 
 
 def _gamma(roundings: int, options: Options) -> float:

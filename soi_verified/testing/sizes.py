@@ -69,9 +69,11 @@ def _crowd(source: Source, count: int) -> Case:
     # The first and the last give each other their radii.
     prototypes[-1] = prototypes[0] + [0.5, 0.25]
     labels[[0, -1]] = 1, -1
-    between = np.array([[0.0, 0.0], [3.0, 6.0], [-3.0, -6.0]])
-    queries = source.near(np.vstack([prototypes[edges], between]), 0.1)
-    return source.case(prototypes, labels, queries)
+    # The query between the rows costs `count` exact terms, so of the large sizes few get it.
+    between = [[0, 1]] if count < 200 or (count - 1).bit_count() == 1 else []
+    return source.case(
+        prototypes, labels, source.near(np.array([*prototypes[edges], *between]), 0.1)
+    )
 
 
 def dimensions(source: Source) -> Iterator[Case]:

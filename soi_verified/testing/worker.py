@@ -75,7 +75,8 @@ def _load(target: str | bytes, path: list[str], files: dict[str, str]) -> Functi
     return function  # type: ignore[no-any-return]
 
 
-def _arguments(case: Case, previous: list[Array]) -> list[Array]:
+def lay_out(case: Case, previous: list[Array]) -> list[Array]:
+    """The case's arrays, as the function is to get them."""
     if case.refill and [(a.shape, a.dtype) for a in previous] == [
         (a.shape, a.dtype) for a in case.arrays
     ]:
@@ -89,7 +90,8 @@ def _arguments(case: Case, previous: list[Array]) -> list[Array]:
     ]
 
 
-def _call(function: Function, case: Case, arguments: list[Array]) -> tuple[str, Any]:
+def call(function: Function, case: Case, arguments: list[Array]) -> tuple[str, Any]:
+    """The word "answer" and the answers, or a kind of fault and its message."""
     try:
         result = function(*arguments)
     except BaseException as error:
@@ -135,8 +137,8 @@ def main() -> None:
     arguments: list[Array] = []
     for line in requests:
         case = decode(line)
-        arguments = _arguments(case, arguments)
-        reply(*_call(function, case, arguments))
+        arguments = lay_out(case, arguments)
+        reply(*call(function, case, arguments))
 
 
 if __name__ == "__main__":

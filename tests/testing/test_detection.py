@@ -1,0 +1,141 @@
+"""The kit passes right implementations, and catches and explains wrong ones."""
+
+import runpy
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from soi_verified.testing import reference, shrink, worker
+from soi_verified.testing.candidates import Function
+from soi_verified.testing.checks import select
+from soi_verified.testing.engine import run_checks
+from soi_verified.testing.judge import attempt
+from soi_verified.testing.options import Options
+from soi_verified.testing.process import CandidateError
+
+ZOO = runpy.run_path(str(Path(__file__).with_name("implementations.py")))
+LARGE = ("query-counts", "prototype-counts", "dimensions", "all-large")
+
+
+class InProcess(Function):
+    """The worker's handling of a call, without the cost of a process."""
+
+    def __init__(self, name):
+        super().__init__(f"implementations:{name}", Options(**(ZOO["RIGHT"] | ZOO["WRONG"])[name]))
+        self.function, self.arguments = ZOO[name], []
+
+    def answer(self, case):
+        self.arguments = worker.lay_out(case, self.arguments)
+        with np.errstate(all="ignore"):
+            kind, content = worker.call(self.function, case, self.arguments)
+        if kind != "answer":
+            raise CandidateError(kind, content)
+        return content
+
+
+def assert_no_alarm(names, options, checks, monkeypatch):
+    for exact in ("discriminants", "neighbors"):
+        monkeypatch.setattr(reference, exact, cache(getattr(reference, exact)))
+    candidates = [InProcess(name) for name in names]
+    for check in checks:
+        for case in check.cases(options):
+            for candidate in candidates:
+                fault = attempt(candidate, case, options).fault
+                assert fault is None, (candidate.name, check.name)
+
+
+DEFAULT = [name for name, options in ZOO["RIGHT"].items() if not options]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_false_alarm(seed, monkeypatch):
+    assert len(DEFAULT) >= 5
+    options = Options(seed=seed)
+    # The large checks take turns; benchmarks/check.py runs them all under every seed.
+    checks = [c for c in select(options) if c.name not in LARGE or LARGE.index(c.name) == seed]
+    assert_no_alarm(DEFAULT, options, checks, monkeypatch)
+
+
+@pytest.mark.parametrize("name", sorted(set(ZOO["RIGHT"]) - set(DEFAULT)))
+def test_no_false_alarm_under_other_options(name, monkeypatch):
+    options = Options(**ZOO["RIGHT"][name])
+    checks = [check for check in select(options) if check.name not in LARGE]
+    assert_no_alarm([name], options, checks, monkeypatch)
+
+
+# A check that catches each, and words of the explanation.
+CAUGHT = {
+    "cancellation": ("offsets", "cancellation"),
+    "centred_cancellation": ("on-prototypes", "off by"),
+    "single_cancellation": ("offsets", "cancellation"),
+    "root_of_negative": ("offsets", "returned nan"),
+    "switch_on_batch": ("all-large", "1,000 queries and 128 dimensions"),
+    "switch_on_dimension": ("dimensions", "16 dimensions"),
+    "equal_rows_apart": ("on-prototypes", "off by"),
+    "unstable_tie": ("ties", "the first of the nearest points"),
+    "nearest_by_gram": ("offsets", "cancellation"),
+    "wraps_around": ("integers", "integer arithmetic"),
+    "bytes_for_pixels": ("whole-numbers", "f is"),
+    "not_a_metric": ("ordinary", "off by"),
+    "swallows_nan": ("nan", "no error"),
+    "overflows": ("extreme", "the scale"),
+    "assumes_c_order": ("layouts", "prototypes: Fortran"),
+    "ignores_strides": ("layouts", "memory layout"),
+    "loses_last_query_block": ("query-counts", "257 queries"),
+    "loses_a_prototype_block": ("prototype-counts", "f is"),
+    "loses_a_dimension_block": ("dimensions", "65 dimensions"),
+    "zero_is_negative": ("outside", "sgn(0)"),
+    "zero_has_no_sign": ("outside", "sgn(0)"),
+    "dead_zone": ("near-ties", "the label -1"),
+    "lower_precision": ("ordinary", "lower precision"),
+    "epsilon_in_radius": ("scales", "the scale"),
+    "drops_repeats": ("repeats", "counts twice"),
+    "strongest_32": ("overlaps", "prototypes, and no smaller"),
+    "flipped": ("ordinary", "the sign"),
+    "rounds_to_13_places": ("ordinary", "off by"),
+    "changes_input": ("ordinary", "changed its argument `queries`"),
+    "column": ("ordinary", "shape (1, 1), not (1,)"),
+    "stale_radii": ("repeated-calls", "f is"),
+}
+
+
+@pytest.mark.parametrize("name", ZOO["WRONG"])
+def test_wrong_implementation_is_caught_and_explained(name, monkeypatch):
+    check, words = CAUGHT[name]
+    # No clock may decide how far an input shrinks here. The largest is left as it is.
+    monkeypatch.setattr(shrink, "SECONDS", 0 if check == "prototype-counts" else 600)
+    candidate = InProcess(name)
+    checks = [chosen for chosen in select(candidate.options) if chosen.name == check]
+    report = run_checks(candidate, checks)
+    assert report.verdict == "wrong"
+    assert words in f"{report.failure.fault.message} {report.failure.cause}"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "cancellation",
+        "single_cancellation",
+        "assumes_c_order",
+        "ignores_strides",
+        "changes_input",
+        "column",
+        "zero_is_negative",
+        "unstable_tie",
+        "swallows_nan",
+        "wraps_around",
+    ],
+)
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_snippet_fails_on_the_wrong_implementation_alone(name):
+    candidate = InProcess(name)
+    report = run_checks(candidate, select(candidate.options, CAUGHT[name][0]))
+    assert report.failure.case.numbers <= 16
+    code = report.failure.snippet.replace(f"from implementations import {name}", "")
+    with pytest.raises(AssertionError):
+        exec(code, {name: ZOO[name]})
+    if name != "swallows_nan":
+        right = {"values": "plain", "labels": "labels", "nearest": "first_nearest"}
+        exec(code, {name: ZOO[right[candidate.options.returns]]})
