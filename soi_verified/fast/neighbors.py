@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from math import isqrt
+from time import thread_time
+from timeit import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,10 +14,12 @@ from soi_verified.fast import bounds
 from soi_verified.fast.rulers import HUGE, Floats, Indices, NormRuler, Ruler, tiles
 from soi_verified.fast.screen import Screen
 
-_TREE_DIMENSIONS = {"euclidean": 5, "manhattan": 12, "chebyshev": 16}
+_TREE_DIMENSIONS = 15
+_TREE_COUNTS = (2, 6, 17)  # Neighbours to ask for, until the last is clearly not the nearest.
 _TREE_POINTS = 600  # For fewer, a tree does not repay its building.
 _TREE_SLACK = 2.0**-30  # Far more than the tree's rounding of distances to its boxes.
-_SHORT = 16  # The longest list that a stage hands on.
+_SHORT = 32  # The longest list that the screen hands on.
+_SLABS = 16
 
 
 class Pairs(NamedTuple):
@@ -70,20 +75,30 @@ class NeighborFilter:
         return np.flatnonzero(measured <= self._reach(measured.min())).tolist()
 
     def _plan(self, ruler: NormRuler) -> None:
-        if not ruler.rounded:
+        if not ruler.rounded and ruler.shift >= 0:
             # Of equal points, only the first can be an answer.
-            rows = np.ascontiguousarray(ruler.prototypes[self.among])
-            if not ruler.shift < 0:
-                firsts = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True)[1]
-                self.among = self.among[np.sort(firsts)]
-        if ruler.dimension <= _TREE_DIMENSIONS[ruler.name] and len(self.among) >= _TREE_POINTS:
+            rows = ruler.prototypes[self.among]
+            firsts = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True)[1]
+            self.among = self.among[np.sort(firsts)]
+        if ruler.name == "euclidean":
+            self._stages = [partial(self._from_screen, ruler, t) for t in Screen.dtypes(ruler)]
+        if ruler.dimension <= _TREE_DIMENSIONS and len(self.among) >= _TREE_POINTS:
             from scipy.spatial import KDTree
 
-            self._tree = KDTree(ruler.prototypes[self.among])
-            self._stages = [partial(self._from_tree, ruler, count) for count in (2, _SHORT + 1)]
-            self.cost = _TREE_POINTS * ruler.dimension
-        elif ruler.name == "euclidean":
-            self._stages = [partial(self._from_screen, ruler, t) for t in Screen.dtypes(ruler)]
+            self._tree = KDTree(ruler.prototypes[self.among], balanced_tree=False)
+            if not self._stages or self._tree_is_quicker(ruler):
+                self._stages = [partial(self._from_tree, ruler, count) for count in _TREE_COUNTS]
+                self.cost = _TREE_POINTS * ruler.dimension
+
+    def _tree_is_quicker(self, ruler: NormRuler) -> bool:
+        """That turns on the shape of the data, so hold a race. Either gives the same answers."""
+        sample = ruler.prototypes[self.among[:: len(self.among) // 64]]
+        # Each of these finds itself first, so the tree is asked for one neighbour more.
+        tree, screen = (
+            min(repeat(partial(stage, sample), timer=thread_time, repeat=2, number=1))
+            for stage in (partial(self._from_tree, ruler, 3), self._stages[0])
+        )
+        return tree < screen
 
     def _reach(self, least: Any) -> Floats:
         """No nearest prototype measures more than this, if some prototype measures `least`."""
@@ -116,19 +131,35 @@ class NeighborFilter:
         return near[rows], which[rows, ranks]
 
     def _from_screen(self, ruler: NormRuler, dtype: Any, placed: Floats) -> tuple[Indices, Indices]:
+        count = len(self.among)
+        slabs = min(_SLABS, isqrt(count))
+        height = -(-count // slabs)
         if dtype not in self._screens:
-            screen = Screen(ruler, self.among, dtype)
-            screen.aim(0, np.ones(len(self.among)))
+            screen = Screen(ruler, np.resize(self.among, slabs * height), dtype)
+            screen.aim(0, np.ones(slabs * height))
             self._screens[dtype] = screen
         screen = self._screens[dtype]
         underflow = 2.0**-60 * screen.extent**2
         lists = []
-        for tile, table, squares in screen.products(placed):
-            least = table.min(axis=0).astype(float) + underflow
-            most = bounds.longest_square(least, screen.error, squares.astype(float))
-            close = table <= (self._reach(np.sqrt(most)) ** 2 + underflow).astype(dtype)
-            which, rows = np.divmod(np.flatnonzero(close), table.shape[1])
-            short = np.bincount(rows)[rows] <= _SHORT
-            lists.append((rows[short] + tile.start, which[short]))
-        all_rows, all_which = zip(*lists, strict=True)
-        return np.concatenate(all_rows), np.concatenate(all_which)
+        for tile, _, table, squares in screen.products(placed, slabs * height):
+            # One pass folds the table into its least slab, and only a few places are reopened.
+            stacked = table.reshape(slabs, -1)
+            folded = stacked.min(axis=0).reshape(height, -1)
+            least = folded.min(axis=0).astype(float) + underflow
+            most = bounds.longest_square(
+                least, screen.error, squares * np.float64(1 + screen.error)
+            )
+            limits = (self._reach(np.sqrt(most)) ** 2 + underflow).astype(dtype)
+            places = np.flatnonzero(folded <= limits)
+            places = places[_short(places % len(limits))]
+            slab, found = np.nonzero(stacked[:, places] <= limits[places % len(limits)])
+            which, rows = np.divmod(places[found], len(limits))
+            which += slab * height
+            keep = _short(rows) & (which < count)
+            lists.append((rows[keep] + tile.start, which[keep]))
+        rows, which = np.concatenate(lists, axis=1)
+        return rows, which
+
+
+def _short(rows: Indices) -> NDArray[np.bool_]:
+    return np.asarray(np.bincount(rows)[rows] <= _SHORT)

@@ -27,7 +27,8 @@ _PLAIN_SPREADS = (2.0**-20, 2.0**30)  # These need no rescaling, even for float3
 
 def tiles(count: int, width: int, least: int = 1) -> Iterator[slice]:
     """Split `count` rows of this width into runs that fit the cache."""
-    step = max(least, _TILE_ENTRIES // width)
+    runs = max(1, round(count / max(least, _TILE_ENTRIES // width)))
+    step = max(1, -(-count // runs))
     return (slice(start, start + step) for start in range(0, count, step))
 
 

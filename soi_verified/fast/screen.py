@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from soi_verified.fast.bounds import accumulated
 from soi_verified.fast.rulers import Floats, Indices, Mask, NormRuler, tiles
 
-_LEAST_TILE = 128  # With fewer queries, BLAS spends its time packing the prototypes.
+_LEAST_TILES = (128, 512)  # With few queries, BLAS spends its time packing the prototypes.
 _MOST_ENTRIES = 2**22
 _FEW_DIMENSIONS = 12  # Up to here, NumPy is quicker along columns than along rows.
 
@@ -48,25 +48,31 @@ class Screen:
         self._matrix[:, -2] = (1 - self.error) * weights
         self._matrix[:, -1] = (1 - self.error) * weights * self.squares + offset
 
-    def products(self, placed: Floats) -> Iterator[tuple[slice, NDArray[Any], Floats]]:
-        """For each run of queries: its place, its table, and each query's |x|².
+    def products(
+        self, placed: Floats, most_prototypes: int
+    ) -> Iterator[tuple[slice, slice, NDArray[Any], NDArray[Any]]]:
+        """Runs of queries and of prototypes, their table, and each query's |x|².
 
         A query so far away that it might overflow is tabled as the centre with a large |x|², and
         its |x|² is given as infinite. Each table is overwritten by the next.
         """
         count, width = self._matrix.shape
-        least = max(1, min(_LEAST_TILE, _MOST_ENTRIES // count))
+        height = min(count, most_prototypes)
+        least = max(
+            1, min(max(2 * width, _LEAST_TILES[0]), _LEAST_TILES[1], _MOST_ENTRIES // height)
+        )
         buffer = np.empty(0, self.dtype)
         for run in tiles(len(placed), width, least):
             queries, squares = self._augmented(placed[run])
-            for tile in tiles(len(queries), count, least):
-                part = queries[tile]
-                if buffer.size < count * len(part):
-                    buffer = np.empty(count * len(part), self.dtype)
-                table = buffer[: count * len(part)].reshape(count, -1)
-                start = run.start + tile.start
-                np.matmul(self._matrix, part.T, out=table)
-                yield slice(start, start + len(part)), table, squares[tile]
+            for tile in tiles(len(queries), height, least):
+                part, start = queries[tile], run.start + tile.start
+                if buffer.size < height * len(part):
+                    buffer = np.empty(height * len(part), self.dtype)
+                for first in range(0, count, height):
+                    matrix = self._matrix[chunk := slice(first, first + height)]
+                    table = buffer[: len(matrix) * len(part)].reshape(len(matrix), -1)
+                    np.matmul(matrix, part.T, out=table)
+                    yield slice(start, start + len(part)), chunk, table, squares[tile]
 
     def _augmented(self, placed: Floats) -> tuple[NDArray[Any], Floats]:
         """The rows (x, |x|², 1)."""

@@ -1,38 +1,26 @@
 """Bounds on the total influence of each label, by ever finer and dearer stages."""
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast import bounds
+from soi_verified.fast.depths import Depths, Shells, Totals
 from soi_verified.fast.rulers import Floats, Indices, Mask, NormRuler, Ruler, tiles
-from soi_verified.fast.screen import Screen, unit
+from soi_verified.fast.screen import Screen
 
-_SMALLEST_SPHERE = 2.0**-24  # As a share of the prototypes' extent; the screen widens the rest.
-_USEFUL_GAP = 0.05  # Past this mean gap, float32 leaves so much undecided that float64 is quicker.
+Stage = Callable[[NDArray[Any]], Totals]
+
+# These steer the choice of stages, and so only the speed.
+_USEFUL_GAP = 0.05  # Past this mean gap, float32 leaves too much undecided.
 _SINGLE_WIDTH = 1e-4  # float32 seldom gives a narrower enclosure.
-_UNCOUNTED = 2.0**-40  # More than the sum of the depths whose squares underflow.
-_DENSE = 0.2  # Past this share of the pairs, it is quicker to measure them all.
-
-
-class Totals(NamedTuple):
-    """Bounds on each query's total influence: row 0 of the positive spheres, row 1 the negative.
-
-    Each has room to spare for the rounding of one subtraction.
-    """
-
-    low: Floats
-    high: Floats
-
-    @property
-    def lower(self) -> Floats:
-        return np.asarray(self.low[0] - self.high[1])
-
-    @property
-    def upper(self) -> Floats:
-        return np.asarray(self.high[0] - self.low[1])
+_DENSE = 0.15  # Past this share of the pairs, it is quicker to measure them all.
+_PAIR_COST = 30  # Nanoseconds to measure a pair, and one more for each dimension.
+_COARSE_COST, _FINE_COST = 0.3, 2.0  # Nanoseconds for each entry of a table, beside the product.
+_PRODUCT_COST = 0.02  # The same for the product, in each dimension.
 
 
 class SphereFilter:
@@ -40,138 +28,110 @@ class SphereFilter:
 
     def __init__(self, ruler: Ruler, positive: Mask, radii: Floats) -> None:
         self.ruler = ruler
-        self.radii = radii
-        self.sides = np.array([positive, ~positive], float)
+        self._radii = radii
+        self._negative = ~positive
         errors = (radii, ruler.relative, ruler.blur)
-        self.longest: Floats = bounds.longest(*errors)
-        self.inner: Floats = bounds.inner_radius(*errors)
-        self.outer: Floats = bounds.outer_radius(*errors)
-        self._weights = self.sides / self.longest
-        self._signed_radii = np.where(positive, radii, -radii)
-        self._screens: dict[Any, SphereScreen] = {}
+        self._shells = Shells(
+            np.array([positive, ~positive], float),
+            bounds.inner_radius(*errors),
+            bounds.longest(*errors),
+            bounds.outer_radius(*errors),
+        )
+        self._slack = bounds.accumulated(len(radii) + 8, bounds.UNIT)
+        self._depths: dict[Any, Depths] = {}
         self._quickest = None
         if isinstance(ruler, NormRuler) and ruler.name == "euclidean":
-            self._quickest = self._screen(Screen.dtypes(ruler)[0])
+            self._quickest = self._in(Screen.dtypes(ruler)[0])
             if self._quickest.gaps.mean() > _USEFUL_GAP:
-                self._quickest = self._screen(np.float64)
+                self._quickest = self._in(np.float64)
 
-    def settle(
-        self, placed: NDArray[Any], enough: Callable[[Totals], Mask], width: float | None
-    ) -> tuple[Totals, Indices]:
-        """Narrow each query's bounds until they are `enough`; also give the rows left undecided.
+    def plan(
+        self, sample: NDArray[Any] | None, enough: Callable[[Totals], Mask], width: float | None
+    ) -> list[Stage]:
+        """The stages that should make the bounds `enough` soonest, for queries like the sample.
 
-        `width` is about how narrow they must be, or None if a sign will do. It affects only speed.
+        `width` is about how narrow the bounds must be, or None if a sign will do.
         """
-        first, *later = self._stages(width)
-        totals = first(placed)
-        rows = np.flatnonzero(~enough(totals))
-        for stage in later:
-            if rows.size:
-                finer = stage(placed.take(rows, axis=0))
-                totals.low[:, rows], totals.high[:, rows] = finer
-                rows = rows[~enough(finer)]
-        return totals, rows
+        if (quickest := self._quickest) is None:
+            return [self._from_tables]
+        from_pairs = partial(self._from_pairs, quickest)
+        stages: list[Stage] = [quickest.coarse]
+        if width is not None:
+            stages = [self._in(np.float64).fine]
+            if width >= _SINGLE_WIDTH and quickest.dtype != np.float64:
+                stages.insert(0, quickest.fine)
+        if sample is None:
+            return [*stages, from_pairs]
+        dimension = sample.shape[1]
+        for depths in list(self._depths.values()):
+            density = depths.density(sample)
+            if density * (_PAIR_COST + dimension) < (_COARSE_COST if width is None else _FINE_COST):
+                return [partial(self._from_pairs, depths)]
+        if width is None:
+            repeated = 1 - enough(quickest.rough(sample)).mean()
+            if repeated * (_PRODUCT_COST * dimension + 2 * _COARSE_COST) < _COARSE_COST:
+                stages.insert(0, quickest.rough)
+        if width is None and density > _DENSE:
+            stages.append(self._in(np.float64).fine)
+        return [*stages, self._from_tables if density > _DENSE else from_pairs]
 
     def candidates(self, placed: NDArray[Any]) -> Iterator[tuple[list[int], Hashable | None]]:
         """For each query: the spheres that may hold it, and a key if one can be had.
 
         Queries with the same key have the same influences on them.
         """
-        for _, table, faithful in self._tables(placed):
-            rows, which = np.nonzero((table < self.outer[:, None]).T)
-            terms = list(
-                zip(table[which, rows].tolist(), self._signed_radii[which].tolist(), strict=True)
+        signed_radii = np.where(self._negative, -self._radii, self._radii)
+        for tile in tiles(len(placed), len(self._radii), 16):
+            rows, which, measured = map(
+                np.concatenate, zip(*self._pairs(self._quickest, placed[tile]), strict=True)
             )
-            spheres, start = which.tolist(), 0
+            order = np.lexsort((signed_radii[which], measured, rows))
+            spheres = which[order].tolist()
+            terms = np.column_stack([measured, signed_radii[which]])[order]
+            faithful = self.ruler.faithful(placed[tile]).tolist()
             ends = np.bincount(rows, minlength=len(faithful)).cumsum().tolist()
-            for end, has_key in zip(ends, faithful.tolist(), strict=True):
-                yield spheres[start:end], tuple(sorted(terms[start:end])) if has_key else None
-                start = end
+            for start, end, has_key in zip([0, *ends], ends, faithful, strict=False):
+                yield spheres[start:end], terms[start:end].tobytes() if has_key else None
 
-    def _stages(self, width: float | None) -> list[Callable[[NDArray[Any]], Totals]]:
-        if self._quickest is None:
-            return [self._direct]
-        if width is None:
-            return [self._quickest.coarse, self._direct]
-        if width >= _SINGLE_WIDTH and self._quickest.dtype != np.float64:
-            return [self._quickest.fine, self._screen(np.float64).fine, self._direct]
-        return [self._screen(np.float64).fine, self._direct]
+    def _in(self, dtype: Any) -> Depths:
+        assert isinstance(self.ruler, NormRuler)
+        if dtype not in self._depths:
+            self._depths[dtype] = Depths(self.ruler, self._shells, dtype)
+        return self._depths[dtype]
 
-    def _screen(self, dtype: Any) -> "SphereScreen":
-        if dtype not in self._screens:
-            self._screens[dtype] = SphereScreen(self, dtype)
-        return self._screens[dtype]
-
-    def _direct(self, placed: NDArray[Any]) -> Totals:
+    def _from_tables(self, placed: NDArray[Any]) -> Totals:
+        sides, inner, longest, outer = self._shells
+        weights = sides / longest
         low, high = np.empty((2, 2, len(placed)))
-        for tile, table, _ in self._tables(placed):
-            for total, radii in ((low, self.inner), (high, self.outer)):
-                total[:, tile] = self._weights @ (radii[:, None] - table).clip(0, np.inf)
-        slack = bounds.accumulated(len(self.radii) + 8, bounds.UNIT)
-        return Totals(low * (1 - slack), high * (1 + slack))
+        for tile in tiles(len(placed), len(longest), 16):
+            table = self.ruler.table(placed[tile], slice(None))
+            if (faithful := self.ruler.faithful(placed[tile])).any():
+                np.putmask(table, (table == self._radii[:, None]) & faithful, np.inf)
+            for total, radii in ((low, inner), (high, outer)):
+                total[:, tile] = weights @ (radii[:, None] - table).clip(0, np.inf)
+        return Totals(low * (1 - self._slack), high * (1 + self._slack))
 
-    def _tables(self, placed: NDArray[Any]) -> Iterator[tuple[slice, Floats, Mask]]:
-        """Measured distances. One that is known to end outside its sphere may be infinite."""
-        tables: Iterator[tuple[slice, Floats]]
-        if self._quickest is None:
-            runs = tiles(len(placed), len(self.radii), 16)
-            tables = ((tile, self.ruler.table(placed[tile], slice(None))) for tile in runs)
-        else:
-            tables = self._quickest.tables(placed)
-        for tile, table in tables:
-            faithful = self.ruler.faithful(placed[tile])
-            if faithful.any():
-                np.putmask(table, (table == self.radii[:, None]) & faithful, np.inf)
-            yield tile, table, faithful
+    def _from_pairs(self, depths: Depths, placed: NDArray[Any]) -> Totals:
+        _, inner, longest, outer = self._shells
+        low, high = np.zeros((2, 2, len(placed)))
+        for rows, which, measured in self._pairs(depths, placed):
+            places = self._negative[which] * len(placed) + rows
+            for total, radii in ((low, inner), (high, outer)):
+                influences = (radii[which] - measured).clip(0, np.inf) / longest[which]
+                total += np.bincount(places, influences, total.size).reshape(total.shape)
+        return Totals(low * (1 - self._slack), high * (1 + self._slack))
 
+    def _pairs(
+        self, depths: Depths | None, placed: NDArray[Any]
+    ) -> Iterator[tuple[Indices, Indices, Floats]]:
+        """Batches of the queries, the spheres that may hold them, and the distances between."""
+        for rows, which, measured in depths.pairs(placed) if depths else [self._tabled(placed)]:
+            inside = measured < self._shells.outer[which]
+            if (edge := np.flatnonzero(measured == self._radii[which])).size:
+                inside[edge] = ~self.ruler.faithful(placed)[rows[edge]]
+            yield rows[inside], which[inside], measured[inside]
 
-class SphereScreen:
-    """The stages that start from a depth: 1 − (distance/radius)², overstated, cut to [0, 1]."""
-
-    def __init__(self, spheres: SphereFilter, dtype: Any) -> None:
-        assert isinstance(spheres.ruler, NormRuler)
-        self.ruler, self.dtype = spheres.ruler, dtype
-        self.screen = screen = Screen(self.ruler, slice(None), dtype)
-        outer = np.maximum(spheres.outer, _SMALLEST_SPHERE * screen.extent)
-        screen.aim(1 + 2 * screen.error, -1 / outer**2)
-        gaps = bounds.depth_gap(screen.error, screen.squares / outer**2, spheres.inner, outer)
-        self.gaps = np.minimum(gaps * (1 + 2**-10), 1).astype(dtype)
-        self._sides = spheres.sides.astype(dtype)
-        self._gap_sides = self._sides * self.gaps
-        # A sphere of the outer radius is flatter than the true one, by at most this factor.
-        steepness = float((spheres.outer / spheres.longest).max())
-        slack = bounds.accumulated(len(outer) + 16, unit(dtype))
-        self._shrink, self._grow = 1 - slack, (1 + slack) * steepness
-
-    def coarse(self, placed: Floats) -> Totals:
-        """Bounds from the sums of the depths and of their squares, with no square root."""
-        depths, squares, gaps = np.empty((3, 2, len(placed)))
-        for tile, table, _ in self.screen.products(placed):
-            depths[:, tile] = self._sides @ table.clip(0, 1, out=table)
-            squares[:, tile] = self._sides @ np.square(table, out=table)
-            gaps[:, tile] = self._gap_sides @ np.ceil(table, out=table)
-        low = bounds.least_influence(depths, squares) * self._shrink - gaps * self._grow
-        low -= _UNCOUNTED
-        high = bounds.most_influence(depths, squares) * self._grow
-        return Totals(low.clip(0, np.inf, out=low), high)
-
-    def fine(self, placed: Floats) -> Totals:
-        low, high = np.empty((2, 2, len(placed)))
-        for tile, table, _ in self.screen.products(placed):
-            shallower = table.clip(0, 1, out=table) - self.gaps[:, None]
-            for total, depths in ((low, shallower.clip(0, 1, out=shallower)), (high, table)):
-                np.sqrt(np.subtract(1, depths, out=depths), out=depths)
-                total[:, tile] = self._sides @ np.subtract(1, depths, out=depths)
-        return Totals(low * self._shrink, high * self._grow)
-
-    def tables(self, placed: Floats) -> Iterator[tuple[slice, Floats]]:
-        """Measured distances, left infinite where the query is outside the sphere."""
-        for tile, depths, _ in self.screen.products(placed):
-            inside = np.flatnonzero(depths > 0)
-            if inside.size > _DENSE * depths.size > 2**10:
-                yield tile, self.ruler.table(placed[tile], slice(None))
-                continue
-            which, rows = np.divmod(inside, depths.shape[1])
-            table = np.full(depths.shape, np.inf)
-            table.ravel()[inside] = self.ruler.pairs(placed[tile], rows, which)
-            yield tile, table
+    def _tabled(self, placed: NDArray[Any]) -> tuple[Indices, Indices, Floats]:
+        table = self.ruler.table(placed, slice(None))
+        which, rows = np.nonzero(table < self._shells.outer[:, None])
+        return rows, which, table[which, rows]

@@ -1,8 +1,9 @@
 """Working through many queries in blocks, in parallel, with progress."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from numbers import Integral
 from threading import Lock
 from typing import Any, TypeVar
@@ -45,6 +46,9 @@ def gather(
     """
     width = points.shape[1] if isinstance(points, Coordinates) else 1
     step = max(1, min(_BLOCK_COST // cost, _BLOCK_ROWS, _BLOCK_CELLS // width))
+    count = -(-len(points) // step)
+    if count > 1:
+        step = -(-len(points) // (count + count % 2))  # An even number shares out better.
     blocks = [slice(start, start + step) for start in range(0, len(points), step)]
     with _results(function, [take(points, block) for block in blocks], n_jobs) as results:
         for block, result in zip(blocks, results, strict=True):
@@ -61,13 +65,21 @@ def _results(
     if len(blocks) <= 1:
         yield (quietly(function, block) for block in blocks)
         return
-    from joblib import Parallel, delayed
+    with _BLAS.single_threaded() as threads:
+        if n_jobs is None:
+            # joblib polls for results, which would double the time of a short job.
+            pool = ThreadPoolExecutor(threads)
+            try:
+                yield pool.map(partial(quietly, function), blocks)
+            finally:
+                pool.shutdown(cancel_futures=True)
+        elif n_jobs == 1:
+            yield map(partial(quietly, function), blocks)
+        else:
+            from joblib import Parallel, delayed
 
-    with (
-        _BLAS.single_threaded() as threads,
-        Parallel(n_jobs or threads, prefer="threads", return_as="generator") as parallel,
-    ):
-        yield parallel(delayed(quietly)(function, block) for block in blocks)
+            with Parallel(n_jobs, prefer="threads", return_as="generator") as parallel:
+                yield parallel(delayed(quietly)(function, block) for block in blocks)
 
 
 def quietly(function: Callable[..., T], *arguments: Any) -> T:
@@ -84,12 +96,14 @@ class _Blas:
         self._users = 0
 
     @contextmanager
-    def single_threaded(self) -> Iterator[int]:
+    def single_threaded(self) -> Iterator[int | None]:
         """Limit BLAS until its last user leaves. Yields the number of threads that it had."""
         with self._lock:
             if not self._users:
                 libraries = _libraries()
-                self._threads = min((info["num_threads"] for info in libraries.info()), default=-1)
+                self._threads = min(
+                    (info["num_threads"] for info in libraries.info()), default=None
+                )
                 self._limit = libraries.limit(limits=1)
             self._users += 1
         try:

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
 from soi_verified.fast.bounds import shortest
+from soi_verified.fast.depths import Totals
 from soi_verified.fast.rulers import HUGE, Ruler
-from soi_verified.fast.spheres import SphereFilter, Totals
+from soi_verified.fast.spheres import SphereFilter, Stage
 from soi_verified.formulas import spheres as formulas
 from soi_verified.oracle.arithmetics import EXACT
 from soi_verified.oracle.blocks import EXACT_COST, Progress, gather, quietly
@@ -20,6 +21,7 @@ from soi_verified.oracle.prototypes import Prototypes, Search
 
 FEW = 12
 """For this many prototypes or queries, an exact value comes sooner without the filter."""
+_SAMPLE = 128  # Queries that the filter sees before it chooses its stages.
 
 Terms = tuple[list[Exact], list[Exact], list[Exact], list[Exact]]
 """Distances to positive prototypes, their radii, and the same for negative ones."""
@@ -32,7 +34,7 @@ class Question(NamedTuple):
     from_bounds: Callable[[Totals], Any]
     enough: Callable[[Totals], NDArray[np.bool_]]
     """Where `from_bounds` is good enough for the filter to stop."""
-    passable: Callable[[Totals], NDArray[np.bool_]] | None = None
+    passable: Callable[[Totals], NDArray[np.bool_]]
     """Where it will do, rather than exact arithmetic, once the filter has done its best."""
     width: float | None = None
     """About how narrow the bounds must be, if a sign is not all that is wanted."""
@@ -40,6 +42,14 @@ class Question(NamedTuple):
 
 def value(terms: Terms) -> Exact:
     return formulas.discriminant(EXACT, *terms)
+
+
+def _plan(fast: SphereFilter, question: Question, queries: Points) -> list[Stage]:
+    sample = None
+    if len(queries) >= 8 * _SAMPLE:
+        rows = np.arange(_SAMPLE) * (len(queries) // _SAMPLE) + np.arange(_SAMPLE) % 7
+        sample = fast.ruler.place(take(queries, rows))
+    return fast.plan(sample, question.enough, question.width)
 
 
 class Discriminant:
@@ -65,8 +75,11 @@ class Discriminant:
         self, question: Question, queries: Points, out: NDArray[Any], progress: Progress = None
     ) -> NDArray[Any]:
         """Fill the last axis of `out` with the answer for each query."""
-        block = partial(self._answer_block, question, out.shape[:-1], out.dtype)
-        filtered = self._filter(queries) is not None
+        stages = []
+        if fast := self._filter(queries):
+            stages = quietly(_plan, fast, question, queries)
+        block = partial(self._answer_block, question, stages, out.shape[:-1], out.dtype)
+        filtered = fast is not None
         cost = len(self.prototypes) * (1 if filtered else EXACT_COST)
         return gather(block, queries, out, cost, self.prototypes.jobs(filtered=filtered), progress)
 
@@ -86,17 +99,28 @@ class Discriminant:
         )
 
     def _answer_block(
-        self, question: Question, shape: tuple[int, ...], dtype: Any, queries: Points
+        self,
+        question: Question,
+        stages: list[Stage],
+        shape: tuple[int, ...],
+        dtype: Any,
+        queries: Points,
     ) -> NDArray[Any]:
         out = np.empty((*shape, len(queries)), dtype)
         rows = np.arange(len(queries))
         if fast := self._filter(queries):
-            totals, rows = fast.settle(fast.ruler.place(queries), question.enough, question.width)
-            out[...] = question.from_bounds(totals)
-            if question.passable and rows.size:
-                rows = rows[~question.passable(totals)[rows]]
-        if rows.size:
-            out.T[rows] = list(self._exactly(question.exactly, take(queries, rows), fast))
+            placed = fast.ruler.place(queries)
+            for stage in stages:
+                totals = stage(placed)
+                out[..., rows if len(rows) < len(queries) else slice(None)] = question.from_bounds(
+                    totals
+                )
+                done = question.passable if stage is stages[-1] else question.enough
+                left = np.flatnonzero(~done(totals))
+                if not left.size:
+                    return out
+                rows, placed = rows[left], placed.take(left, axis=0)
+        out.T[rows] = list(self._exactly(question.exactly, take(queries, rows), fast))
         return out
 
     def _exactly(

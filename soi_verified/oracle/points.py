@@ -39,10 +39,15 @@ class Coordinates:
 
     def take(self, rows: slice | NDArray[np.intp]) -> Self:
         """Some of the rows. Errors still give their numbers in the whole."""
+        if not isinstance(rows, slice) and np.asarray(rows).dtype == bool:
+            rows = np.flatnonzero(rows)
         part = copy(self)
         part.cells = self.cells[rows]
-        numbers = self.row_numbers if isinstance(rows, slice) else np.asarray(self.row_numbers)
-        part.row_numbers = numbers[rows]
+        numbers = self.row_numbers
+        if isinstance(numbers, range) and not isinstance(rows, slice):
+            part.row_numbers = numbers.start + numbers.step * (np.asarray(rows) % max(1, len(self)))
+        else:
+            part.row_numbers = numbers[rows]
         return part
 
     def floats(self) -> NDArray[np.float64]:

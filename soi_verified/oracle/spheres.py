@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
-from soi_verified.fast.spheres import Totals
+from soi_verified.fast.depths import Totals
 from soi_verified.formulas import spheres as formulas
 from soi_verified.oracle.arithmetics import EXACT
 from soi_verified.oracle.blocks import Progress
@@ -165,13 +165,23 @@ def _in_no_sphere(terms: Terms) -> bool:
     return formulas.total_influence(EXACT, terms[0] + terms[2], terms[1] + terms[3]) == 0
 
 
+def _sign_shows(totals: Totals) -> NDArray[np.bool_]:
+    return np.asarray((totals.low[0] >= totals.high[1]) | (totals.high[0] < totals.low[1]))
+
+
+def _cover_shows(totals: Totals) -> NDArray[np.bool_]:
+    return np.asarray((totals.high.sum(axis=0) == 0) | (totals.low.sum(axis=0) > 0))
+
+
 _LABEL = Question(
     exactly=lambda terms: 1 if value(terms) >= 0 else -1,
-    from_bounds=lambda totals: (totals.lower >= 0).view(np.int8) * 2 - 1,
-    enough=lambda totals: (totals.lower >= 0) | (totals.upper < 0),
+    from_bounds=lambda totals: (totals.low[0] >= totals.high[1]).view(np.int8) * 2 - 1,
+    enough=_sign_shows,
+    passable=_sign_shows,
 )
 _UNCOVERED = Question(
     exactly=_in_no_sphere,
     from_bounds=lambda totals: totals.high.sum(axis=0) == 0,
-    enough=lambda totals: (totals.high.sum(axis=0) == 0) | (totals.low.sum(axis=0) > 0),
+    enough=_cover_shows,
+    passable=_cover_shows,
 )

@@ -1,0 +1,125 @@
+"""Bounds on Euclidean influences from depths: 1 − (distance/radius)², a little overstated."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soi_verified.fast import bounds
+from soi_verified.fast.rulers import Floats, Indices, NormRuler
+from soi_verified.fast.screen import Screen, unit
+
+_SMALLEST_SPHERE = 2.0**-24  # As a share of the prototypes' extent. Smaller ones are widened.
+_UNCOUNTED = 2.0**-40  # More than the sum of the depths whose squares underflow.
+_CHUNK = 1024  # Prototypes in one table.
+_BATCH = 2**18  # Pairs to gather before measuring them.
+
+
+class Totals(NamedTuple):
+    """Bounds on each query's total influence: row 0 of the positive spheres, row 1 the negative.
+
+    Each has room to spare for the rounding of one subtraction.
+    """
+
+    low: NDArray[Any]
+    high: NDArray[Any]
+
+    @property
+    def lower(self) -> Floats:
+        return np.asarray(self.low[0] - self.high[1])
+
+    @property
+    def upper(self) -> Floats:
+        return np.asarray(self.high[0] - self.low[1])
+
+
+class Shells(NamedTuple):
+    """For each sphere: its side (a column of two flags), and three bounds on its radius."""
+
+    sides: Floats
+    inner: Floats
+    longest: Floats
+    outer: Floats
+
+
+class Depths:
+    """Three stages, each dearer and narrower than the last, and the pairs for a fourth."""
+
+    def __init__(self, ruler: NormRuler, shells: Shells, dtype: Any) -> None:
+        self.dtype = dtype
+        self._ruler = ruler
+        self._screen = screen = Screen(ruler, slice(None), dtype)
+        outer = np.maximum(shells.outer, _SMALLEST_SPHERE * screen.extent)
+        screen.aim(1 + 2 * screen.error, -1 / outer**2)
+        gaps = bounds.depth_gap(screen.error, screen.squares / outer**2, shells.inner, outer)
+        self.gaps = np.minimum(gaps * (1 + 2**-10), 1).astype(dtype)
+        slack = bounds.accumulated(len(outer) + 16, unit(dtype))
+        self._low = (shells.sides * (1 - slack)).astype(dtype)
+        # A cone on the outer radius is flatter than the true one, by at most outer/longest.
+        self._high = (shells.sides * (1 + slack) * shells.outer / shells.longest).astype(dtype)
+        self._gaps = self._high * self.gaps
+        self._by_depth = self._weights(bounds.least_influence(1, 0), bounds.most_influence(1, 0))
+        self._by_square = self._weights(bounds.least_influence(0, 1), bounds.most_influence(0, 1))
+        self._by_depth_alone = self._weights(
+            bounds.least_influence(1, 0), bounds.most_influence(1, 1)
+        )
+        self._all_gaps = self._gaps.sum(axis=1, keepdims=True)
+
+    def rough(self, placed: Floats) -> Totals:
+        """From the sum of the depths, which gives the total to a factor of two."""
+        sums = np.zeros((4, len(placed)), self.dtype)
+        for tile, chunk, depths in self._tables(placed):
+            sums[:, tile] += self._by_depth_alone[:, chunk] @ depths
+        return _less(sums, self._all_gaps)
+
+    def coarse(self, placed: Floats) -> Totals:
+        """From the sums of the depths and of their squares."""
+        sums = np.zeros((4, len(placed)), self.dtype)
+        gaps = np.full((2, len(placed)), _UNCOUNTED, self.dtype)
+        for tile, chunk, depths in self._tables(placed):
+            sums[:, tile] += self._by_depth[:, chunk] @ depths
+            sums[:, tile] += self._by_square[:, chunk] @ np.square(depths, out=depths)
+            gaps[:, tile] += self._gaps[:, chunk] @ np.ceil(depths, out=depths)
+        return _less(sums, gaps)
+
+    def fine(self, placed: Floats) -> Totals:
+        """From each influence, as 1 − √(1 − depth)."""
+        low, high = np.zeros((2, 2, len(placed)))
+        for tile, chunk, most in self._tables(placed):
+            least = most - self.gaps[chunk, None]
+            least.clip(0, 1, out=least)
+            for total, weights, depths in ((low, self._low, least), (high, self._high, most)):
+                np.sqrt(np.subtract(1, depths, out=depths), out=depths)
+                total[:, tile] += weights[:, chunk] @ np.subtract(1, depths, out=depths)
+        return Totals(low, high)
+
+    def density(self, placed: Floats) -> float:
+        """The share of the pairs of a query and a sphere in which the sphere may hold the query."""
+        count = sum(np.count_nonzero(depths) for _, _, depths in self._tables(placed))
+        return float(count / len(placed) / len(self.gaps))
+
+    def pairs(self, placed: Floats) -> Iterator[tuple[Indices, Indices, Floats]]:
+        """Those pairs in batches: the queries' rows, the spheres, and the measured distances."""
+        batch, size = [], 0
+        for tile, chunk, table, _ in self._screen.products(placed, _CHUNK):
+            which, rows = np.divmod(np.flatnonzero(table > 0), table.shape[1])
+            batch.append((rows + tile.start, which + chunk.start))
+            size += len(rows)
+            if size >= _BATCH or (tile.stop == len(placed) and chunk.stop >= len(self.gaps)):
+                rows, which = np.concatenate(batch, axis=1)
+                yield rows, which, self._ruler.pairs(placed, rows, which)
+                batch, size = [], 0
+
+    def _tables(self, placed: Floats) -> Iterator[tuple[slice, slice, NDArray[Any]]]:
+        for tile, chunk, table, _ in self._screen.products(placed, _CHUNK):
+            yield tile, chunk, table.clip(0, 1, out=table)
+
+    def _weights(self, low: float, high: float) -> NDArray[Any]:
+        return np.vstack([self._low * low, self._high * high])
+
+
+def _less(sums: NDArray[Any], gaps: NDArray[Any]) -> Totals:
+    low = sums[:2]
+    low -= gaps
+    return Totals(low.clip(0, np.inf, out=low), sums[2:])
