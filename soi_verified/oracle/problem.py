@@ -11,12 +11,14 @@ from soi_verified.errors import InputError
 from soi_verified.formulas import neighbors as formulas
 from soi_verified.oracle import problem_bounds, problem_deviations
 from soi_verified.oracle.arithmetics import EXACT, RATIONAL
+from soi_verified.oracle.graph import Graph
 from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.neighbors import NearestNeighbor
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import take
 from soi_verified.oracle.problem_bounds import RiskBound
 from soi_verified.oracle.problem_input import read_distribution, read_indices, read_list
+from soi_verified.oracle.spaces import FiniteSpace, Precomputed
 
 
 class FiniteProblem:
@@ -24,7 +26,7 @@ class FiniteProblem:
 
     `probabilities[x][i]` is aᵢ(x). `sample` lists indices of points, and `labels`, if given, the
     class stored with each. Points and classes count from 0. A tie goes to the earlier entry of
-    the sample, and to the lower class.
+    the sample, and to the lower class. With metric="precomputed", `points` is a distance matrix.
 
     `deviations` gives the δᵢ(x): "tight" for |aᵢ(x) − bᵢ(x)|, "increasing" for the least that
     never fall as the distance to the sample grows, or a row for each point. In its place,
@@ -44,7 +46,12 @@ class FiniteProblem:
         holder: Any = None,
     ) -> None:
         self.metric = as_metric(metric)
-        self.points = self.metric.read(points, "points")
+        if isinstance(self.metric, Precomputed):
+            self.metric = FiniteSpace(points)
+            points = range(len(self.metric))
+        self.points = self.metric.read_prototypes(points, "points")
+        # A graph reads its nodes as indices, which it would not read again.
+        self._given = np.fromiter(points, object) if isinstance(self.metric, Graph) else self.points
         size = len(self.points)
         self.masses = read_distribution(masses, "masses", size)
         self.probabilities = _read_probabilities(probabilities, size)
@@ -204,8 +211,8 @@ class FiniteProblem:
         )
 
     def _nearest_among(self, indices: Sequence[int]) -> list[int]:
-        rule = NearestNeighbor(take(self.points, np.array(indices)), indices, self.metric)
-        return [int(entry) for entry in rule.nearest(self.points)]
+        rule = NearestNeighbor(take(self._given, np.array(indices)), indices, self.metric)
+        return [int(entry) for entry in rule.nearest(self._given)]
 
     def _check_repeats(self) -> None:
         for x, first in enumerate(self._nearest_among(range(len(self)))):
