@@ -105,7 +105,8 @@ Section Classifier.
   Lemma radius_stable e p p' opposite opposite' : d p p' <= e -> moved e opposite opposite' ->
     Rabs (radius opposite p - radius opposite' p') <= 2 * e.
   Proof.
-    intros Hp. pose (d_nonneg p p'). induction 1 as [| q q' ? ? ? _ IH]; simpl; apply abs_le; [lra |].
+    intros Hp. pose (d_nonneg p p').
+    induction 1 as [| q q' ? ? ? _ IH]; simpl; apply abs_le; [lra |].
     pose proof (d_moves p p' q q') as Hd. apply abs_le in Hd, IH. split_cases; lra.
   Qed.
 
@@ -125,7 +126,8 @@ End Classifier.
 
 (** * Counting *)
 
-Definition pairs {A B C} (f : A -> B -> C) la lb := map (fun ab => f (fst ab) (snd ab)) (list_prod la lb).
+Definition pairs {A B C} (f : A -> B -> C) la lb :=
+  map (fun ab => f (fst ab) (snd ab)) (list_prod la lb).
 
 Lemma pairs_size {A B C} (f : A -> B -> C) la lb : size (pairs f la lb) = size la * size lb.
 Proof. unfold size, pairs. now rewrite map_length, prod_length, mult_INR. Qed.
@@ -152,7 +154,8 @@ Qed.
 Fixpoint steps {X : space} ρ (values : list R) (net : list X) : list (X -> R) :=
   match net with
   | [] => [fun _ => 0]
-  | c :: net => pairs (fun v g x => if Rle_dec (d x c) ρ then v else g x) values (steps ρ values net)
+  | c :: net =>
+    pairs (fun v g x => if Rle_dec (d x c) ρ then v else g x) values (steps ρ values net)
   end.
 
 Lemma grid_cover X k L ρ n base : 0 < L -> 0 < ρ -> 2 * INR k / ρ + 1 <= base ->

@@ -57,7 +57,8 @@ Ltac in_rationals x :=
 
 (** Proves an equation about the classifier, given the lists of its prototypes. *)
 Ltac evaluate :=
-  intros Π Hpositives Hnegatives; unfold discriminant, lipschitz_bound; rewrite Hpositives, Hnegatives;
+  intros Π Hpositives Hnegatives;
+    unfold discriminant, lipschitz_bound; rewrite Hpositives, Hnegatives;
   cbv [sum radius influence fold_right d plane fst snd];
   lazymatch goal with |- ?x = ?y =>
     let Hx := in_rationals x in let Hy := in_rationals y in

@@ -12,7 +12,8 @@ Proof.
   assert (1 <= dyadic_level L) by (apply le_div; [| rewrite Rmult_1_l; apply ln_le]; lra).
   destruct (floor_nat (dyadic_level L)) as [Hlow Hhigh]; [lra |]. fold (level L) in *.
   split; [apply INR_lt; simpl; lra |]. split; [easy |].
-  assert (E : dyadic_level L * ln 2 = ln 2 + ln L) by (unfold dyadic_level; rewrite ln_mult by lra; field; lra).
+  assert (E : dyadic_level L * ln 2 = ln 2 + ln L).
+  { unfold dyadic_level. rewrite ln_mult by lra. field. lra. }
   rewrite <- Rpower_pow by lra. unfold Rpower. split.
   - rewrite <- (exp_ln L) at 1 by lra. apply exp_increasing. nra.
   - rewrite <- (exp_ln (2 * L)), <- exp_le, ln_mult by lra. nra.
@@ -75,14 +76,16 @@ Section Bound.
       + rewrite sum_constant. unfold C. rewrite Ropp_minus_distr, <- ln_div, exp_ln by positive.
         right. field. lra.
     - intros s (f & γ & lnM & Hf & Hγ & HM%Hleast & Hbad). destruct (HG f Hf) as (g & Hg & Hnear).
-      exists g. split; [easy |]. unfold bad. contradict Hbad. apply (plausible_mono _ _ _ _ _ _ Hbad).
+      exists g. split; [easy |]. unfold bad. contradict Hbad.
+      apply (plausible_mono _ _ _ _ _ _ Hbad).
       + apply (probability_le P HP). intros [x b]. specialize (Hnear x). apply abs_le in Hnear.
         unfold A, sgn. destruct b; simpl; split_cases; lra.
       + apply Rmult_le_compat_r.
         * destruct (size_nonneg s) as [| <-]; [left; positive | rewrite Rinv_0; lra].
         * apply sum_le. intros [x b] _. apply indicator_le. specialize (Hnear x).
           apply abs_le in Hnear. unfold A. destruct b; simpl; lra.
-      + apply div_le_div; [easy |]. apply ln_le in HM; [| easy]. rewrite ln_exp in HM. unfold C. lra.
+      + apply div_le_div; [easy |]. apply ln_le in HM; [| easy]. rewrite ln_exp in HM.
+        unfold C. lra.
   Qed.
 
   Definition cost k L γ := ln (2 * INR k / (γ * α k * δs (level L))).
@@ -114,7 +117,8 @@ Section Bound.
       misleads (class X k (2 ^ i)) (INR k * / 2 ^ j / 2) (α k * δs i * / 2 ^ j) s)).
     - rewrite <- (Rmult_1_r δ).
       apply (weighted_union_bound _ HPm _ α 1 δ _ Hα Hε); [lra |].
-      intros k Hk%Hα. rewrite Rmult_comm. apply (weighted_union_bound _ HPm _ δs δ _ _ Hδs Hε); [lra |].
+      intros k Hk%Hα. rewrite Rmult_comm.
+      apply (weighted_union_bound _ HPm _ δs δ _ _ Hδs Hε); [lra |].
       intros i Hi%Hδs. eapply Rle_trans; [| right; apply Rmult_1_r].
       apply (weighted_union_bound _ HPm _ _ 1 _ _ halving_weights Hε); [left; positive |].
       intros j _. apply misleads_rarely. positive.
@@ -143,7 +147,7 @@ Section Bound.
         apply div_le_div; [easy |]. rewrite !ln_mult by positive. lra.
   Qed.
 
-  Corollary never_fails : continuous P ->
+  Corollary ever_fails_rarely : continuous P ->
     chance (product P m) (fun s => exists n, fails (INR n) s) <= δ.
   Proof.
     intros HC. apply increasing_union; auto using product_continuous, fails_rarely.
@@ -177,7 +181,8 @@ Section Bound.
       { eauto using plausible_linear_bound, sample_plausible. }
       assert (0 <= lnM).
       { apply exp_le. rewrite exp_0. destruct Hcover as (G & ? & HG). pose (ranges Π L HL).
-        destruct (HG (discriminant Π)) as (g & ?%size_member & _); [exists Π; repeat split |]; lra. }
+        destruct (HG (discriminant Π)) as (g & ?%size_member & _);
+          [exists Π; repeat split |]; lra. }
       assert (1 <= C / INR m) by (apply le_div; unfold C; lra).
       assert (0 <= λ * erγ) by (apply Rmult_le_pos; [lra | apply margin_error_nonneg]).
       pose (exp_neg_range λ Hλ).
@@ -187,14 +192,17 @@ Section Bound.
 
   Lemma grid_covers (Π : prototypes X) L γ N : lipschitz_bound Π <= L -> 0 < γ <= INR (count Π) ->
     has_net X (net_scale (2 * L) γ) (N (net_scale (2 * L) γ)) ->
-    has_cover (class X (count Π) (2 * L)) (γ / 4) (exp (log_cover_size (INR (count Π)) (2 * L) γ N)).
+    has_cover (class X (count Π) (2 * L)) (γ / 4)
+      (exp (log_cover_size (INR (count Π)) (2 * L) γ N)).
   Proof. intros H%ranges ? ?. apply theorem_4_2_holds; auto. lra. Qed.
 
-  Lemma smaller_covers (Π : prototypes X) L γ N : lipschitz_bound Π <= L -> 0 < γ <= INR (count Π) ->
+  Lemma smaller_covers (Π : prototypes X) L γ N :
+    lipschitz_bound Π <= L -> 0 < γ <= INR (count Π) ->
     has_net X (net_scale (2 * L) γ) (N (net_scale (2 * L) γ)) ->
     has_net X (snap_scale (2 * L) (γ / 4)) (N (snap_scale (2 * L) (γ / 4))) ->
-    has_cover (class X (count Π) (2 * L)) (γ / 4) (exp (Rmin (log_cover_size (INR (count Π)) (2 * L) γ N)
-      (log_parametric_cover_size (INR (count Π)) (2 * L) (γ / 4) N))).
+    has_cover (class X (count Π) (2 * L)) (γ / 4)
+      (exp (Rmin (log_cover_size (INR (count Π)) (2 * L) γ N)
+                 (log_parametric_cover_size (INR (count Π)) (2 * L) (γ / 4) N))).
   Proof.
     intros HL ? ? ?. apply Rmin_case; [now apply grid_covers |]. apply ranges in HL.
     apply parametric_cover_holds; auto using two_prototypes. lra.
@@ -210,7 +218,7 @@ Qed.
 
 Theorem kl_form_holds : kl_form.
 Proof.
-  intros X P m δ α δs H HC. apply (by_failure _ _ _ _ _ H _ _ (never_fails _ _ _ _ _ H HC)).
+  intros X P m δ α δs H HC. apply (by_failure _ _ _ _ _ H _ _ (ever_fails_rarely _ _ _ _ _ H HC)).
   intros s Hs Π L γ N HL Hγ Hnet Hnet' C.
   destruct (nat_above (cost α δs (count Π) L γ)) as [n Hn%Rlt_le].
   assert (plausible (error P (discriminant Π)) (margin_error s γ (discriminant Π)) (C / INR m)).
@@ -231,8 +239,10 @@ Theorem theorem_5_1_holds : theorem_5_1.
 Proof.
   intros X P m δ α δs H. apply (by_failure _ _ _ _ _ H _ _ (fails_rarely _ _ _ _ _ H (INR m))).
   intros s Hs Π L γ N HL Hγ Hnet. eapply Rle_trans.
-  { apply (sample_linear _ _ _ _ _ H s Π L γ _ HL Hγ (grid_covers _ _ _ _ _ H Π L γ N HL Hγ Hnet) 1 Hs Rlt_0_1). }
-  destruct (ranges _ _ _ _ _ H Π L HL) as (Hk & [Ha Ha1] & [Hd Hd1]), H as (_ & Hm%lt_0_INR & _), Hγ.
+  { pose proof (grid_covers _ _ _ _ _ H Π L γ N HL Hγ Hnet) as Hcover.
+    apply (sample_linear _ _ _ _ _ H s Π L γ _ HL Hγ Hcover 1 Hs Rlt_0_1). }
+  destruct (ranges _ _ _ _ _ H Π L HL) as (Hk & [Ha Ha1] & [Hd Hd1]).
+  destruct H as (_ & Hm%lt_0_INR & _), Hγ.
   pose proof (margin_error_nonneg s γ (discriminant Π)).
   unfold margin_bound, zero_error_bound, cost. set (k := INR (count Π)) in *.
   assert (0 <= log_cover_size k (2 * L) γ N).
@@ -244,7 +254,8 @@ Proof.
   assert (ln (2 * k / w) <= ln (4 * k / w)) by (apply ln_le; [positive | apply div_le_div; lra]).
   set (lnM := log_cover_size _ _ _ _) in *.
   assert (0 <= (lnM + ln (2 * k / w)) / INR m) by (apply le_div; lra).
-  assert ((lnM + ln (2 * k / w)) / INR m <= (lnM + ln (4 * k / w)) / INR m) by (apply div_le_div; lra).
+  assert ((lnM + ln (2 * k / w)) / INR m <= (lnM + ln (4 * k / w)) / INR m)
+    by (apply div_le_div; lra).
   eapply Rle_trans; [apply linear_bound_at_1 |]; lra.
 Qed.
 

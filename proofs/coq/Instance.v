@@ -13,19 +13,21 @@ Proof. unfold mean. induction masses; simpl; lra. Qed.
 Lemma mean_continuous {Z} (masses : list (R * Z)) :
   (forall a, In a masses -> 0 <= fst a) -> sum fst masses = 1 -> continuous (mean masses).
 Proof.
-  intros Hmass Hsum fs f Hfs _ Hlub c Hc. apply le_epsilon. intros ε Hε.
+  intros Hmass Hsum fs f Hfs _ Hlub c Hc. apply Rnot_lt_le. intros Habove.
+  set (ε := (mean masses f - c) / 2). assert (Hε : 0 < ε) by (unfold ε; lra).
   assert (Hgrows : forall z n n', (n <= n')%nat -> fs n z <= fs n' z).
   { induction 1 as [| n' _ IH]; [lra |]. pose (Hfs n' z). lra. }
   assert (Hnear : forall z, exists n, f z <= fs n z + ε).
   { intros z. apply NNPP. intros H. enough (f z <= f z - ε) by lra. apply Hlub. intros y [n ->].
     apply Rnot_lt_le. contradict H. exists n. lra. }
   assert (exists n, forall a, In a masses -> f (snd a) <= fs n (snd a) + ε) as [n Hn].
-  { clear - Hgrows Hnear. induction masses as [| a l [n IH]]; [now exists O |].
+  { clearbody ε. clear - Hgrows Hnear. induction masses as [| a l [n IH]]; [now exists O |].
     destruct (Hnear (snd a)) as [n' ?]. exists (n + n')%nat. intros b Hb.
-    pose (Hgrows (snd b) n (n + n')%nat ltac:(lia)). pose (Hgrows (snd b) n' (n + n')%nat ltac:(lia)).
+    pose (Hgrows (snd b) n (n + n')%nat ltac:(lia)).
+    pose (Hgrows (snd b) n' (n + n')%nat ltac:(lia)).
     destruct Hb as [-> | ?%IH]; lra. }
   apply (mean_le _ f (fun z => fs n z + ε) Hmass) in Hn. rewrite mean_shift, Hsum in Hn.
-  specialize (Hc n). lra.
+  specialize (Hc n). unfold ε in Hn. lra.
 Qed.
 
 Theorem finite_support_holds : finite_support.
@@ -46,7 +48,9 @@ Proof.
 Defined.
 
 Definition both_points : prototypes two_points.
-Proof. now refine (Build_prototypes two_points [true] [false] _ _); [| intros p [<- | []] [|]]. Defined.
+Proof.
+  now refine (Build_prototypes two_points [true] [false] _ _); [| intros p [<- | []] [|]].
+Defined.
 
 Lemma ln_below n x : 0 < x <= 2 ^ n -> ln x <= INR n.
 Proof.
@@ -57,12 +61,15 @@ Qed.
 
 Theorem instance_holds : instance.
 Proof.
-  assert (exists m, INR m = 2000) as [m Hm] by (exists (Z.to_nat 2000); now rewrite INR_IZR_INZ, Z2Nat.id).
+  assert (exists m, INR m = 2000) as [m Hm].
+  { exists (Z.to_nat 2000). now rewrite INR_IZR_INZ, Z2Nat.id. }
   set (masses := [(1 / 2, (true, true)); (1 / 2, (false, false))]).
-  destruct (finite_support_holds _ masses) as [HP HC]; [intros a [<- | [<- | []]] | |]; simpl; try lra.
+  destruct (finite_support_holds _ masses) as [HP HC];
+    [intros a [<- | [<- | []]] | |]; simpl; try lra.
   exists two_points, (mean masses), m, (fun j => / 2 ^ j), (fun j => 1 / 20 * / 2 ^ j),
     both_points, 2, 1, (fun _ => 2), (repeat (true, true) m).
-  change (count both_points) with 2%nat. cbv zeta. rewrite Hm. replace (INR 2) with 2 by (simpl; lra).
+  change (count both_points) with 2%nat. cbv zeta. rewrite Hm.
+  replace (INR 2) with 2 by (simpl; lra).
   assert (Hradius : Rmin 1 1 = 1) by (split_cases; lra).
   replace (margin_error _ _ _) with 0.
   2: { unfold margin_error. rewrite (sum_ext _ (fun _ => 0)), sum_constant; [lra |].
@@ -76,7 +83,8 @@ Proof.
   assert (Hcover : ln (11 * 2 * (2 * 2 + 1) / 1) <= INR 7) by (apply ln_below; lra).
   split; [| split; [easy | split; [apply repeat_length | repeat split; try lra]]].
   - destruct halving_weights as [Hpos Hsum]. split; [easy |]. split; [apply INR_le; simpl; lra |].
-    repeat split; auto; try lra; [intros; positive |]. intros n. rewrite sum_scale. pose (Hsum n). lra.
+    repeat split; auto; try lra; [intros; positive |]. intros n. rewrite sum_scale.
+    pose (Hsum n). lra.
   - unfold lipschitz_bound. simpl. rewrite Hradius. lra.
   - intros ρ Hρ. exists [true; false]. split; [cbn; lra |]. intros x. exists x.
     rewrite d_self. split; [destruct x; simpl; auto | lra].

@@ -12,11 +12,16 @@ Definition greatest_over m n a := fold_from Rmax (a m) a (m + 1) (Z.to_nat (n - 
 
 (** x^y. A negative base is meant for whole exponents, and 0^0 is 1. *)
 Definition power (x y : R) :=
-  if Rlt_dec 0 x then Rpower x y else if Rlt_dec x 0 then powerRZ x (Int_part y) else indicator (y = 0).
+  if Rlt_dec 0 x then Rpower x y
+  else if Rlt_dec x 0 then powerRZ x (Int_part y)
+  else indicator (y = 0).
 
 Lemma fold_step op start a m k : (0 <= k)%Z ->
-  fold_from op start a m (Z.to_nat (k + 1)) = op (fold_from op start a m (Z.to_nat k)) (a (m + k)%Z).
-Proof. intros. replace (Z.to_nat (k + 1)) with (S (Z.to_nat k)) by lia. simpl. now rewrite Z2Nat.id. Qed.
+  fold_from op start a m (Z.to_nat (k + 1))
+  = op (fold_from op start a m (Z.to_nat k)) (a (m + k)%Z).
+Proof.
+  intros. replace (Z.to_nat (k + 1)) with (S (Z.to_nat k)) by lia. simpl. now rewrite Z2Nat.id.
+Qed.
 
 Lemma sum_empty a m n : (n < m)%Z -> sum_over m n a = 0.
 Proof. intros. unfold sum_over. now replace (Z.to_nat _) with O by lia. Qed.
@@ -29,7 +34,8 @@ Qed.
 Lemma least_one a m : least_over m m a = a m.
 Proof. unfold least_over. now rewrite Z.sub_diag. Qed.
 
-Lemma least_step a m n : (m <= n)%Z -> least_over m (n + 1) a = Rmin (least_over m n a) (a (n + 1)%Z).
+Lemma least_step a m n :
+  (m <= n)%Z -> least_over m (n + 1) a = Rmin (least_over m n a) (a (n + 1)%Z).
 Proof. intros. unfold least_over. rewrite Z.add_sub_swap, fold_step by lia. do 2 f_equal. lia. Qed.
 
 Lemma greatest_one a m : greatest_over m m a = a m.
@@ -37,7 +43,9 @@ Proof. unfold greatest_over. now rewrite Z.sub_diag. Qed.
 
 Lemma greatest_step a m n : (m <= n)%Z ->
   greatest_over m (n + 1) a = Rmax (greatest_over m n a) (a (n + 1)%Z).
-Proof. intros. unfold greatest_over. rewrite Z.add_sub_swap, fold_step by lia. do 2 f_equal. lia. Qed.
+Proof.
+  intros. unfold greatest_over. rewrite Z.add_sub_swap, fold_step by lia. do 2 f_equal. lia.
+Qed.
 
 Definition exp_add := exp_plus.
 Definition exp_tangent := exp_ineq1_le.
@@ -67,11 +75,13 @@ Lemma fold_entries {A} op start (f : A -> R) x a m l :
   (forall i, a (m + Z.of_nat i)%Z = f (nth i l x)) ->
   fold_from op start a m (length l) = fold_left op (map f l) start.
 Proof.
-  intros H. rewrite <- (firstn_all l) at 2. generalize (le_n (length l)). generalize (length l) at 1 3 4.
+  intros H. rewrite <- (firstn_all l) at 2. generalize (le_n (length l)).
+  generalize (length l) at 1 3 4.
   induction n as [| n IH]; intros Hn; [easy |].
   replace (firstn (S n) l) with (firstn n l ++ [nth n l x]).
   - rewrite map_app, fold_left_app, <- IH by lia. simpl. now rewrite H.
-  - clear - Hn. revert l Hn. induction n; intros [| b l] Hn; simpl in *; try easy. f_equal. apply IHn. lia.
+  - clear - Hn. revert l Hn. induction n; intros [| b l] Hn; simpl in *; try easy. f_equal.
+    apply IHn. lia.
 Qed.
 
 Lemma sum_entries {A} (x : A) f l : sum f l = sum_over 1 (last_index l) (fun i => f (entry x l i)).

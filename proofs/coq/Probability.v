@@ -20,7 +20,8 @@ Proof. intros Hc [a Ha]. exists (c * a). intros z. pose (Ha z). nra. Qed.
 Lemma bounded_cons {Z} (f : list Z -> R) z : bounded f -> bounded (fun rest => f (z :: rest)).
 Proof. intros [a Ha]. now exists a. Qed.
 
-#[export] Hint Resolve bounded_constant bounded_indicator bounded_add bounded_scale bounded_cons : core.
+#[export] Hint Resolve bounded_constant bounded_indicator bounded_add bounded_scale
+  bounded_cons : core.
 
 Lemma E_range {Z} E (f : Z -> R) a b : expectation E -> (forall z, a <= f z <= b) -> a <= E f <= b.
 Proof.
@@ -79,7 +80,8 @@ Qed.
 Definition chance {Z} (E : (Z -> R) -> R) (A : Z -> Prop) := E (fun z => indicator (A z)).
 
 (** A series of finite sum has only finitely many terms above ε. *)
-Lemma few_heavy w total ε : weights w total -> 0 < ε -> exists n, forall i, ε <= w i -> (i <= n)%nat.
+Lemma few_heavy w total ε :
+  weights w total -> 0 < ε -> exists n, forall i, ε <= w i -> (i <= n)%nat.
 Proof.
   intros [Hw Hsum] Hε. apply NNPP. intros Hnone.
   assert (H : forall t, exists n, INR t * ε <= sum w (seq 1 n)).
@@ -100,7 +102,8 @@ Section Events.
 
   Lemma chance_never A c : 0 <= c -> (forall z, ~ A z) -> chance E A <= c.
   Proof.
-    intros ? H. apply (E_range _ _ 0 c HE). intros z. specialize (H z). split_indicators; [easy | lra].
+    intros ? H. apply (E_range _ _ 0 c HE). intros z. specialize (H z).
+    split_indicators; [easy | lra].
   Qed.
 
   Lemma probability_range A : 0 <= probability E A <= 1.
@@ -117,7 +120,8 @@ Section Events.
   Lemma union_bound {I} (A : I -> Z -> Prop) w l : (forall i, In i l -> chance E (A i) <= w i) ->
     chance E (fun z => exists i, In i l /\ A i z) <= sum w l.
   Proof.
-    induction l as [| a l IH]; simpl; intros H; [apply chance_never; [lra | now intros z (? & [] & _)] |].
+    induction l as [| a l IH];
+      simpl; intros H; [apply chance_never; [lra | now intros z (? & [] & _)] |].
     eapply Rle_trans; [| apply Rplus_le_compat; [apply H | apply IH]; auto].
     eapply Rle_trans; [| apply (E_add E HE); auto].
     apply HE; auto. intros z. split_indicators; try lra.
@@ -214,7 +218,8 @@ Section Chernoff.
       replace (- C) with (λ * n + INR m * ln (exp (- (λ * (n / INR m) + C / INR m))))
         by (rewrite ln_exp; field; lra).
       rewrite exp_plus. apply Rmult_le_compat_l; [easy |].
-      eapply Rle_trans; [now apply moment | eapply Rle_trans; [| right; symmetry; apply Rpower_pow, exp_pos]].
+      eapply Rle_trans;
+        [now apply moment | eapply Rle_trans; [| right; symmetry; apply Rpower_pow, exp_pos]].
       apply pow_incr. split; [| lra].
       pose (exp_neg_range λ Hλ). pose (probability_range E HE A). clear H. unfold p. nra.
   Qed.
@@ -227,14 +232,17 @@ Section Chernoff.
     set (bad n := ~ plausible p (n / INR m) (C / INR m)).
     assert (H : forall b, chance (product E m)
       (fun s => exists n, (n < b)%nat /\ hits s = INR n /\ bad (INR n)) <= exp (- C)).
-    { induction b as [| b IH]; [apply (chance_never _ HP); [left; positive | now intros s (? & ? & _)] |].
+    { induction b as [| b IH];
+        [apply (chance_never _ HP); [left; positive | now intros s (? & ? & _)] |].
       destruct (classic (bad (INR b))) as [Hb | Hb].
-      - apply (chance_le _ HP _ _ _ (lower_tail m _ C Hm Hb)). intros s (n & ? & -> & _). apply le_INR. lia.
+      - apply (chance_le _ HP _ _ _ (lower_tail m _ C Hm Hb)). intros s (n & ? & -> & _).
+        apply le_INR. lia.
       - apply (chance_le _ HP _ _ _ IH). intros s (n & ? & ? & ?). exists n.
         assert (n <> b) by (now intros ->). split; [lia | easy]. }
     eapply Rle_trans; [right | apply (H (S m))]. apply product_length. intros s Hs.
     destruct (hits_nat s) as (n & ? & ->). unfold size. rewrite Hs.
-    apply Rle_antisym; apply indicator_le; [exists n; split; [lia | easy] | now intros (? & _ & -> & ?)].
+    apply Rle_antisym;
+      apply indicator_le; [exists n; split; [lia | easy] | now intros (? & _ & -> & ?)].
   Qed.
 End Chernoff.
 
@@ -256,7 +264,8 @@ Proof.
   intros Hplausible Hq Hp.
   assert (H : forall t, 0 < t < 1 -> exp (q * ln t - c) <= 1 - p * (1 - t)).
   { intros t Ht. pose proof (ln_increasing t 1) as Hln. rewrite ln_1 in Hln.
-    specialize (Hplausible (- ln t) ltac:(lra)). rewrite Ropp_involutive, exp_ln in Hplausible by lra.
+    specialize (Hplausible (- ln t) ltac:(lra)).
+    rewrite Ropp_involutive, exp_ln in Hplausible by lra.
     eapply Rle_trans; [apply -> exp_le | exact Hplausible]. lra. }
   assert (Hp1 : p < 1).
   { destruct Hp as [| ->]; [easy |]. set (λ := (Rabs c + 1) / (1 - q)).
@@ -268,7 +277,8 @@ Proof.
   - set (t := q * (1 - p) / (p * (1 - q))).
     assert (Ht : 0 < t < 1).
     { split; [unfold t; positive |]. apply Rnot_le_lt. intros G%le_div; [lra | positive]. }
-    specialize (H t Ht). replace (1 - p * (1 - t)) with ((1 - p) / (1 - q)) in H by (unfold t; field; lra).
+    specialize (H t Ht).
+    replace (1 - p * (1 - t)) with ((1 - p) / (1 - q)) in H by (unfold t; field; lra).
     apply ln_le in H; [| positive]. unfold t in H.
     rewrite ln_exp, !ln_div, !ln_mult in H by positive. rewrite ln_div by lra. lra.
   - assert (G : exp (- c) <= 1 - p).

@@ -105,7 +105,8 @@ Record expectation {Z} (E : (Z -> R) -> R) : Prop := {
   E_add : forall f g, bounded f -> bounded g -> E (fun z => f z + g z) <= E f + E g;
   E_scale : forall c f, 0 <= c -> bounded f -> E (fun z => c * f z) = c * E f }.
 
-(** Monotone convergence, which every outer integral has too. Only the kl form needs it. *)
+(** Monotone convergence, or countable additivity. Every outer integral has it too, and only
+    the kl form needs it. *)
 Definition continuous {Z} (E : (Z -> R) -> R) : Prop := forall (fs : nat -> Z -> R) f,
   (forall n z, 0 <= fs n z <= fs (S n) z) -> (forall z, f z <= 1) ->
   (forall z, is_lub (fun y => exists n, y = fs n z) (f z)) ->
@@ -115,7 +116,7 @@ Definition continuous {Z} (E : (Z -> R) -> R) : Prop := forall (fs : nat -> Z ->
 Definition probability {Z} (E : (Z -> R) -> R) (A : Z -> Prop) : R :=
   1 - E (fun z => indicator (~ A z)).
 
-(** P^m. *)
+(** P^m, as an iterated expectation. On measurable events that is the product measure. *)
 Fixpoint product {Z} (E : (Z -> R) -> R) (m : nat) (f : list Z -> R) : R :=
   match m with O => f [] | S m => E (fun z => product E m (fun rest => f (z :: rest))) end.
 
@@ -141,7 +142,7 @@ Definition level (L : R) : nat := Z.to_nat (Int_part (dyadic_level L)).  (* ⌊l
 
 (** The frame of every bound. With probability at least 1 − δ the sample is such that, for
     all k, R and γ, all Π with k prototypes and R(Π) ≤ R, and all N that bound the covering
-    number at γ/(4(2R + 1)), the [claim] holds of er_P and er^γ. *)
+    number at γ/(4(2R + 1)), the [claim] holds of er_P and er^γ. The paper's R ≥ 1 follows. *)
 Definition with_confidence {X : space} (P : (X * bool -> R) -> R) (m : nat) (δ : R)
     (claim : forall (k : nat) (L γ : R) (N : R -> R) (er erγ : R), Prop) : Prop :=
   1 - δ <= probability (product P m) (fun sample => forall (Π : prototypes X) L γ N,
@@ -185,10 +186,11 @@ Definition complexity (k L γ αk δi : R) (N : R -> R) :=
 Definition linear_bound (erγ C m λ : R) := (λ * erγ + C / m) / (1 - exp (- λ)).
 Definition kl_bound (erγ C m λ : R) := (1 - exp (- (λ * erγ + C / m))) / (1 - exp (- λ)).
 
-(** kl(q ‖ p). At q = 0 its first term is 0, as usual. *)
+(** kl(q ‖ p). At q = 0 its first term is 0, as usual. At p = 1 it is infinite, which is why
+    [kl_form] also says that er_P < 1. *)
 Definition relative_entropy (q p : R) := q * ln (q / p) + (1 - q) * ln ((1 - q) / (1 - p)).
 
-(** λ may be chosen after the sample is seen. *)
+(** In both forms, λ may be chosen after the sample is seen. *)
 Definition linear_form := forall X P m δ α δs, @setting X P m δ α δs ->
   with_confidence P m δ (fun k L γ N er erγ =>
     has_net X (snap_scale (2 * L) (γ / 4)) (N (snap_scale (2 * L) (γ / 4))) ->

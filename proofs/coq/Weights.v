@@ -5,7 +5,8 @@ From Soi Require Export Basics.
 Lemma sum_inverse_sines x : 0 < x < PI / 2 ->
   / sin x ^ 2 + / sin (PI / 2 - x) ^ 2 = 4 * / sin (2 * x) ^ 2.
 Proof.
-  intros Hx. assert (0 < sin x) by (apply sin_gt_0; lra). assert (0 < cos x) by (apply cos_gt_0; lra).
+  intros Hx. assert (0 < sin x) by (apply sin_gt_0; lra).
+  assert (0 < cos x) by (apply cos_gt_0; lra).
   rewrite sin_shift, sin_2a, <- (Rmult_1_r (4 * _)), <- (sin2_cos2 x). unfold Rsqr. field. lra.
 Qed.
 
@@ -38,8 +39,10 @@ Lemma inverse_sines e : let n := (2 ^ e)%nat in
 Proof.
   induction e as [| e IH]; cbv zeta in *.
   - pose PI_RGT_0. pose proof (sum_inverse_sines (PI / 4) ltac:(lra)) as H.
-    replace (PI / 2 - PI / 4) with (PI / 4) in H by lra. replace (2 * (PI / 4)) with (PI / 2) in H by lra.
-    rewrite sin_PI2, pow1, Rinv_1 in H. simpl in *. replace (angle 1 0) with (PI / 4); unfold angle; lra.
+    replace (PI / 2 - PI / 4) with (PI / 4) in H by lra.
+    replace (2 * (PI / 4)) with (PI / 2) in H by lra.
+    rewrite sin_PI2, pow1, Rinv_1 in H. simpl in *.
+    replace (angle 1 0) with (PI / 4); unfold angle; lra.
   - replace (2 ^ S e)%nat with (2 ^ e + 2 ^ e)%nat by (simpl; lia). set (n := (2 ^ e)%nat) in *.
     rewrite (sum_from_both_ends n (fun x => / sin (angle _ x) ^ 2)), plus_INR.
     replace (2 * (INR n + INR n) ^ 2) with (4 * (2 * INR n ^ 2)) by ring.
@@ -54,7 +57,8 @@ Proof.
   pose proof PI_RGT_0. pose proof (Nat.pow_gt_lin_r 2 n ltac:(lia)) as Hn.
   pose proof (inverse_sines n) as Hsum. cbv zeta in Hsum. set (k := (2 ^ n)%nat) in *.
   assert (0 < INR k) by (apply lt_0_INR; lia).
-  eapply Rle_trans; [apply (sum_longer _ _ _ k); [intros i _; pose (pos_INR i); left; positive | lia] |].
+  eapply Rle_trans;
+    [apply (sum_longer _ _ _ k); [intros i _; pose (pos_INR i); left; positive | lia] |].
   replace (PI * PI / 8) with ((PI / (4 * INR k)) ^ 2 * (2 * INR k ^ 2)) by (field; lra).
   rewrite <- Hsum, <- sum_scale. apply sum_le. intros i [_ Hi]%angle_range. pose (pos_INR i).
   replace (/ (2 * INR i + 1) ^ 2) with ((PI / (4 * INR k)) ^ 2 * / angle (INR k) (INR i) ^ 2)

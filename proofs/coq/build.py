@@ -1,5 +1,6 @@
 """Has Coq check the development, and says which claims it then stands behind."""
 
+import hashlib
 import re
 import shutil
 import time
@@ -7,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from soi_verified.proofs.coq import tie
-from soi_verified.proofs.coq.compiler import Compiler, CoqError
+from . import tie
+from .compiler import Compiler, CoqError
 
 OLDEST_COQ = (8, 16)
 SOURCES = Path(__file__).parent
@@ -35,6 +36,8 @@ THEOREMS = {
     "beyond.generalization": ("linear_form", "kl_form"),
 }
 NOT_VACUOUS = ("default_weights", "finite_support", "instance")
+# Of Statements.v without its comments and layout, so that no statement is weakened by accident.
+STATEMENTS_DIGEST = "3ffa99b33a579a11f8ea49e2fba07616cf45c731c2ccf5d788e82a8eea4dd5e3"
 # The standard library's axioms for the reals and for classical logic, as Coq prints them.
 ALLOWED_AXIOMS = {
     "ClassicalDedekindReals.sig_forall_dec": "forall P : nat -> Prop, "
@@ -74,9 +77,11 @@ def check(sources: Path = SOURCES) -> CoqResult:
             version, release = _version(compiler.banner)
             if release < OLDEST_COQ:
                 return CoqResult(available=False, version=version)
-            for name in MODULES:
-                compiler.compile(name, (sources / f"{name}.v").read_bytes())
-            axioms = _allowed_axioms(_prove(compiler, [*_pins(), *tie.goals()]))
+            texts = {name: (sources / f"{name}.v").read_bytes() for name in MODULES}
+            _require_pinned(texts["Statements"])
+            for name, text in texts.items():
+                compiler.compile(name, text)
+            axioms = _allowed_axioms(_prove(compiler, [*_statement_goals(), *tie.goals()]))
     except Exception as error:  # Broken formulas can raise anything, and must not pass.
         reason = str(error) if isinstance(error, CoqError) else f"{type(error).__name__}: {error}"
         return CoqResult(True, version, error=reason, seconds=time.perf_counter() - start)
@@ -91,7 +96,17 @@ def _version(banner: str) -> tuple[str, tuple[int, int]]:
     return found[1], (int(found[2]), int(found[3]))
 
 
-def _pins() -> list[tie.Goal]:
+def _require_pinned(statements: bytes) -> None:
+    words = re.sub(rb"\(\*.*?\*\)", b" ", statements, flags=re.DOTALL).split()
+    digest = hashlib.sha256(b" ".join(words)).hexdigest()
+    if digest != STATEMENTS_DIGEST:
+        raise CoqError(
+            "Statements.v has changed: hold it against the paper, "
+            f"then set STATEMENTS_DIGEST in build.py to {digest}"
+        )
+
+
+def _statement_goals() -> list[tie.Goal]:
     """A proof with a hypothesis of its own, even one left by a section, has another type."""
     names = [*(name for names in THEOREMS.values() for name in names), *NOT_VACUOUS]
     return [

@@ -1,4 +1,4 @@
-"""Runs coqc on a sequence of files, and keeps each result under a digest of all that it rests on."""
+"""Runs coqc on a sequence of files, and keeps each result under a digest of what it rests on."""
 
 import gzip
 import hashlib

@@ -10,7 +10,8 @@ from soi_verified.kernel import axioms
 from soi_verified.kernel.terms import BOOL, INT, POINT, REAL, Symbol, Term, as_term, variable
 from soi_verified.ledger.symbolic import TERMS, Vector
 from soi_verified.oracle.spheres import SphereClassifier
-from soi_verified.proofs.coq.printer import declare, show
+
+from .printer import declare, show
 
 # Statements.v defines each of these, with the same name and the same order of arguments.
 FORMULAS: tuple[Callable[..., Any], ...] = (
