@@ -157,7 +157,9 @@ def certify(
 
 
 def round_up(value: Any) -> Decimal:
-    """A rational number, rounded up to six digits."""
+    """Any exact number, rounded up to six digits."""
+    if isinstance(value, Exact) and not value.is_rational:
+        value = upper_end(value.ball(_BITS))
     context = Context(prec=6, rounding=ROUND_CEILING, Emax=MAX_EMAX, Emin=MIN_EMIN)
     number = rational(value)
     return context.divide(int(number.p), int(number.q))

@@ -33,6 +33,11 @@ class RiskBound:
     larger: Exact
 
     @property
+    def value(self) -> Exact:
+        """The side that is the bound."""
+        return self.smaller if self.claim.endswith("lower") else self.larger
+
+    @property
     def applicable(self) -> bool:
         return not self.unmet
 
@@ -98,7 +103,7 @@ def bayes_interval(
     delta = Exact(read_probability(deviation, "δ"))
     if not assume_covariance and count > 2:
         minor = [delta] * (int(count) - 1)
-        explained -= formulas.dot(EXACT, minor, minor) / 4
+        explained -= formulas.allowance_bound(EXACT, minor)
     least = _least_bayes_risk(Exact(count), explained, delta)
     if least is None:
         raise InputError(

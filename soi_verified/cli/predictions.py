@@ -1,0 +1,135 @@
+"""Labels and correctly rounded values of f for many queries, as CSV or JSON."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from soi_verified.cli.labelled import Label, Labels
+from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.points import Points, take
+from soi_verified.oracle.spheres import SphereClassifier
+
+FLOAT_DIGITS = 15
+_BLOCK_ROWS = 2**17
+_POWERS = np.array([float(10**power) for power in range(23)])  # Each of these is exact.
+
+
+@dataclass
+class Predictions:
+    labels: Labels
+    digits: int
+    positive: NDArray[np.bool_]
+    uncovered: NDArray[np.bool_]
+    values: pl.Series
+    """As text."""
+
+    def csv(self) -> Iterator[str]:
+        names = map(_spreadsheet_text, (self.labels.negative, self.labels.positive))
+        frame = pl.DataFrame(
+            {"label": self._pick(*names), "value": self.values, "uncovered": self.uncovered}
+        )
+        yield frame.clear().write_csv()
+        for block in frame.iter_slices(_BLOCK_ROWS):
+            yield block.write_csv(include_header=False)
+
+    def json(self) -> Iterator[str]:
+        names: list[Any] = [self.labels.negative, self.labels.positive]
+        if not all(isinstance(name, int) for name in names):
+            names = list(map(str, names))
+        values = self.values if self.digits > FLOAT_DIGITS else self.values.cast(pl.Float64)
+        document = {
+            "labels": self._pick(*names).implode(),
+            "values": values.implode(),
+            "uncovered": pl.Series(self.uncovered).implode(),
+            "uncovered_count": [int(self.uncovered.sum())],
+            "positive": [names[1]],
+            "digits": [self.digits],
+        }
+        yield pl.DataFrame(document).write_ndjson()
+
+    def _pick(self, *names: Any) -> pl.Series:
+        return pl.Series(names).gather(self.positive.astype(np.uint32))
+
+
+def predict(
+    model: SphereClassifier,
+    queries: Points,
+    labels: Labels,
+    digits: int,
+    progress: Callable[[int], None],
+) -> Predictions:
+    """One pass encloses f. That settles nearly every label and digit; the rest are asked for."""
+    lower, upper = model.enclose(queries, progress=progress)
+    uncovered = np.zeros(len(lower), bool)
+    if len(near_zero := np.flatnonzero((lower <= 0) & (upper >= 0))):
+        uncovered[near_zero] = model.uncovered(take(queries, near_zero))
+        lower[uncovered] = upper[uncovered] = 0
+    positive = lower >= 0
+    rounded, settled = _round_enclosures(lower, upper, digits)
+    values = pl.Series(rounded).cast(pl.String)
+    unsettled = np.flatnonzero(~settled)
+    texts: list[str] = []
+    for start in range(0, len(unsettled), _BLOCK_ROWS):
+        rows = unsettled[start : start + _BLOCK_ROWS]
+        exact = model.discriminants(take(queries, rows))
+        # Queries that tie in the same way share one number.
+        distinct = {id(value): value for value in exact}
+        known = {key: str(round_exact(value, digits)) for key, value in distinct.items()}
+        texts += (known[id(value)] for value in exact)
+    if texts:
+        positive[unsettled] = [not text.startswith("-") for text in texts]
+        values.scatter(unsettled, _like_floats(pl.Series(texts), digits))
+    return Predictions(labels, digits, positive, uncovered, values)
+
+
+def round_exact(value: Exact, digits: int) -> Decimal:
+    """Round to this many significant digits, with a half going away from zero."""
+    if not (size := abs(value)):
+        return Decimal("0.0")
+    exponent = Decimal(str(size.evalf(5))).adjusted()
+    exponent -= size < Fraction(10) ** exponent
+    shift = digits - 1 - exponent
+    mantissa = math.floor(size * Fraction(10) ** shift + Fraction(1, 2))
+    context = Context(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN)
+    return context.scaleb(value.sign() * mantissa, -shift)
+
+
+def _round_enclosures(
+    lower: NDArray[np.float64], upper: NDArray[np.float64], digits: int
+) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """The float nearest to the rounded value, and where all of the enclosure rounds to that."""
+    zero = (lower == 0) & (upper == 0)
+    if digits > FLOAT_DIGITS:
+        return np.zeros(len(lower)), zero
+    small, large = np.maximum(lower, -upper), np.maximum(upper, -lower)
+    shift = digits - 1 - np.floor(np.log10(large.clip(1e-300, 1e300))).astype(np.intp)
+    scale = _POWERS.take(shift, mode="clip")
+    # The factors make up for the rounding of the products.
+    small *= scale * (1 - 2.0**-51)
+    large *= scale * (1 + 2.0**-51)
+    mantissa = np.rint(large)
+    # Just below a power of ten, the digits are ten times as fine.
+    least = 10.0 ** (digits - 1)
+    settled = (small > mantissa - 0.5) & (large < mantissa + 0.5)
+    settled &= (small > least - 0.04) & (large < 10 * least + 0.5)
+    return np.where(zero, 0, np.copysign(mantissa / scale, upper)), settled | zero
+
+
+def _like_floats(texts: pl.Series, digits: int) -> pl.Series:
+    """Spell the values as those that enclosures settle, where a float holds their digits."""
+    if digits > FLOAT_DIGITS:
+        return texts
+    floats = texts.cast(pl.Float64)
+    return floats.cast(pl.String).zip_with(floats.abs() > 1e-300, texts)
+
+
+def _spreadsheet_text(label: Label) -> str:
+    """A spreadsheet would run text that begins like a formula."""
+    return f"'{label}" if isinstance(label, str) and label[:1] in "=+-@\t\r" else str(label)

@@ -1,0 +1,57 @@
+"""The options of the commands that read tables of points. This imports nothing slow."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from soi_verified.errors import InputError
+
+
+class ReadAs(Enum):
+    DECIMAL = "decimal"
+    FLOAT64 = "float64"
+    FLOAT32 = "float32"
+
+
+Prototypes = Annotated[
+    Path,
+    typer.Argument(
+        metavar="PROTOTYPES",
+        help="CSV, TSV, .npy or .npz: a point a row, with its label in the column named label, "
+        "or else in the last.",
+    ),
+]
+MetricName = Annotated[
+    str,
+    typer.Option("--metric", help="euclidean, manhattan, chebyshev, hamming or levenshtein."),
+]
+Positive = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The positive label. Needed unless labels are ±1 or 0/1."),
+]
+LabelColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column that holds the labels.")
+]
+Columns = Annotated[
+    str | None,
+    typer.Option(metavar="A,B,...", help="The columns that hold coordinates. By default, all."),
+]
+Reading = Annotated[
+    ReadAs,
+    typer.Option(help="Read 0.1 as one tenth, or as the nearest float, as fast code would."),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Of text files, if not UTF-8 or UTF-16, such as cp1252."),
+]
+
+
+def check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+    """Refuse to write over an input, or twice to one file."""
+    taken = [path.resolve() for path in inputs if path]
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise InputError(f"{path}: this run reads or writes that file already")
+        taken.append(path.resolve())

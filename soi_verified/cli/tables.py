@@ -1,0 +1,269 @@
+"""Files of points and labels: delimited text, .npy and .npz."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from soi_verified.cli import sheets
+from soi_verified.cli.sheet_numbers import read_numbers
+from soi_verified.cli.sheets import LABEL_NAMES, Sheet, note
+from soi_verified.cli.table_options import ReadAs
+from soi_verified.errors import InputError
+from soi_verified.oracle.metrics import as_metric
+from soi_verified.oracle.spaces import FiniteSpace, Metric, Precomputed
+from soi_verified.oracle.strings import Hamming, Levenshtein
+
+_ROW_NAMES = ("", "id", "index", "unnamed: 0")
+_ARRAY_STARTS = (b"\x93NUMPY", b"PK\x03\x04")
+_FIRST_BYTES = 4096
+
+
+@dataclass
+class Table:
+    path: Path
+    points: Any
+    dimension: int
+    labels: pl.Series | None
+    """As text."""
+    guessed_labels: bool = False
+    """Whether a last column without a name was taken for labels only as it was one too many."""
+    names: list[str] | None = None
+    """Of the coordinates."""
+    lines: NDArray[np.intp] | None = None
+    delimiter: str | None = None
+    words: bool = False
+
+    def place(self, row: int) -> str:
+        where = f"row {row} (from 0)" if self.lines is None else f"line {self.lines[row]}"
+        return f"{self.path}, {where}"
+
+
+class Reader:
+    """Reads a command's files in the way that its options say."""
+
+    def __init__(
+        self,
+        metric: str = "euclidean",
+        distances: Path | None = None,
+        read_as: ReadAs = ReadAs.DECIMAL,
+        encoding: str | None = None,
+        label_column: str | None = None,
+        columns: str | None = None,
+    ) -> None:
+        self.read_as, self.encoding = read_as, encoding
+        self.label_column, self.columns = label_column, columns
+        self.metric: Metric = as_metric(metric)
+        if distances:
+            if metric.lower() not in ("euclidean", "precomputed"):
+                raise InputError(f"the matrix {distances} is the metric: leave --metric out")
+            matrix = self._matrix(distances)
+            try:
+                self.metric = FiniteSpace(matrix)
+            except InputError as error:
+                raise InputError(f"{distances}: {error}") from None
+        elif isinstance(self.metric, Precomputed):
+            raise InputError("--metric precomputed needs the file of a distance matrix: see --help")
+
+    def table(self, path: Path, like: Table | None = None, *, labelled: bool = True) -> Table:
+        """Read points. `like` holds the prototypes, whose columns they must have."""
+        content = self._content(path)
+        table = (
+            self._from_text(path, content, like, labelled=labelled)
+            if isinstance(content, str)
+            else self._from_arrays(path, content, like, labelled=labelled)
+        )
+        if labelled and not len(table.points):
+            raise InputError(f"{path}: there are no rows of data")
+        return table
+
+    def _matrix(self, path: Path) -> Any:
+        """Read distances. There may be names above the columns and before the rows."""
+        content = self._content(path)
+        if not isinstance(content, str):
+            if len(content) != 1:
+                raise InputError(f"{path}: there must be one array, not {len(content)}")
+            return self._rounded(path, *content.values())
+        sheet = sheets.split(path, content)
+        columns = sheet.used_columns()
+        if sheet.header and len(columns) == len(sheet.cells) + 1:
+            columns = columns[1:]
+        return read_numbers(sheet, columns, self.read_as)
+
+    def _content(self, path: Path) -> str | dict[str, NDArray[Any]]:
+        with path.open("rb") as file:
+            first = file.read(_FIRST_BYTES)
+            if not first.startswith(_ARRAY_STARTS) and bytes(4) in first:
+                raise InputError(f"{path}: this is a binary file, not CSV, TSV, .npy or .npz")
+            content = first + file.read()
+        if content.startswith(_ARRAY_STARTS):
+            return _load_arrays(path, content)
+        return sheets.decode(path, content, self.encoding)
+
+    @property
+    def _label_names(self) -> Sequence[str]:
+        return [self.label_column.casefold()] if self.label_column else LABEL_NAMES
+
+    def _from_text(self, path: Path, text: str, like: Table | None, *, labelled: bool) -> Table:
+        wanted = (like and like.names) or (self.columns.split(",") if self.columns else [])
+        wanted = [name.strip().casefold() for name in wanted]
+
+        def split(*, words: bool) -> Sheet:
+            # A single column has no delimiter to show whether a comma in it is a decimal one.
+            single = like and like.dimension == 1 and like.delimiter == ";" and ";" not in text
+            return sheets.split(
+                path,
+                text,
+                names=wanted,
+                label_names=self._label_names,
+                delimiter=";" if single and not labelled else None,
+                words=words,
+            )
+
+        words = like.words if like else isinstance(self.metric, Levenshtein | Hamming)
+        sheet = split(words=words)
+        if words and not like and isinstance(self.metric, Hamming) and sheet.cells.width != 2:
+            sheet = split(words=(words := False))
+        columns, label, guessed = self._roles(sheet, wanted, like, labelled=labelled)
+        for column in [*(columns if words else []), *([label] if labelled else [])]:
+            if column is not None and (empty := sheet.cells[:, column].is_null()).any():
+                place = sheet.place(empty.arg_true()[0], column)
+                raise InputError(f"{place}: the cell is empty, or the row is too short")
+        if words and len(columns) != 1:
+            raise InputError(f"{path}: the words must be in one column, not {len(columns)}")
+        return Table(
+            path,
+            points=(
+                np.array(sheet.cells[:, columns[0]].to_list(), object)
+                if words
+                else read_numbers(sheet, columns, self.read_as)
+            ),
+            dimension=len(columns),
+            labels=None if label is None else sheet.cells[:, label],
+            guessed_labels=guessed,
+            names=[sheet.header[column] for column in columns] if sheet.header else None,
+            lines=sheet.lines,
+            delimiter=sheet.delimiter,
+            words=words,
+        )
+
+    def _roles(
+        self, sheet: Sheet, wanted: list[str], like: Table | None, *, labelled: bool
+    ) -> tuple[list[int], int | None, bool]:
+        """The columns of the coordinates, that of the labels, and whether that is a guess."""
+        path, rest = sheet.path, sheet.used_columns()
+        names = [name.casefold() for name in sheet.header or []]
+        if twice := [name for name in filter(None, names) if names.count(name) > 1][:1]:
+            raise InputError(f"{path}: two columns are named {twice[0]!r}")
+        found = [names.index(n) for n in self._label_names if n in names and n not in wanted]
+        label = found[0] if found else None
+        if label is not None:
+            rest.remove(label)
+        elif self.label_column and labelled and (names or not like):
+            raise InputError(f"{path}: no column is named {self.label_column!r}")
+
+        if wanted and set(wanted) <= set(names):
+            columns = [names.index(name) for name in wanted]
+            others = [column for column in rest if column not in columns]
+            if label is None and labelled:
+                if not others:
+                    raise InputError(f"{path}: there is no column of labels")
+                label = others[-1]
+            return columns, label, False
+        if set(wanted) & set(names) or (self.columns and not like):
+            missing = next(name for name in wanted if name not in names)
+            raise InputError(f"{path}: no column is named {missing!r}")
+
+        for column in [column for column in rest[:1] if names and names[column] in _ROW_NAMES]:
+            note(f"{path}: column {column + 1} is read as the names of the rows")
+            rest.remove(column)
+        one_over = like is not None and len(rest) == like.dimension + 1
+        guessed = label is None and not labelled and one_over
+        if rest and label is None and (labelled or guessed):
+            label = rest.pop()
+        _check_dimension(path, len(rest), like, labelled=labelled)
+        return rest, label, guessed
+
+    def _from_arrays(
+        self, path: Path, arrays: dict[str, NDArray[Any]], like: Table | None, *, labelled: bool
+    ) -> Table:
+        names = [*self._label_names, "y", "arr_1"]
+        key = next((key for key in arrays if key.casefold() in names), None)
+        labels = arrays.pop(key) if key and len(arrays) > 1 else None
+        if len(arrays) != 1:
+            raise InputError(
+                f"{path}: there must be one array of points, and at most one named labels or y, "
+                f"but there are {list(arrays)}"
+            )
+        [points] = arrays.values()
+        words = points.dtype.kind == "U" and isinstance(self.metric, Levenshtein | Hamming)
+        if points.ndim not in (1, 2) or not (points.dtype.kind in "biuf" or words):
+            raise InputError(
+                f"{path}: rows of numbers are needed, not {points.shape} {points.dtype}"
+            )
+        points = points[:, None] if points.ndim == 1 else points
+        guessed = labels is None and like is not None and points.shape[1] == like.dimension + 1
+        if labels is None and (labelled or guessed) and points.shape[1]:
+            points, labels = points[:, :-1], points[:, -1]
+        if labels is not None and labels.shape not in [(len(points),), (len(points), 1)]:
+            raise InputError(f"{path}: {len(points)} points have labels of shape {labels.shape}")
+        _check_dimension(path, points.shape[1], like, labelled=labelled)
+        return Table(
+            path,
+            points=points[:, 0] if words else self._rounded(path, points),
+            dimension=points.shape[1],
+            labels=None if labels is None else _as_text(path, labels.ravel()),
+            guessed_labels=guessed and not labelled,
+            words=words,
+        )
+
+    def _rounded(self, path: Path, array: NDArray[Any]) -> NDArray[Any]:
+        if self.read_as is not ReadAs.DECIMAL:
+            with np.errstate(over="ignore"):
+                array = array.astype(self.read_as.value)
+        if array.dtype.kind == "f" and array.ndim == 2 and not np.isfinite(array).all():
+            row, column = np.argwhere(~np.isfinite(array))[0]
+            place = f"{path}, row {row}, column {column} (from 0)"
+            raise InputError(f"{place}: {array[row, column]} is not a finite number")
+        return array
+
+
+def _load_arrays(path: Path, content: bytes) -> dict[str, NDArray[Any]]:
+    try:
+        loaded = np.load(io.BytesIO(content), allow_pickle=False)
+        arrays = {"points": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
+    except (ValueError, EOFError, TokenError, zipfile.BadZipFile, zlib.error) as error:
+        reason = (
+            "it holds pickled objects, which are never loaded" if "pickle" in str(error) else error
+        )
+        raise InputError(f"{path}: this is not a readable .npy or .npz file: {reason}") from None
+    if not all(isinstance(array, np.ndarray) for array in arrays.values()):
+        raise InputError(f"{path}: this archive is not a .npz file. Save a workbook as CSV")
+    return arrays
+
+
+def _as_text(path: Path, labels: NDArray[Any]) -> pl.Series:
+    if labels.dtype.kind not in "biufUS":
+        raise InputError(f"{path}: labels must be numbers or text, not {labels.dtype}")
+    distinct, codes = np.unique(labels, return_inverse=True)
+    text = [x.decode(errors="replace") if isinstance(x, bytes) else str(x) for x in distinct]
+    return pl.Series(text, dtype=pl.String).gather(codes)
+
+
+def _check_dimension(path: Path, dimension: int, like: Table | None, *, labelled: bool) -> None:
+    beside = " beside the label" if labelled else ""
+    if like and dimension != like.dimension:
+        raise InputError(
+            f"{path}: the points have dimension {dimension}{beside}, "
+            f"but those in {like.path} have dimension {like.dimension}"
+        )
+    if not dimension:
+        raise InputError(f"{path}: there is no column of coordinates{beside}")
