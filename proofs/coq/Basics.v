@@ -12,11 +12,11 @@ Ltac split_cases :=
   | _ : context [Rcase_abs ?a] |- _ => destruct (Rcase_abs a)
   end.
 
-(** Proves that a product or quotient of positive numbers is positive. *)
+(** Proves that a sum, product or quotient of positive numbers is positive. *)
 Ltac positive :=
   first [ assumption | apply exp_pos | apply PI_RGT_0
         | apply Rmult_lt_0_compat; positive | apply Rinv_0_lt_compat; positive
-        | apply pow_lt; positive | lra ].
+        | apply pow_lt; positive | lra | apply Rplus_lt_0_compat; positive ].
 
 Lemma abs_le x a : Rabs x <= a <-> - a <= x <= a.
 Proof. split_cases; lra. Qed.

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from soi_verified.kernel.smtlib import is_polynomial_power
 from soi_verified.kernel.terms import BOOL, INT, POINT, REAL, Sort, Symbol, Term
 
 _TYPES = {BOOL: "Prop", INT: "Z", REAL: "R", POINT: "Point"}
@@ -38,6 +39,8 @@ def show(term: Term, sort: Sort, depth: int = 0) -> str:
         return f"i'{depth - 1 - term.data[0]}"
     elif op == "symbol":
         text = " ".join([term.data.name, *map(part, args, term.data.domain)])
+    elif is_polynomial_power(term):
+        text = f"{part(args[0], REAL)} ^ {args[1].data}"
     elif op in ("sum", "least", "greatest"):
         body = f"fun i'{depth} => {show(args[2], REAL, depth + 1)}"
         text = f"{op}_over {part(args[0], INT)} {part(args[1], INT)} ({body})"

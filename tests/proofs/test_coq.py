@@ -112,34 +112,31 @@ def test_an_admitted_lemma_fails_even_from_the_cache(check_edited):
         assert_refused(check_edited("Instance", admit), "assume what they may not", "ln_below")
 
 
-def test_an_added_axiom_fails_even_under_an_allowed_name(check_edited):
-    def add_axioms(text):
-        return text[: text.index("Theorem instance_holds")] + (
-            "Axiom oops : 0 = 1. Module Classical_Prop. Axiom classic : 0 <> 1. End Classical_Prop."
-            " Theorem instance_holds : instance. Proof. case (Classical_Prop.classic oops). Qed."
-        )
+CHEATS = {
+    "added axioms, one under an allowed name": (
+        "Axiom oops : 0 = 1. Module Classical_Prop. Axiom classic : 0 <> 1. End Classical_Prop. "
+        "Theorem instance_holds : instance. Proof. case (Classical_Prop.classic oops). Qed.",
+        ["oops", "classic : "],
+    ),
+    "a switched-off check": (
+        "Unset Guard Checking. Fixpoint loop (n : nat) : instance := loop n. "
+        "Definition instance_holds := loop 0.",
+        ["assumed to be guarded"],
+    ),
+    "a section hypothesis of False": (
+        "Section S. Hypothesis H : False. "
+        "Theorem instance_holds : instance. Proof. destruct H. Qed. End S.",
+        ["instance_holds proves instance"],
+    ),
+}
 
-    assert_refused(check_edited("Instance", add_axioms), "oops", "classic : ")
 
+@pytest.mark.parametrize(("proof", "reasons"), CHEATS.values(), ids=CHEATS)
+def test_a_proof_that_cheats_fails(check_edited, proof, reasons):
+    def cheat(text):
+        return text[: text.index("Theorem instance_holds")] + proof
 
-def test_a_switched_off_check_fails(check_edited):
-    def loop(text):
-        return text[: text.index("Theorem instance_holds")] + (
-            "Unset Guard Checking. Fixpoint loop (n : nat) : instance := loop n. "
-            "Definition instance_holds := loop 0."
-        )
-
-    assert_refused(check_edited("Instance", loop), "assumed to be guarded")
-
-
-def test_a_section_hypothesis_of_false_fails(check_edited):
-    def assume_false(text):
-        return text[: text.index("Theorem instance_holds")] + (
-            "Section S. Hypothesis H : False. "
-            "Theorem instance_holds : instance. Proof. destruct H. Qed. End S."
-        )
-
-    assert_refused(check_edited("Instance", assume_false), "instance_holds proves instance")
+    assert_refused(check_edited("Instance", cheat), *reasons)
 
 
 def test_a_weakened_statement_fails(check_edited):
@@ -156,6 +153,12 @@ def test_a_changed_constant_fails(monkeypatch):
     source = inspect.getsource(covering.cover_base).replace("11 *", "10 *")
     rewrite(monkeypatch, covering.cover_base, source)
     assert_refused(build.check(), "the formula cover_size")
+
+
+def test_a_rearranged_formula_is_still_the_same(monkeypatch, run_script):
+    source = "def cover_base(k, lipschitz, gamma): return (k + lipschitz * k) * 11 / gamma"
+    rewrite(monkeypatch, covering.cover_base, source)
+    run_script(proves(tie.formula_goal(formula)) for formula in tie.FORMULAS)
 
 
 def test_a_formula_that_raises_fails(monkeypatch):
