@@ -85,7 +85,7 @@ class NeighborFilter:
         if ruler.dimension <= _TREE_DIMENSIONS and len(self.among) >= _TREE_POINTS:
             from scipy.spatial import KDTree
 
-            self._tree = KDTree(ruler.prototypes[self.among], balanced_tree=False)
+            self._tree = KDTree(ruler.prototypes[self.among], leafsize=32)
             if not self._stages or self._tree_is_quicker(ruler):
                 self._stages = [partial(self._from_tree, ruler, count) for count in _TREE_COUNTS]
                 self.cost = _TREE_POINTS * ruler.dimension

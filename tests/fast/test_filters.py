@@ -1,0 +1,172 @@
+"""The filters against the plain path, on inputs chosen to strain their error bounds."""
+
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from soi_verified import NearestNeighbor, SphereClassifier
+from soi_verified.fast import depths, neighbors
+from soi_verified.oracle.blocks import quietly
+from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.points import Decimals
+
+norms = st.sampled_from(["euclidean", "euclidean", "manhattan", "chebyshev"])
+
+
+@st.composite
+def clouds(draw):
+    """Distinct prototypes with labels, and queries, in some awkward place and scale."""
+    random = np.random.default_rng(draw(st.integers(0, 2**32)))
+    count, dimension = draw(st.sampled_from([2, 5, 14])), draw(st.sampled_from([1, 2, 3, 13]))
+    points = random.normal(size=(count + 12, dimension))
+    shape = draw(st.sampled_from(["plain", "grid", "tenths", "islands", "scales", "outlier"]))
+    if shape in ("grid", "tenths"):
+        points = (points * 2).round() / (10 if shape == "tenths" else 1)
+    elif shape == "islands":
+        points[::3] += draw(st.sampled_from([1e2, 1e4, 1e7, 1e12]))
+    elif shape == "scales":
+        points *= 10.0 ** random.integers(-9, 9, size=(len(points), 1))
+    elif shape == "outlier":
+        points[draw(st.sampled_from([0, -1]))] *= draw(st.sampled_from([1e5, 1e20, 1e40]))
+    points += draw(st.sampled_from([0, 0, 1e3, 1e9, 2.0**50]))
+    points = np.ldexp(points, draw(st.sampled_from([0, 0, -19, 27, -70, -540, -1060, 520, 860])))
+    prototypes = random.permutation(np.unique(points[:count], axis=0))
+    if len(prototypes) == 1:
+        prototypes = np.vstack([prototypes, np.nextafter(prototypes, np.inf)])
+    labels = np.append([1, -1], random.choice([1, -1], len(prototypes) - 2))
+    return prototypes, labels, np.vstack([points[count:], prototypes[:2]])
+
+
+def as_text(floats):
+    """The shortest decimals that round to these floats, which mostly differ from them."""
+    return Decimals(floats, lambda row: list(map(repr, floats[row].tolist())))
+
+
+def bisect(side, start, end):
+    """Points on either side of a boundary between two points, a float apart in each coordinate."""
+    first = side(start)
+    for _ in range(130):
+        middle = start + (end - start) / 2
+        if (middle == start).all() or (middle == end).all():
+            break
+        start, end = (middle, end) if side(middle) == first else (start, middle)
+    return np.array([start, end])
+
+
+def every_stage(model, queries):
+    """What each stage alone says, whether or not a plan would use it."""
+    points = model._prototypes.read(queries)
+    if (fast := model._spheres._filter(points)) is None:
+        return []
+    placed = quietly(fast.ruler.place, points)
+    results = [quietly(fast._from_tables, placed)]
+    for dtype in (np.float32, np.float64) if fast.ruler.name == "euclidean" else ():
+        screen = fast._in(dtype)
+        results += [quietly(stage, placed) for stage in (screen.rough, screen.coarse, screen.fine)]
+        results.append(quietly(fast._from_pairs, screen, placed))
+    return results
+
+
+@settings(max_examples=150)
+@given(clouds(), norms, st.booleans(), st.booleans())
+def test_spheres_agree_down_to_adjacent_floats(cloud, metric, text_prototypes, text_queries):
+    prototypes, labels, queries = cloud
+    given_as = as_text(prototypes) if text_prototypes else prototypes
+    fast, plain = (SphereClassifier(given_as, labels, metric, filtered=f) for f in (True, False))
+    boundary = bisect(lambda x: fast.predict([x])[0], *prototypes[:2])
+    beyond = prototypes[1] + 4 * np.ptp(prototypes, axis=0).sum()
+    edge = bisect(lambda x: fast.uncovered([x])[0], prototypes[1], beyond)
+    queries = np.vstack([queries, boundary, edge])
+    queries = as_text(queries) if text_queries else queries
+    values = plain.discriminants(queries)
+    assert fast.radii == plain.radii
+    assert fast.discriminants(queries) == values
+    assert fast.predict(queries).tolist() == [1 if f >= 0 else -1 for f in values]
+    assert fast.uncovered(queries).tolist() == plain.uncovered(queries).tolist()
+    enclosures = [(totals.lower, totals.upper) for totals in every_stage(fast, queries)]
+    below, above = np.transpose([f.enclose() for f in values])
+    for lower, upper in [*enclosures, fast.enclose(queries), fast.enclose(queries, width=0.1)]:
+        assert (lower <= below).all() and (above <= upper).all()
+
+
+@settings(max_examples=150)
+@given(clouds(), norms, st.booleans(), st.booleans())
+def test_neighbors_agree_down_to_adjacent_floats(cloud, metric, text, tree):
+    points, labels, queries = cloud
+    with pytest.MonkeyPatch.context() as patch:
+        if tree:
+            patch.setattr(neighbors, "_TREE_POINTS", 1)
+            patch.setattr(neighbors.NeighborFilter, "_tree_is_quicker", lambda *_: True)
+        read = as_text if text else np.asarray
+        fast, plain = (
+            NearestNeighbor(read(points), labels, metric, filtered=f) for f in (True, False)
+        )
+        boundary = bisect(lambda x: fast.nearest([x])[0], *points[:2])
+        queries = np.vstack([queries, boundary, np.full(points.shape[1], 1e308)])
+        assert fast.nearest(read(queries)).tolist() == plain.nearest(read(queries)).tolist()
+        assert list(map(fast.ties, queries[-5:])) == list(map(plain.ties, queries[-5:]))
+
+
+@pytest.mark.parametrize("dimension", [2, 7, 40])
+@pytest.mark.parametrize("mixed", [False, True])
+def test_every_plan_on_many_queries(dimension, mixed, monkeypatch):
+    monkeypatch.setattr(depths, "_CHUNK", 64)
+    monkeypatch.setattr(depths, "_BATCH", 500)
+    random = np.random.default_rng(dimension)
+    labels = np.resize([1, -1], 150)
+    prototypes = random.normal(size=(150, dimension)) + (0 if mixed else 3 * labels[:, None])
+    queries = prototypes[random.integers(150, size=3000)] * random.random((3000, 1))
+    model = SphereClassifier(prototypes, labels)
+    radii = np.array(list(map(float, model.radii)))
+    distances = np.linalg.norm(queries[:, None] - prototypes, axis=2)
+    values = (1 - distances / radii).clip(0) @ labels
+    assert model.predict(queries).tolist() == np.where(values >= 0, 1, -1).tolist()
+    assert model.uncovered(queries).tolist() == (distances >= radii).all(axis=1).tolist()
+    for width, most in [(None, 1e-9), (0.1, 0.1)]:
+        lower, upper = model.enclose(queries, width=width)
+        assert (lower - 1e-13 <= values).all() and (values <= upper + 1e-13).all()
+        assert (upper - lower).max() < most
+    assert model.margin_error(queries, np.ones(3000), 0.25) == F(int((values < 0.25).sum()), 3000)
+    assert float(model.sample_margin(queries, np.ones(3000))) == pytest.approx(values.min())
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+@pytest.mark.parametrize(("dimension", "side"), [(2, 40), (4, 5), (30, 2)])
+def test_neighbors_on_grids(metric, dimension, side):
+    random = np.random.default_rng(0)
+    points, queries = (random.integers(side, size=(n, dimension)) for n in (1201, 300))
+    gaps = np.abs(queries[:, None] - points)
+    powers = {"euclidean": (gaps**2).sum(2), "manhattan": gaps.sum(2), "chebyshev": gaps.max(2)}
+    nearest = NearestNeighbor(points, range(1201), metric).nearest(queries)
+    assert nearest.tolist() == powers[metric].argmin(axis=1).tolist()
+
+
+def test_underflow_does_not_put_a_point_on_the_grid():
+    big = 2.0**900
+    assert NearestNeighbor([-big, big], [0, 1]).nearest([5e-324, 0, -5e-324]).tolist() == [1, 0, 0]
+    assert SphereClassifier([-big, big], [1, -1]).predict([5e-324, 0]).tolist() == [-1, 1]
+    assert NearestNeighbor([big, 5e-324, 1e-323], range(3)).nearest([1e-323]).tolist() == [2]
+
+
+@pytest.mark.parametrize("big", [1.7e308, 10**400], ids=["float", "integer"])
+def test_numbers_at_and_past_the_largest_float(big):
+    assert SphereClassifier([-big, big], [1, -1]).predict([-1, 0, 1]).tolist() == [1, 1, -1]
+    assert NearestNeighbor([0, 1], [0, 1]).nearest([big, -big]).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+@pytest.mark.parametrize("grid", [False, True])
+def test_exact_arithmetic_is_seldom_needed(offset, grid, monkeypatch):
+    random = np.random.default_rng(0)
+    cells = random.choice(900, 200, replace=False)
+    points, queries = np.column_stack(np.divmod(cells, 30)), random.random((20_000, 2)) * 30
+    queries = queries.round() if grid else queries
+    roots, root = [], Exact.sqrt
+    monkeypatch.setattr(Exact, "sqrt", lambda value: roots.append(value) or root(value))
+    labels = random.choice([1, -1], 200)
+    SphereClassifier(points + offset, labels).predict(queries + offset)
+    NearestNeighbor(points + offset, labels).nearest(queries + offset)
+    assert len(roots) <= (200 if grid else 0)

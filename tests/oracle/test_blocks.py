@@ -1,0 +1,92 @@
+import pickle
+import subprocess
+import sys
+import threading
+import tracemalloc
+
+import numpy as np
+import pytest
+from joblib import parallel_config
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from soi_verified import InputError, NearestNeighbor, SphereClassifier
+from soi_verified.oracle.blocks import gather
+
+RANDOM = np.random.default_rng(0)
+POINTS, QUERIES = RANDOM.normal(size=(500, 3)), RANDOM.normal(size=(40_001, 3))
+LABELS = np.where(POINTS[:, 0] > 0, 1, -1)
+
+
+@pytest.mark.parametrize("model", [SphereClassifier, NearestNeighbor])
+@pytest.mark.parametrize("n_jobs", [None, 2, -1])
+def test_workers_change_no_result(model, n_jobs):
+    counts = []
+    fitted = model(POINTS, LABELS, n_jobs=n_jobs)
+    labels = fitted.predict(QUERIES, progress=counts.append)
+    assert len(counts) > 1 and sum(counts) == len(QUERIES)
+    assert (labels == model(POINTS, LABELS, n_jobs=1).predict(QUERIES)).all()
+    assert (labels[-300:] == pickle.loads(pickle.dumps(fitted)).predict(QUERIES[-300:])).all()
+
+
+def test_on_a_dask_cluster():
+    from distributed import Client
+
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with Client(host="127.0.0.1", **options) as client, parallel_config(backend="dask"):
+        labels = SphereClassifier(POINTS, LABELS, n_jobs=-1).predict(QUERIES)
+        loaded = client.run(lambda: "soi_verified.fast.spheres" in sys.modules)
+    assert any(loaded.values())
+    assert (labels == SphereClassifier(POINTS, LABELS).predict(QUERIES)).all()
+
+
+@pytest.mark.parametrize("n_jobs", [0, 1.5, "2"])
+def test_bad_n_jobs(n_jobs):
+    with pytest.raises(InputError, match="n_jobs must be"):
+        SphereClassifier([0, 1], [1, -1], n_jobs=n_jobs)
+
+
+def blas_threads():
+    return min(info["num_threads"] for info in threadpool_info() if info["user_api"] == "blas")
+
+
+def test_blas_is_limited_only_meanwhile():
+    def threads(block):
+        return np.full(len(block), blas_threads())
+
+    with threadpool_limits(2):
+        assert gather(threads, np.arange(2), np.empty(2), 10**9, None, None).tolist() == [1, 1]
+        assert blas_threads() == 2
+        with pytest.raises(ZeroDivisionError):
+            gather(threads, np.arange(9), np.empty(9), 10**9, None, lambda _: 1 / 0)
+        assert blas_threads() == 2
+
+
+def test_a_users_function_stays_in_the_calling_thread():
+    threads = set()
+
+    def metric(a, b):
+        threads.add(threading.current_thread())
+        return abs(a - b)
+
+    counts = []
+    SphereClassifier([0, 1], [1, -1], metric).predict(range(500), progress=counts.append)
+    assert len(counts) > 1 and threads == {threading.current_thread()}
+
+
+def test_memory_does_not_grow_with_the_queries():
+    model = SphereClassifier(np.eye(2, 64), [1, -1], n_jobs=1)
+    queries = np.broadcast_to(np.float32(9), (300_000, 64))
+    tracemalloc.start()
+    assert model.predict(queries).min() == 1
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 64 * 2**20
+
+
+def test_a_small_job_loads_no_heavy_library():
+    script = (
+        "import sys; from soi_verified import SphereClassifier;"
+        "SphereClassifier(range(40), [1, -1] * 20).predict([0.5, 3]);"
+        "print({'scipy', 'sympy', 'joblib'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

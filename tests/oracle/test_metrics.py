@@ -1,0 +1,177 @@
+import pickle
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+
+from soi_verified import InputError, NearestNeighbor, SphereClassifier
+from soi_verified.oracle import metrics
+from soi_verified.oracle.graph import Graph
+from soi_verified.oracle.matrix import NotAMetricError
+from soi_verified.oracle.metrics import distance
+from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.spaces import FiniteSpace
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        ("euclidean l2 minkowski p Euclidean", Exact.sqrt(13)),
+        ("manhattan cityblock l1", 5),
+        ("chebyshev infinity", 3),
+        ("hamming", F(2, 3)),
+    ],
+)
+def test_names(names, expected):
+    assert {distance([1, 5, 7], [3, 2, 7], name) for name in names.split()} == {expected}
+
+
+def test_distances_that_fast_code_gets_wrong():
+    assert distance(np.float32(8194), np.float32(8195)) == 1
+    assert distance([0.5, 0.2, 0.3], [0.5, 0.2, 0.3]) == 0
+    assert distance(np.uint8(0), np.uint8(16), "manhattan") == 16
+
+
+def test_what_is_not_a_metric():
+    with pytest.raises(InputError, match="unknown metric 'cosine': choose from chebyshev, "):
+        distance(0, 1, "cosine")
+    with pytest.raises(InputError, match=r"FiniteSpace\(matrix\)"):
+        distance(0, 1, np.eye(2))
+
+
+def test_strings():
+    assert (
+        distance("kitten", "sitting", "levenshtein") == distance("kitten", "sitting", "edit") == 3
+    )
+    assert distance("naïve", "naive", "hamming") == F(1, 5)
+    assert distance("0.10", "00.1", "hamming") == F(3, 4)
+    model = SphereClassifier([["cat"], ["horse"]], [1, -1], "levenshtein")
+    assert model.discriminants(np.array(["cart", "house"])) == [F(3, 5), F(-4, 5)]
+    with pytest.raises(InputError, match="queries, row 1: 3 is not a string"):
+        model.predict(["a", 3])
+    with pytest.raises(InputError, match="put a single point in a list"):
+        model.predict("cat")
+    with pytest.raises(InputError, match="row 1 has length 3, but row 0 has 2"):
+        SphereClassifier(["ab", "abc"], [1, -1], "hamming")
+
+
+def test_hamming_tells_apart_what_floats_merge():
+    model = NearestNeighbor([[2**60, 0], [2**60 + 1, 0]], [0, 1], "hamming")
+    assert model.nearest([[2**60 + 1, 0], [2**60, 5], [7, 7]]).tolist() == [1, 0, 0]
+
+
+def test_graphs():
+    graph = Graph(
+        [("a", "b", 5), ("b", "a", "0.5"), ("a", "b", 7), ("b", (1, 2)), ("a", (1, 2), 2)]
+    )
+    assert graph.nodes == ["a", "b", (1, 2)]
+    assert [graph.distance("a", node) for node in graph.nodes] == [0, F(1, 2), F(3, 2)]
+    model = SphereClassifier(["a", (1, 2)], [1, -1], graph)
+    assert model.discriminant("b") == F(1, 3)
+    for node in ("z", ["a"]):
+        with pytest.raises(InputError, match=r"queries, row 1: .* is not a node"):
+            model.predict(["a", node])
+
+
+@pytest.mark.parametrize(
+    ("edges", "message"),
+    [
+        ([], "at least one edge"),
+        ([(0, 1), (2, 3)], "no path from 0 to 2"),
+        ([(0, 1), (1, 2, 0)], "edge 1: the length must be positive, not 0"),
+        ([(0, 1, np.nan)], "edge 0: NaN"),
+        ([(0, 1), (2,)], r"edge 1: \(2,\) is not \(node, node, length\)"),
+    ],
+)
+def test_bad_graphs(edges, message):
+    with pytest.raises(InputError, match=message):
+        Graph(edges)
+
+
+def words(random):
+    return ["".join(random.choice(list("abc"), random.integers(6))) for _ in range(90)]
+
+
+def ring(lengths):
+    return Graph([(i, (i + 1) % 90, lengths[i % len(lengths)]) for i in range(90)])
+
+
+@pytest.mark.parametrize(
+    ("metric", "make"),
+    [
+        ("hamming", lambda random: list(map(tuple, random.integers(3, size=(90, 5)).tolist()))),
+        ("levenshtein", words),
+        (ring([1, 2]), lambda random: random.permutation(90).tolist()),
+        (ring(["0.1", "0.2", 0.3]), lambda random: random.permutation(90).tolist()),
+        (ring([2**60, 1]), lambda random: random.permutation(90).tolist()),
+        (ring(["1e-400", "2e-400"]), lambda random: random.permutation(90).tolist()),
+        (ring(["1e400", 1]), lambda random: random.permutation(90).tolist()),
+        (
+            FiniteSpace([F(3 + i % 4, 7) for i in range(90 * 89 // 2)]),
+            lambda random: random.permutation(90).tolist(),
+        ),
+    ],
+)
+def test_the_filter_changes_no_result(metric, make):
+    queries = make(np.random.default_rng(0))
+    points = list(dict.fromkeys(queries))[:14]
+    labels = np.resize([1, -1, -1], 14)
+    fast, plain = (SphereClassifier(points, labels, metric, filtered=f) for f in (True, False))
+    fast = pickle.loads(pickle.dumps(fast))
+    values = plain.discriminants(queries)
+    assert fast.radii == plain.radii
+    assert fast.discriminants(queries) == values
+    assert fast.predict(queries).tolist() == [1 if f >= 0 else -1 for f in values]
+    assert fast.uncovered(queries).tolist() == plain.uncovered(queries).tolist()
+    assert all(a <= f <= b for a, b, f in zip(*fast.enclose(queries), values, strict=True))
+    fast, plain = (NearestNeighbor(points, labels, metric, filtered=f) for f in (True, False))
+    assert fast.nearest(queries).tolist() == plain.nearest(queries).tolist()
+    assert list(map(fast.ties, queries[-9:])) == list(map(plain.ties, queries[-9:]))
+
+
+def test_a_function_of_any_points():
+    model = SphereClassifier([{1, 2}, {3}], [1, -1], lambda a, b: F(len(a ^ b), len(a | b)))
+    assert model.discriminant({1, 3}) == F(-1, 6)
+    assert model.predict([{1}, {3, 4}]).tolist() == [1, -1]
+
+
+@pytest.mark.parametrize("model", [SphereClassifier, NearestNeighbor])
+def test_squared_distance_is_refused_with_its_triple(model):
+    with pytest.raises(NotAMetricError, match=r"triple \(0, 1, 2\) .* = 4 > .* = 1 \+ 1$"):
+        model([[0, 0], [1, 0], [2, 0]], [1, -1, 1], lambda a, b: ((a - b) ** 2).sum())
+
+
+def test_a_function_that_returns_floats_may_round():
+    points = [0.0, 0.1, 0.2, 0.7, 0.9]
+    assert abs(0.9 - 0.0) > F(abs(0.2 - 0.0)) + F(abs(0.9 - 0.2))
+    model = SphereClassifier(points, [1, 1, 1, -1, -1], lambda a, b: abs(a - b))
+    assert model.radii[0] == 0.7
+    with pytest.raises(NotAMetricError):
+        SphereClassifier(points, [1, 1, 1, -1, -1], lambda a, b: F(abs(a - b)))
+    with pytest.raises(NotAMetricError):
+        SphereClassifier(points, [1, 1, 1, -1, -1], lambda a, b: abs(a - b) ** (1 + 1e-9))
+
+
+def test_a_function_is_checked_on_a_spread_of_many_points(monkeypatch):
+    monkeypatch.setattr(metrics, "MOST_CHECKED", 3)
+    with pytest.raises(NotAMetricError, match=r"\(0, 4, 8\)"):
+        NearestNeighbor(range(9), range(9), lambda a, b: (a - b) ** 2)
+    with pytest.raises(NotAMetricError, match=r"d\(0, 4\) = -4 is negative"):
+        NearestNeighbor(range(9), range(9), lambda a, b: a - b)
+
+
+def test_bad_values_of_a_function():
+    model = SphereClassifier([0, 1], [1, -1], lambda a, b: {7: -1, 8: None}.get(a, abs(a - b)))
+    with pytest.raises(InputError, match="from 7 to 0: -1 is negative"):
+        model.predict([7])
+    with pytest.raises(InputError, match="from 8 to 0: None is not"):
+        model.predict([8])
+    with pytest.raises(InputError, match="queries, row 1: NaN"):
+        model.predict([0, np.nan])
+
+
+def test_a_function_sees_the_prototypes_as_they_were():
+    points = np.array([[0], [4]])
+    model = SphereClassifier(points, [1, -1], lambda a, b: abs(a - b).sum())
+    points[:] = 9
+    assert model.discriminant([1]) == F(1, 2)

@@ -1,0 +1,158 @@
+import pickle
+from decimal import Decimal
+from fractions import Fraction as F
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.sparse import csr_array
+
+from soi_verified import InputError, NearestNeighbor, SphereClassifier
+from soi_verified.oracle.points import Decimals, read_coordinates
+from soi_verified.oracle.rationals import to_fraction
+
+ODD = 2**53 + 1
+
+
+class Tensor:
+    """As much of a PyTorch tensor as the oracle uses. NumPy cannot read it while it is attached."""
+
+    def __init__(self, cells, attached=True):
+        self.cells, self.attached = cells, attached
+
+    dtype = property(lambda self: self.cells.dtype)
+
+    def detach(self):
+        return Tensor(self.cells, attached=False)
+
+    def double(self):
+        return Tensor(self.cells.astype(float), self.attached)
+
+    def is_floating_point(self):
+        return self.cells.dtype.kind == "f"
+
+    def __array__(self, dtype=None, copy=None):
+        assert not self.attached and self.dtype != np.float16
+        return self.cells
+
+
+def decimals(rows):
+    return Decimals(np.array(rows, float), lambda i: rows[i])
+
+
+@pytest.mark.parametrize(
+    ("data", "row", "rounded"),
+    [
+        ([[ODD, 0.5]], [ODD, 0.5], True),
+        ([[-ODD, 0.5]], [-ODD, 0.5], True),
+        ([[2**64 - 1, -1]], [2**64 - 1, -1], True),
+        ([["0.1", 0.1]], [F(1, 10), F(0.1)], True),
+        ([[F(1, 3), Decimal("0.1")]], [F(1, 3), F(1, 10)], True),
+        ([[1, 0.5]], [1, 0.5], False),
+        (np.array([[ODD, 1]]), [ODD, 1], True),
+        (np.array([[ODD - 2, 1]]), [ODD - 2, 1], False),
+        (np.array([[2**64 - 1]], np.uint64), [2**64 - 1], True),
+        (np.array([[1e300]]), [F(1e300)], False),
+        (np.array([[True, False]]), [1, 0], False),
+        (np.array([[0.1]], np.float16), [F(819, 8192)], False),
+        (np.array([[0.1]], ">f4"), [F(13421773, 2**27)], False),
+        (pd.DataFrame({"a": [ODD], "b": [0.5]}), [ODD, 0.5], True),
+        (Tensor(np.array([[0.5]], np.float16)), [0.5], False),
+        (Tensor(np.array([[ODD]])), [ODD], True),
+        (decimals([["0.1", "2"]]), [F(1, 10), 2], True),
+    ],
+)
+def test_nothing_is_rounded(data, row, rounded):
+    points = read_coordinates(data, "points")
+    assert list(map(to_fraction, points[0])) == row
+    assert points.floats().tolist() == [list(map(float, row))]
+    assert points.rounded == rounded
+    assert points.frozen()[0] == points[0]
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).nmant <= 52, reason="long double is double here")
+def test_long_doubles():
+    half = np.longdouble(0.5)
+    queries = np.array([half, half + np.longdouble(2) ** -60, np.longdouble(10) ** 400])
+    assert SphereClassifier([0, 1], [1, -1]).predict(queries).tolist() == [1, -1, 1]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ([[0, 0], [1, np.nan]], "prototypes, row 1, column 1: NaN is not a finite"),
+        ([[0, 0], [np.inf, 1]], "prototypes, row 1, column 0: inf is not a finite"),
+        ([[0, 0], [1, None]], "row 1, column 1: None is not a real number"),
+        ([[0, "1e999999999"], [1, 1]], "row 0, column 1: .* digits"),
+        ([[0, 0], [1]], "ragged: row 1 has length 1, but row 0 has 2"),
+        ([[0, 0], 1], "ragged: row 1 has length 1"),
+        ([[0, 0], [1, [1]]], "ragged: each row must be a flat list"),
+        ([[], []], r"rows of numbers, but the shape is \(2, 0\)"),
+        (np.zeros((2, 2, 2)), "rows of numbers"),
+        (3, "rows of numbers"),
+        ([1j, 2], "real numbers, not complex128"),
+        (np.array([1, 2], "datetime64[s]"), "real numbers, not datetime64"),
+        (np.ma.array([[1], [2]], mask=[[0], [1]]), "row 1: a value is masked"),
+        (csr_array(np.eye(2)), "sparse"),
+    ],
+)
+def test_bad_points_are_named(data, message):
+    with pytest.raises(InputError, match=message):
+        SphereClassifier(data, [1, -1])
+
+
+def test_bad_queries_are_named():
+    model = SphereClassifier([[0, 0], [1, 1]], [1, -1])
+    queries = np.zeros((200_000, 2))
+    for row in (150_001, 0):
+        queries[row, 1] = np.nan
+        with pytest.raises(InputError, match=f"queries, row {row}, column 1: NaN"):
+            model.predict(queries)
+    with pytest.raises(
+        InputError, match=r"queries have dimension 3, but prototypes have dimension 2$"
+    ):
+        model.predict([[0, 0, 0]])
+    with pytest.raises(InputError, match="put a single point in a list"):
+        model.predict([0, 0])
+
+
+def test_columns_in_another_order_are_refused():
+    frame = pd.DataFrame({"x": [0, 1], "y": [5, 3]})
+    model = NearestNeighbor(frame, ["a", "b"])
+    assert model.predict(frame).tolist() == ["a", "b"]
+    assert model.predict(frame.set_axis(["u", "v"], axis=1)).tolist() == ["a", "b"]
+    with pytest.raises(InputError, match=r"columns \['y', 'x'\], but points have \['x', 'y'\]"):
+        model.predict(frame[["y", "x"]])
+
+
+def test_decimals_are_read_exactly_only_where_floats_cannot_tell():
+    rows, asked = [["0.1"], ["0.2"], ["0.2000000000000000000001"], ["1e400"], ["0.3"]], set()
+    queries = Decimals(np.array(rows, float), lambda i: asked.add(i) or rows[i])
+    model = SphereClassifier(decimals([["0.1"], ["0.3"]]), [1, -1])
+    assert pickle.loads(pickle.dumps(model)).predict(queries).tolist() == [1, 1, -1, 1, -1]
+    assert asked == {1, 2, 3}
+    with pytest.raises(InputError, match="two-dimensional array of float64"):
+        Decimals(np.zeros((2, 2), np.float32), None)
+    with pytest.raises(InputError, match="two-dimensional array of float64"):
+        Decimals(np.zeros(2), None)
+
+
+def test_a_part_keeps_its_row_numbers():
+    points = decimals([[i] for i in range(20)])
+    part = points.take(slice(3, None, 2)).take(np.array([4, -1, 1]))
+    assert [part[row][0] for row in range(3)] == [11, 19, 5]
+    assert part.take(np.array([False, True, False]))[0][0] == 19
+    assert points.take(np.arange(20) == 7)[0][0] == 7
+
+
+def test_a_model_keeps_its_own_copy():
+    points, labels = np.array([[0.0], [1.0]]), np.array([1, -1])
+    model, neighbor = SphereClassifier(points, labels), NearestNeighbor(points, labels)
+    points[:], labels[:] = 7, 0
+    assert (
+        model.predict([0.25, 0.75]).tolist() == neighbor.predict([0.25, 0.75]).tolist() == [1, -1]
+    )
+
+
+def test_exact_rows_that_are_floats_get_the_quicker_path():
+    assert not read_coordinates([[F(1, 2), "3"]], "points").frozen().rounded
