@@ -54,7 +54,8 @@ class Depths:
         screen.aim(1 + 2 * screen.error, -1 / outer**2)
         gaps = bounds.depth_gap(screen.error, screen.squares / outer**2, shells.inner, outer)
         self.gaps = np.minimum(gaps * (1 + 2**-10), 1).astype(dtype)
-        slack = bounds.accumulated(len(outer) + 16, unit(dtype))
+        additions = min(len(outer), _CHUNK) + 2 * (len(outer) // _CHUNK)
+        slack = bounds.accumulated(additions + 16, unit(dtype))
         self._low = (shells.sides * (1 - slack)).astype(dtype)
         # A cone on the outer radius is flatter than the true one, by at most outer/longest.
         self._high = (shells.sides * (1 + slack) * shells.outer / shells.longest).astype(dtype)

@@ -39,7 +39,7 @@ class NeighborFilter:
         self._blur = float(ruler.blur[among].max())
         self._stages: list[Callable[[Floats], tuple[Indices, Indices]]] = []
         self._screens: dict[Any, Screen] = {}
-        self.cost = len(among)
+        self.count = len(among)
         """Roughly the work for one query, in distances."""
         if isinstance(ruler, NormRuler):
             self._plan(ruler)
@@ -88,7 +88,7 @@ class NeighborFilter:
             self._tree = KDTree(ruler.prototypes[self.among], leafsize=32)
             if not self._stages or self._tree_is_quicker(ruler):
                 self._stages = [partial(self._from_tree, ruler, count) for count in _TREE_COUNTS]
-                self.cost = _TREE_POINTS * ruler.dimension
+                self.count = _TREE_POINTS * ruler.dimension
 
     def _tree_is_quicker(self, ruler: NormRuler) -> bool:
         """That turns on the shape of the data, so hold a race. Either gives the same answers."""

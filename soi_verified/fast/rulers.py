@@ -22,6 +22,7 @@ HUGE = 2.0**500
 
 _TILE_ENTRIES = 2**17  # A table of this size stays in a core's cache.
 _LARGEST_COORDINATE = 2.0**990
+_SHARP = 2.0**-12  # With more blur than this share of the spread, it pays to move the origin.
 _PLAIN_SPREADS = (2.0**-20, 2.0**30)  # These need no rescaling, even for float32.
 
 
@@ -37,6 +38,9 @@ class Ruler(ABC):
 
     The two constants have room to spare for a few more roundings, in the formulas that use them.
     """
+
+    cost = 1
+    """What one measurement takes, counted in those that compiled code makes."""
 
     def __init__(self, prototypes: Any, roundings: int = 1, *, faithful: bool = False) -> None:
         self.prototypes = prototypes
@@ -60,11 +64,13 @@ class Ruler(ABC):
 class NormRuler(Ruler):
     """Sums over the differences of coordinates, in units where the prototypes' spread is modest.
 
-    `rounded` says that prototypes or queries may be only the nearest floats to the true points.
+    `rounded` says that prototypes or queries may be only the nearest floats to the true points,
+    which are first moved, exactly, so that `origin` is at 0.
     """
 
-    def __init__(self, name: str, prototypes: Floats, *, rounded: bool) -> None:
+    def __init__(self, name: str, prototypes: Floats, origin: Any, *, rounded: bool) -> None:
         self.name = name
+        self.origin = origin
         self.order = {"manhattan": 1, "euclidean": 2, "chebyshev": np.inf}[name]
         self.rounded = rounded
         self.dimension = prototypes.shape[1]
@@ -80,13 +86,16 @@ class NormRuler(Ruler):
         self.is_faithful = not rounded and bool(self._on_grid(self.prototypes).all())
 
     @classmethod
-    def build(cls, name: str, prototypes: Floats, *, rounded: bool) -> "NormRuler | None":
+    def build(cls, name: str, points: Any, *, rounded: bool) -> "NormRuler | None":
         """A ruler, unless float64 cannot hold the prototypes well enough to be of use."""
-        if np.abs(prototypes).max() >= _LARGEST_COORDINATE:
-            return None
-        ruler = cls(name, prototypes, rounded=rounded)
-        usable = np.isfinite(ruler.prototypes).all() and ruler.blur.max() <= ruler.spread
-        return ruler if usable else None
+        for origin in (None, points[0]) if points.rounded else (None,):
+            prototypes = points.floats(origin)
+            if np.abs(prototypes).max() < _LARGEST_COORDINATE:
+                ruler = cls(name, prototypes, origin, rounded=rounded)
+                sharp = ruler.blur.max() <= ruler.spread * (_SHARP if points.rounded else 1)
+                if sharp and np.isfinite(ruler.prototypes).all():
+                    return ruler
+        return None
 
     @cached_property
     def center(self) -> Floats:
@@ -95,7 +104,7 @@ class NormRuler(Ruler):
         return np.array(np.sort(sample, axis=0)[len(sample) // 2])
 
     def place(self, points: Any) -> Floats:
-        return self._scaled(points.floats())
+        return self._scaled(points.floats(self.origin))
 
     def table(self, placed: Floats, which: Indices | slice) -> Floats:
         from scipy.spatial.distance import cdist

@@ -39,7 +39,7 @@ class Screen:
     @staticmethod
     def dtypes(ruler: NormRuler) -> list[Any]:
         """The float types whose error is small enough for the bounds to hold, fastest first."""
-        small = max(len(ruler.prototypes), 4 * ruler.dimension) <= 2**18
+        small = ruler.dimension <= 2**16 and len(ruler.prototypes) <= 2**22
         return [np.float32, np.float64] if small else [np.float64]
 
     def aim(self, offset: float, weights: Floats) -> None:

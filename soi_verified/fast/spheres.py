@@ -14,6 +14,8 @@ from soi_verified.fast.screen import Screen
 
 Stage = Callable[[NDArray[Any]], Totals]
 
+_CHUNK = 256  # Influences that are added up together. Short sums round less.
+
 # These steer the choice of stages, and so only the speed.
 _USEFUL_GAP = 0.05  # Past this mean gap, float32 leaves too much undecided.
 _SINGLE_WIDTH = 1e-4  # float32 seldom gives a narrower enclosure.
@@ -37,7 +39,6 @@ class SphereFilter:
             bounds.longest(*errors),
             bounds.outer_radius(*errors),
         )
-        self._slack = bounds.accumulated(len(radii) + 8, bounds.UNIT)
         self._depths: dict[Any, Depths] = {}
         self._quickest = None
         if isinstance(ruler, NormRuler) and ruler.name == "euclidean":
@@ -102,24 +103,31 @@ class SphereFilter:
     def _from_tables(self, placed: NDArray[Any]) -> Totals:
         sides, inner, longest, outer = self._shells
         weights = sides / longest
-        low, high = np.empty((2, 2, len(placed)))
-        for tile in tiles(len(placed), len(longest), 16):
-            table = self.ruler.table(placed[tile], slice(None))
-            if (faithful := self.ruler.faithful(placed[tile])).any():
-                np.putmask(table, (table == self._radii[:, None]) & faithful, np.inf)
-            for total, radii in ((low, inner), (high, outer)):
-                total[:, tile] = weights @ (radii[:, None] - table).clip(0, np.inf)
-        return Totals(low * (1 - self._slack), high * (1 + self._slack))
+        low, high = np.zeros((2, 2, len(placed)))
+        height = min(len(longest), _CHUNK)
+        for tile in tiles(len(placed), height):
+            faithful = self.ruler.faithful(placed[tile])
+            for chunk in (slice(first, first + height) for first in range(0, len(longest), height)):
+                table = self.ruler.table(placed[tile], chunk)
+                if faithful.any():
+                    np.putmask(table, (table == self._radii[chunk, None]) & faithful, np.inf)
+                for total, radii in ((low, inner), (high, outer)):
+                    total[:, tile] += weights[:, chunk] @ (radii[chunk, None] - table).clip(
+                        0, np.inf
+                    )
+        return _widened(low, high, height + len(longest) // height)
 
     def _from_pairs(self, depths: Depths, placed: NDArray[Any]) -> Totals:
         _, inner, longest, outer = self._shells
         low, high = np.zeros((2, 2, len(placed)))
+        counts = np.zeros(len(placed), np.intp)
         for rows, which, measured in self._pairs(depths, placed):
             places = self._negative[which] * len(placed) + rows
+            counts += np.bincount(rows, minlength=len(placed))
             for total, radii in ((low, inner), (high, outer)):
                 influences = (radii[which] - measured).clip(0, np.inf) / longest[which]
                 total += np.bincount(places, influences, total.size).reshape(total.shape)
-        return Totals(low * (1 - self._slack), high * (1 + self._slack))
+        return _widened(low, high, counts)
 
     def _pairs(
         self, depths: Depths | None, placed: NDArray[Any]
@@ -135,3 +143,8 @@ class SphereFilter:
         table = self.ruler.table(placed, slice(None))
         which, rows = np.nonzero(table < self._shells.outer[:, None])
         return rows, which, table[which, rows]
+
+
+def _widened(low: Floats, high: Floats, additions: Any) -> Totals:
+    slack = bounds.accumulated(additions + 8, bounds.UNIT)
+    return Totals(low * (1 - slack), high * (1 + slack))

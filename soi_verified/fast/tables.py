@@ -1,5 +1,6 @@
 """Rulers for the metrics that are not norms."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -77,4 +78,17 @@ class PathRuler(Ruler):
         self._distances = dijkstra(graph, directed=False, indices=prototypes)
 
     def table(self, placed: Indices, which: Indices | slice) -> Floats:
-        return np.asarray(self._distances[:, placed][which])
+        return np.asarray(self._distances[np.ix_(np.arange(len(self.prototypes))[which], placed)])
+
+
+class FunctionRuler(Ruler):
+    """The nearest floats to what a Python function gives."""
+
+    cost = 1000
+
+    def __init__(self, prototypes: NDArray[Any], measure: Callable[[Any, Any], float]) -> None:
+        super().__init__(prototypes)
+        self._measure = measure
+
+    def table(self, placed: NDArray[Any], which: Indices | slice) -> Floats:
+        return np.array([[self._measure(x, p) for x in placed] for p in self.prototypes[which]])

@@ -14,9 +14,9 @@ from soi_verified.fast.rulers import HUGE, Ruler
 from soi_verified.fast.spheres import SphereFilter, Stage
 from soi_verified.formulas import spheres as formulas
 from soi_verified.oracle.arithmetics import EXACT
-from soi_verified.oracle.blocks import EXACT_COST, Progress, gather, quietly
+from soi_verified.oracle.blocks import EXACT_COST, Progress, quietly
 from soi_verified.oracle.numbers import Exact
-from soi_verified.oracle.points import Points, take
+from soi_verified.oracle.points import Coordinates, Points, take
 from soi_verified.oracle.prototypes import Prototypes, Search
 
 FEW = 12
@@ -79,24 +79,24 @@ class Discriminant:
         if fast := self._filter(queries):
             stages = quietly(_plan, fast, question, queries)
         block = partial(self._answer_block, question, stages, out.shape[:-1], out.dtype)
-        filtered = fast is not None
-        cost = len(self.prototypes) * (1 if filtered else EXACT_COST)
-        return gather(block, queries, out, cost, self.prototypes.jobs(filtered=filtered), progress)
+        count, cost = len(self.prototypes), fast.ruler.cost if fast else EXACT_COST
+        return self.prototypes.gather(
+            block, queries, out, count=count, cost=cost, progress=progress
+        )
 
     def values(self, queries: Points, progress: Progress = None) -> list[Exact]:
         """f at each query."""
-        few = max(len(self.prototypes), len(queries)) <= FEW
-        cost = EXACT_COST * (len(self.prototypes) if few or not self._filter(queries) else 1)
-        out = np.empty(len(queries), object)
-        block = partial(self._values_block, few=few)
-        return list(
-            gather(block, queries, out, cost, self.prototypes.jobs(filtered=False), progress)
+        fast = self._filter(queries) if max(len(self.prototypes), len(queries)) > FEW else None
+        count = 1 if fast and fast.ruler.cost == 1 else len(self.prototypes)
+        out = self.prototypes.gather(
+            lambda block: np.fromiter(self._exactly(value, block, fast), object),
+            queries,
+            np.empty(len(queries), object),
+            count=count,
+            cost=EXACT_COST,
+            progress=progress,
         )
-
-    def _values_block(self, queries: Points, *, few: bool) -> NDArray[Any]:
-        return np.fromiter(
-            self._exactly(value, queries, None if few else self._filter(queries)), object
-        )
+        return list(out)
 
     def _answer_block(
         self,
@@ -112,9 +112,8 @@ class Discriminant:
             placed = fast.ruler.place(queries)
             for stage in stages:
                 totals = stage(placed)
-                out[..., rows if len(rows) < len(queries) else slice(None)] = question.from_bounds(
-                    totals
-                )
+                where = slice(None) if stage is stages[0] else rows
+                out[..., where] = question.from_bounds(totals)
                 done = question.passable if stage is stages[-1] else question.enough
                 left = np.flatnonzero(~done(totals))
                 if not left.size:
@@ -134,7 +133,7 @@ class Discriminant:
         known: dict[Hashable, Any] = {}
         for row, (which, key) in enumerate(fast.candidates(fast.ruler.place(queries))):
             if key is None:
-                key = ("at", queries[row]) if which else ()
+                key = queries[row] if isinstance(queries, Coordinates) else row
             if key not in known:
                 known[key] = function(self._terms(queries[row], which))
             yield known[key]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from math import isqrt, lcm
 from typing import Any
 
@@ -13,6 +14,7 @@ from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Coordinates, read_array, read_objects
 
 _ROUNDING = Fraction(1, 2**40)  # A relative excess this small comes from float64 rounding.
+_PLAIN = (int, float, str)
 
 
 class NotAMetricError(InputError):
@@ -29,36 +31,30 @@ class DistanceMatrix:
     def __init__(self, matrix: Any, name: str, numbers: Sequence[int] | None = None) -> None:
         cells = square(matrix, name)
         self._numbers = numbers or range(len(cells))  # What errors call the points.
-        if cells.dtype == object:
-            distinct, codes = _distinct_objects(cells)
+        self._in_floats = not Coordinates(cells, name).rounded and bool(np.isfinite(cells).all())
+        if self._in_floats:
+            # Making a million exact numbers can wait until they are wanted.
+            self.floats, codes = np.unique(cells.astype(float), return_inverse=True)
         else:
-            distinct, codes = np.unique(cells, return_inverse=True)
-        codes = codes.reshape(cells.shape)
-        values = []
-        try:
-            for cell in distinct.tolist():
-                values.append(Exact(cell))
-        except InputError as error:
-            row, column = (self._numbers[i] for i in np.argwhere(codes == len(values))[0])
-            raise InputError(f"{name}, row {row}, column {column}: {error}") from None
-        if cells.dtype == object:
-            # The same value may have been written in two ways.
-            first: dict[Exact, int] = {}
-            codes = np.array([first.setdefault(value, len(first)) for value in values])[codes]
-            values = list(first)
-        self.values = values
-        self.codes = codes.astype(np.min_scalar_type(len(values)))
-        self.floats = np.array([float(value) for value in values])
+            self.values, codes = self._read(cells, name)
+            self.floats = np.array([float(value) for value in self.values])
+        self.codes = codes.reshape(cells.shape).astype(np.min_scalar_type(len(self.floats)))
+
+    @cached_property
+    def values(self) -> list[Exact]:
+        return [Exact(value) for value in self.floats.tolist()]
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def __getitem__(self, pair: tuple[int, int]) -> Exact:
-        return self.values[int(self.codes[pair])]
+        code = int(self.codes[pair])
+        return Exact(self.floats[code]) if self._in_floats else self.values[code]
 
     def check_pairs(self, *, distinct: bool) -> None:
         """Check every axiom but the triangle inequality. Unless `distinct`, points may repeat."""
-        signs = np.array([value.sign() for value in self.values], np.int8)[self.codes]
+        of_values = np.sign(self.floats) if self._in_floats else [v.sign() for v in self.values]
+        signs = np.array(of_values, np.int8)[self.codes]
         diagonal = np.eye(len(self), dtype=bool)
         for broken, reason in [
             (signs < 0, "is negative"),
@@ -89,19 +85,49 @@ class DistanceMatrix:
                     (i, j, k),
                 )
 
+    def _read(self, cells: NDArray[Any], name: str) -> tuple[list[Exact], NDArray[np.intp]]:
+        codes = np.empty(cells.size, np.intp)
+        known: dict[Any, int] = {}
+        distinct: dict[Exact, int] = {}
+        for place, cell in enumerate(cells.ravel().tolist()):
+            # Hashing a Fraction is slow, and hashing what is not a number might fail.
+            kind = type(cell)
+            key = (
+                cell.as_integer_ratio()
+                if kind is Fraction
+                else cell
+                if kind in _PLAIN
+                else (id(cell),)
+            )
+            if (code := known.get(key)) is None:
+                try:
+                    code = known[key] = distinct.setdefault(Exact(cell), len(distinct))
+                except InputError as error:
+                    row, column = (self._numbers[i] for i in divmod(place, len(cells)))
+                    raise InputError(f"{name}, row {row}, column {column}: {error}") from None
+            codes[place] = code
+        return list(distinct), codes
+
     def _suspects(self, allow_rounding: bool) -> Iterator[tuple[int, int, int]]:
         """Triples among which is one that breaks the inequality, if any does."""
-        if not allow_rounding and (integers := self._integers()) is not None:
+        subtract = False
+        if allow_rounding:
+            low, high = self._bounds(-float(_ROUNDING) / 4)
+        elif (integers := self._integers()) is not None:
             low = high = integers[self.codes]
+        elif subtract := self._in_floats:
+            low = high = self.floats[self.codes]
         else:
-            slack = -float(_ROUNDING) / 4 if allow_rounding else 2.0**-50
-            low = np.minimum(self.floats, 2.0**1000)[self.codes] * (1 - slack)
-            high = np.nextafter(self.floats + 2.0**-1070, np.inf)[self.codes]
-            np.fill_diagonal(low, np.inf)
+            low, high = self._bounds(2.0**-50)
         seen = set()
         for i in range(len(self)):
             # By symmetry, it is enough to look at k > i.
-            suspect = low[i + 1 :] + low[i] < high[i, i + 1 :, None]
+            first, second, direct = low[i], low[i + 1 :], high[i, i + 1 :, None]
+            if subtract:
+                # Taking away the longer leg is exact where it matters (Sterbenz's lemma).
+                suspect = (direct - first > second) | (direct - second > first)
+            else:
+                suspect = first + second < direct
             if not suspect.any():
                 continue
             ks, js = np.nonzero(suspect)
@@ -112,8 +138,16 @@ class DistanceMatrix:
                     seen.add(key)
                     yield i, j, k
 
+    def _bounds(self, slack: float) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Floats for the legs of a detour, lowered by `slack`, and for the direct way, raised."""
+        low = np.minimum(self.floats, 2.0**1000)[self.codes] * (1 - slack)
+        np.fill_diagonal(low, np.inf)
+        return low, np.nextafter(self.floats + 2.0**-1070, np.inf)[self.codes]
+
     def _integers(self) -> NDArray[Any] | None:
         """The values over a common denominator, if two of them add up within 64 bits."""
+        if self._in_floats and len(self.floats) > 2**15:
+            return None
         fractions, denominator = [], 1
         for value in self.values:
             if not value.is_rational:
@@ -144,15 +178,6 @@ def square(matrix: Any, name: str) -> NDArray[Any]:
             f"but the shape is {cells.shape}"
         )
     return cells
-
-
-def _distinct_objects(cells: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    # Hashing a Fraction is slow, and hashing anything else might fail.
-    keys = [c.as_integer_ratio() if type(c) is Fraction else id(c) for c in cells.flat]
-    first: dict[Any, int] = {}
-    places = np.array([first.setdefault(key, place) for place, key in enumerate(keys)])
-    distinct, codes = np.unique(places, return_inverse=True)
-    return cells.ravel()[distinct], codes
 
 
 def _show(value: Exact) -> str:

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
+from soi_verified.fast.rulers import HUGE, Ruler
+from soi_verified.fast.tables import FunctionRuler
 from soi_verified.oracle.matrix import DistanceMatrix
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import read_array, read_objects
@@ -55,25 +57,41 @@ class UserMetric(Metric):
         return points
 
     def between(self, point: Any, anchor: Any) -> Exact:
+        return _checked(self._call(point, anchor), point, anchor)
+
+    def ruler(self, prototypes: NDArray[Any], *, rounded: bool) -> Ruler:
+        return FunctionRuler(prototypes, self._measure)
+
+    def _call(self, point: Any, anchor: Any) -> Any:
         value = self.function(point, anchor)
-        try:
-            if (result := Exact(value)) < 0:
-                raise InputError(f"{value} is negative")
-        except InputError as error:
-            raise InputError(f"the distance from {point!r} to {anchor!r}: {error}") from None
-        return result
+        return value.item() if getattr(value, "size", 0) == 1 else value
+
+    def _measure(self, point: Any, anchor: Any) -> float:
+        value = self._call(point, anchor)
+        if type(value) in (int, float) and 0 <= value < HUGE:
+            return float(value)
+        return float(_checked(value, point, anchor))
 
     def _check(self, points: NDArray[Any], name: str) -> None:
         rows = np.linspace(0, len(points) - 1, min(len(points), MOST_CHECKED)).round().astype(int)
-        values = (self.function(a, b) for a in points[rows] for b in points[rows])
+        values = (self._call(a, b) for a in points[rows] for b in points[rows])
         cells = np.fromiter(values, object).reshape(len(rows), -1)
         types = set(map(type, cells.flat))
         rounds = any(issubclass(kind, float | np.floating) for kind in types)
-        if types <= {float, np.float64}:
+        if types == {float}:
             cells = cells.astype(float)
         matrix = DistanceMatrix(cells, f"the distances between {name}", rows.tolist())
         matrix.check_pairs(distinct=False)
         matrix.check_triangles(allow_rounding=rounds)
+
+
+def _checked(value: Any, point: Any, anchor: Any) -> Exact:
+    try:
+        if (result := Exact(value)) < 0:
+            raise InputError(f"{value} is negative")
+    except InputError as error:
+        raise InputError(f"the distance from {point!r} to {anchor!r}: {error}") from None
+    return result
 
 
 def as_metric(metric: Any) -> Metric:

@@ -1,6 +1,7 @@
 """Reading arrays, lists, data frames and tensors as points, with no rounding."""
 
-from collections.abc import Callable, Sequence
+import operator
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from typing import Any, Self
 
@@ -35,7 +36,15 @@ class Coordinates:
         return len(self.cells)
 
     def __getitem__(self, row: int) -> Row:
-        return self._read(row, self.cells[row].tolist())
+        values = []
+        cells = self._given(row)
+        try:
+            for cell in cells:
+                values.append(rational(cell))
+        except InputError as error:
+            place = f"{self.name}, row {self.row_numbers[row]}, column {len(values)}"
+            raise InputError(f"{place}: {error}") from None
+        return tuple(values)
 
     def take(self, rows: slice | NDArray[np.intp]) -> Self:
         """Some of the rows. Errors still give their numbers in the whole."""
@@ -50,11 +59,22 @@ class Coordinates:
             part.row_numbers = numbers[rows]
         return part
 
-    def floats(self) -> NDArray[np.float64]:
-        """The nearest float64 of each cell. One that is too large becomes an infinity."""
-        if self.cells.dtype == object:
-            rows = [[nearest_float(cell) for cell in self[row]] for row in range(len(self))]
-            return np.array(rows, float).reshape(self.shape)
+    def floats(self, origin: Row | None = None) -> NDArray[np.float64]:
+        """The nearest float64 to each cell, less the origin. One too large becomes an infinity."""
+        if (
+            origin is not None
+            and self.cells.dtype.kind in "iu"
+            and all(x.q == 1 and abs(x) < 2**64 for x in origin)
+        ):
+            # The high and low halves subtract exactly, so only their sum rounds.
+            highs, lows = np.array([divmod(int(x.p), 2**32) for x in origin], float).T
+            wide = self.cells if self.cells.itemsize == 8 else self.cells.astype(np.int64)
+            return np.asarray(((wide >> 32) - highs) * 2**32 + ((wide % 2**32) - lows))
+        if origin is not None or self.cells.dtype == object:
+            rows: Iterable[Any] = (self[row] for row in range(len(self)))
+            if origin is not None:
+                rows = (map(operator.sub, row, origin) for row in rows)
+            return np.array([list(map(nearest_float, row)) for row in rows]).reshape(self.shape)
         if self.cells.dtype.kind == "f" and not (finite := np.isfinite(self.cells)).all():
             for row in np.flatnonzero(~finite.all(axis=1)).tolist():
                 self[row]  # This raises, unless the exact row is finite after all.
@@ -65,24 +85,15 @@ class Coordinates:
         """A checked copy that shares nothing with the input, in floats if they are exact."""
         floats = np.array(self.floats(), order="C")
         points = Coordinates(floats, self.name)
-        points.columns = self.columns
-        if self.rounded:
-            rows = [self[row] for row in range(len(self))]
-            if not np.isfinite(floats).all() or any(
-                row != points[number] for number, row in enumerate(rows)
-            ):
-                points.cells, points.rounded = np.array(rows, object), True
+        if self.rounded and (
+            not np.isfinite(floats).all() or any(self[i] != points[i] for i in range(len(self)))
+        ):
+            points = Decimals(floats, [list(self._given(i)) for i in range(len(self))].__getitem__)
+        points.name, points.columns = self.name, self.columns
         return points
 
-    def _read(self, row: int, cells: Sequence[Any]) -> Row:
-        values = []
-        try:
-            for cell in cells:
-                values.append(rational(cell))
-        except InputError as error:
-            place = f"{self.name}, row {self.row_numbers[row]}, column {len(values)}"
-            raise InputError(f"{place}: {error}") from None
-        return tuple(values)
+    def _given(self, row: int) -> Sequence[Any]:
+        return list(self.cells[row].tolist())
 
 
 class Decimals(Coordinates):
@@ -100,8 +111,8 @@ class Decimals(Coordinates):
         self.exact_row = exact_row
         self.rounded = True
 
-    def __getitem__(self, row: int) -> Row:
-        return self._read(row, self.exact_row(int(self.row_numbers[row])))
+    def _given(self, row: int) -> Sequence[Any]:
+        return self.exact_row(int(self.row_numbers[row]))
 
 
 Points = Coordinates | NDArray[Any]
@@ -139,10 +150,13 @@ def read_array(data: Any, name: str) -> NDArray[Any]:
     if hasattr(data, "toarray"):
         raise InputError(f"{name}: sparse input is not supported; pass .toarray()")
     if np.ma.is_masked(data):
-        raise InputError(f"{name}, row {np.argwhere(data.mask)[0][0]}: a value is masked")
+        raise InputError(f"{name}, row {np.argwhere(np.ma.getmask(data))[0][0]}: a value is masked")
+    if isinstance(data, list) and data and hasattr(data[0], "detach"):
+        data = [read_array(row, name) for row in data]
     if hasattr(data, "detach"):
-        # A tensor may track gradients, or have a float type that NumPy lacks.
-        data = data.detach().double() if data.is_floating_point() else data.detach()
+        # A tensor may track gradients, or have a short float type that NumPy lacks.
+        short = data.is_floating_point() and data.element_size() < 4
+        data = data.detach().float() if short else data.detach()
     try:
         cells = np.asarray(data)
     except ValueError:

@@ -1,5 +1,6 @@
 """A fixed set of points in a metric space, and the exact search for the nearest of them."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -50,9 +51,20 @@ class Prototypes:
             self._rulers[rounded] = quietly(build, self.points)
         return self._rulers[rounded]
 
-    def jobs(self, *, filtered: bool) -> int | None:
-        """By default the plain path has one thread, as Python would run only one at a time."""
-        return self.n_jobs or (None if filtered else 1)
+    def gather(
+        self,
+        function: Callable[[Points], NDArray[Any]],
+        queries: Points,
+        out: NDArray[Any],
+        *,
+        count: int,
+        cost: int,
+        progress: Progress,
+    ) -> NDArray[Any]:
+        """Run over blocks of queries, each of which needs `count` distances of this cost."""
+        # Python code gains nothing from threads, and a user's function may not be safe in them.
+        n_jobs = self.n_jobs or (None if cost == 1 else 1)
+        return gather(function, queries, out, count * cost, n_jobs, progress)
 
 
 class Search:
@@ -68,10 +80,11 @@ class Search:
     ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """The indices, and the distances as the ruler measures them (NaN if there is none)."""
         fast = self._filter(queries)
-        cost = fast.cost if fast else len(self.among) * EXACT_COST
-        jobs = self.prototypes.jobs(filtered=fast is not None)
+        count, cost = (fast.count, fast.ruler.cost) if fast else (len(self.among), EXACT_COST)
         out = np.empty((2, len(queries)))
-        indices, measured = gather(self._block, queries, out, cost, jobs, progress)
+        indices, measured = self.prototypes.gather(
+            self._block, queries, out, count=count, cost=cost, progress=progress
+        )
         return indices.astype(np.intp), measured
 
     def ties(self, query: Points) -> list[int]:
@@ -84,7 +97,7 @@ class Search:
         if (ruler := self.prototypes.ruler(queries)) is None:
             return None
         if ruler not in self._filters:
-            self._filters[ruler] = NeighborFilter(ruler, self.among)
+            self._filters[ruler] = quietly(NeighborFilter, ruler, self.among)
         return self._filters[ruler]
 
     def _block(self, queries: Points) -> NDArray[np.float64]:

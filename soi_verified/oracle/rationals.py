@@ -32,6 +32,8 @@ def rational(value: Any) -> fmpq:
         return _from_decimal(value)
     if isinstance(value, str):
         return _from_text(value)
+    if hasattr(value, "_mpf_"):
+        return _from_binary(*value._mpf_)
     if hasattr(value, "as_fraction"):
         return rational(value.as_fraction())
     raise InputError(f"{reprlib.repr(value)} is not a real number")
@@ -47,6 +49,13 @@ def nearest_float(value: fmpq) -> float:
         return int(value.p) / int(value.q)
     except OverflowError:
         return inf if value > 0 else -inf
+
+
+def _from_binary(sign: int, mantissa: int, exponent: int, bits: int) -> fmpq:
+    """From the parts of an mpmath or sympy float. Only its infinities and NaN have bits < 0."""
+    if bits < 0 or abs(exponent) > 4 * MAX_DIGITS:
+        raise InputError("an mpmath number must be finite, and of moderate size")
+    return fmpq(-int(mantissa) if sign else int(mantissa)) * fmpq(2) ** exponent
 
 
 def _from_text(text: str) -> fmpq:

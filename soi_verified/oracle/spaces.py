@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
-from soi_verified.fast.rulers import NormRuler, Ruler
+from soi_verified.fast.rulers import NormRuler, Ruler, tiles
 from soi_verified.fast.tables import ColumnRuler, MatrixRuler
 from soi_verified.oracle.matrix import DistanceMatrix, square
 from soi_verified.oracle.numbers import Exact
@@ -41,9 +41,9 @@ class Metric(ABC):
         """A prototype, in the form that `between` takes."""
         return prototypes[index]
 
+    @abstractmethod
     def ruler(self, prototypes: Any, *, rounded: bool) -> Ruler | None:
-        """Floating-point distances for the filters, where there are any."""
-        return None
+        """Floating-point distances for the filters, unless floats are of no use here."""
 
     def distance(self, point: Any, other: Any) -> Exact:
         """The exact distance between two points."""
@@ -67,7 +67,7 @@ class Norm(Metric):
         return Exact(sum(map(abs, gaps)) if self.name == "manhattan" else max(map(abs, gaps)))
 
     def ruler(self, prototypes: Coordinates, *, rounded: bool) -> Ruler | None:
-        return NormRuler.build(self.name, prototypes.floats(), rounded=rounded)
+        return NormRuler.build(self.name, prototypes, rounded=rounded)
 
 
 class FiniteSpace(Metric):
@@ -123,7 +123,10 @@ class Precomputed(Metric):
 
     def read(self, data: Any, name: str, like: Any = None) -> Coordinates:
         points = read_coordinates(data, name, like)
-        for row in np.flatnonzero(np.signbit(points.floats()).any(axis=1)).tolist():
+        signed = (
+            np.signbit(points.take(tile).floats()).any(axis=1) for tile in tiles(*points.shape)
+        )
+        for row in np.flatnonzero(np.concatenate([[False], *signed])[1:]).tolist():
             if (least := min(points[row])) < 0:
                 place = f"{name}, row {row}, column {points[row].index(least)}"
                 raise InputError(f"{place}: a distance cannot be negative")

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from soi_verified import NearestNeighbor, SphereClassifier
-from soi_verified.fast import depths, neighbors
+from soi_verified.fast import depths, neighbors, spheres
 from soi_verified.oracle.blocks import quietly
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Decimals
@@ -115,6 +115,7 @@ def test_neighbors_agree_down_to_adjacent_floats(cloud, metric, text, tree):
 def test_every_plan_on_many_queries(dimension, mixed, monkeypatch):
     monkeypatch.setattr(depths, "_CHUNK", 64)
     monkeypatch.setattr(depths, "_BATCH", 500)
+    monkeypatch.setattr(spheres, "_CHUNK", 64)
     random = np.random.default_rng(dimension)
     labels = np.resize([1, -1], 150)
     prototypes = random.normal(size=(150, dimension)) + (0 if mixed else 3 * labels[:, None])
@@ -142,6 +143,22 @@ def test_neighbors_on_grids(metric, dimension, side):
     powers = {"euclidean": (gaps**2).sum(2), "manhattan": gaps.sum(2), "chebyshev": gaps.max(2)}
     nearest = NearestNeighbor(points, range(1201), metric).nearest(queries)
     assert nearest.tolist() == powers[metric].argmin(axis=1).tolist()
+
+
+@pytest.mark.parametrize("kind", [np.int64, np.uint64, object])
+def test_a_far_cluster_of_integers_is_still_filtered(kind):
+    random = np.random.default_rng(0)
+    points, queries = (
+        random.permutation(400).reshape(-1, 2)[:30],
+        random.integers(400, size=(99, 2)),
+    )
+    labels = np.resize([1, -1], 30)
+    offset = {np.int64: -(2**62) - 200, np.uint64: 2**63 - 200, object: 10**40}[kind]
+    far_points, far_queries = ((x.astype(object) + offset).astype(kind) for x in (points, queries))
+    near, far = SphereClassifier(points, labels), SphereClassifier(far_points, labels)
+    assert np.allclose(far.enclose(far_queries), near.enclose(queries), rtol=0, atol=1e-12)
+    assert far.predict(far_queries).tolist() == near.predict(queries).tolist()
+    assert far.uncovered(np.int8([[0, 0]])).all() and len(every_stage(far, far_queries)) > 1
 
 
 def test_underflow_does_not_put_a_point_on_the_grid():

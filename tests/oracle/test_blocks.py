@@ -69,7 +69,7 @@ def test_a_users_function_stays_in_the_calling_thread():
         return abs(a - b)
 
     counts = []
-    SphereClassifier([0, 1], [1, -1], metric).predict(range(500), progress=counts.append)
+    SphereClassifier([0, 1], [1, -1], metric).predict(range(5000), progress=counts.append)
     assert len(counts) > 1 and threads == {threading.current_thread()}
 
 

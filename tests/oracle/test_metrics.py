@@ -92,6 +92,10 @@ def words(random):
     return ["".join(random.choice(list("abc"), random.integers(6))) for _ in range(90)]
 
 
+def apart(a, b):
+    return abs(a - b)
+
+
 def ring(lengths):
     return Graph([(i, (i + 1) % 90, lengths[i % len(lengths)]) for i in range(90)])
 
@@ -101,6 +105,8 @@ def ring(lengths):
     [
         ("hamming", lambda random: list(map(tuple, random.integers(3, size=(90, 5)).tolist()))),
         ("levenshtein", words),
+        (apart, lambda random: [F(int(i), 7) for i in random.permutation(90)]),
+        (apart, lambda random: random.permutation(90).tolist()),
         (ring([1, 2]), lambda random: random.permutation(90).tolist()),
         (ring(["0.1", "0.2", 0.3]), lambda random: random.permutation(90).tolist()),
         (ring([2**60, 1]), lambda random: random.permutation(90).tolist()),
@@ -172,6 +178,6 @@ def test_bad_values_of_a_function():
 
 def test_a_function_sees_the_prototypes_as_they_were():
     points = np.array([[0], [4]])
-    model = SphereClassifier(points, [1, -1], lambda a, b: abs(a - b).sum())
+    model = SphereClassifier(points, [1, -1], apart)
     points[:] = 9
     assert model.discriminant([1]) == F(1, 2)

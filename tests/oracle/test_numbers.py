@@ -57,10 +57,11 @@ def test_arithmetic_agrees_with_mpmath(left, right):
         (fmpq(1, 3), F(1, 3)),
         (fmpz(3), 3),
         (sympy.Rational(1, 3), F(1, 3)),
+        (mpmath.mpf(-0.75), F(-3, 4)),
         ("1e20000", 10**20000),
         (Exact(F(2, 3)), F(2, 3)),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_what_a_value_means(value, meaning):
     assert Exact(value).as_fraction() == meaning
@@ -80,10 +81,12 @@ def test_what_a_value_means(value, meaning):
         ("1/0", "'1/0' is not a number"),
         ("1/2/3", "is not a number"),
         ("", "is not a number"),
+        (mpmath.nan, "must be finite"),
+        (mpmath.mpf("1e999999999"), "moderate size"),
         (1j, "1j is not a real number"),
         (None, "None is not a real number"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_what_is_not_a_number(value, message):
     with pytest.raises(InputError, match=message):

@@ -25,8 +25,11 @@ class Tensor:
     def detach(self):
         return Tensor(self.cells, attached=False)
 
-    def double(self):
-        return Tensor(self.cells.astype(float), self.attached)
+    def float(self):
+        return Tensor(self.cells.astype(np.float32), self.attached)
+
+    def element_size(self):
+        return self.cells.itemsize
 
     def is_floating_point(self):
         return self.cells.dtype.kind == "f"
@@ -58,6 +61,7 @@ def decimals(rows):
         (np.array([[0.1]], ">f4"), [F(13421773, 2**27)], False),
         (pd.DataFrame({"a": [ODD], "b": [0.5]}), [ODD, 0.5], True),
         (Tensor(np.array([[0.5]], np.float16)), [0.5], False),
+        ([Tensor(np.array([0.1]))], [F(0.1)], False),
         (Tensor(np.array([[ODD]])), [ODD], True),
         (decimals([["0.1", "2"]]), [F(1, 10), 2], True),
     ],

@@ -37,6 +37,7 @@ def test_square_and_condensed_matrices():
         ([1, 4, 2], r"\(0, 1, 2\) .*: d\(0, 2\) = 4 > d\(0, 1\) \+ d\(1, 2\) = 1 \+ 2$", (0, 1, 2)),
         ([1, 2, 4], "triangle", (1, 0, 2)),
         ([0.1, 0.1 + 0.2, 0.2], "= 0.30000000000000004 > .* looks like rounding", (0, 1, 2)),
+        ([1e-30, 1 + 2**-52, 1], "looks like rounding", (0, 1, 2)),
         ([root(2), root(8) + F(1, 10**99), root(2)], "looks like rounding", (0, 1, 2)),
         ([10**400, 3 * 10**400, 10**400], "triangle", (0, 1, 2)),
         ([F(1, 10**400), F(3, 10**400), F(1, 10**400)], "triangle", (0, 1, 2)),
@@ -62,6 +63,14 @@ def test_the_triangle_check_agrees_with_brute_force(scale, entries):
         assert caught.value.points in broken
     else:
         assert FiniteSpace(entries).diameter == max(entries)
+
+
+def test_floats_of_all_sizes_are_compared_exactly():
+    space = FiniteSpace([2**-80, 1, 1, 1, 1, 2])
+    assert space.distance(0, 1) == F(1, 2**80)
+    for legs in [(1 + 2**-52, 2**-52 - 2**-90), (2**-52 - 2**-90, 1 + 2**-52)]:
+        with pytest.raises(NotAMetricError):
+            FiniteSpace([legs[0], 1 + 2**-51, legs[1]])
 
 
 def test_one_bad_triple_in_a_large_space():
