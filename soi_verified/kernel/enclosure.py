@@ -30,7 +30,7 @@ def enclosure(term: Term, box: Box, bits: int = 64) -> Theorem:
     """⊢ (each key of the box is within its limits) → low ≤ term ≤ high."""
     with ctx.workprec(bits):
         low, high = interval(term, intervals(box))
-    return _on(box, between(_rational(low), term, _rational(high)))
+    return _derive("enclosure", within(box, between(_rational(low), term, _rational(high))))
 
 
 def bounds(term: Term, bits: int = 40) -> Theorem:
@@ -38,7 +38,7 @@ def bounds(term: Term, bits: int = 40) -> Theorem:
     with ctx.workprec(2 * bits + 64):
         low, high = interval(term, {})
     with ctx.workprec(bits):
-        return _on({}, between(_rational(low.lower()), term, _rational(high.upper())))
+        return _derive("enclosure", between(_rational(low.lower()), term, _rational(high.upper())))
 
 
 def intervals(box: Box) -> dict[Term, Interval]:
@@ -76,9 +76,9 @@ def _corners(term: Term, args: list[Interval]) -> list[arb]:
     return [_AT_CORNERS[op](*corner) for corner in product(*points)]
 
 
-def _on(box: Box, formula: Term) -> Theorem:
+def within(box: Box, formula: Term) -> Term:
     limits = [between(low, key, high) for key, (low, high) in box.items()]
-    return _derive("enclosure", implies(all_of(*limits), formula) if box else formula)
+    return implies(all_of(*limits), formula) if box else formula
 
 
 def _ball(value: Fraction) -> arb:

@@ -6,14 +6,17 @@ from inspect import signature
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import AXIOMS
-from soi_verified.kernel.terms import INT, REAL, Operand, Sort, Term, fresh, variable
+from soi_verified.kernel.terms import BOOL, INT, REAL, Operand, Sort, Term, fresh, variable
 from soi_verified.kernel.theorem import Theorem
 
 _SECONDS = 60  # a lemma's steps take milliseconds; this only guards against a stalled machine
 
 
 def lemma(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
-    """Turn a proof about variables into a function of terms. Those named m or n are integers."""
+    """Turn a proof about variables into a function of terms.
+
+    Parameters named m or n are integers, p or q formulas, and the others reals.
+    """
     parameters = [fresh(name, _sort(name)) for name in signature(proof).parameters]
     general = cache(lambda: proof(*parameters))
 
@@ -34,5 +37,11 @@ def follows(goal: Term, *facts: Theorem, integers: bool = False) -> Theorem:
     return rules.arithmetic(goal, facts, seconds=_SECONDS, integers=integers)
 
 
+def apply(implication: Theorem, *premises: Theorem) -> Theorem:
+    """From A ∧ B ∧ … → C and each of A, B, …, infer C."""
+    together = premises[0] if len(premises) == 1 else rules.conjoin(*premises)
+    return rules.modus_ponens(implication, together)
+
+
 def _sort(name: str) -> Sort:
-    return INT if name in ("m", "n") else REAL
+    return {"m": INT, "n": INT, "p": BOOL, "q": BOOL}.get(name, REAL)

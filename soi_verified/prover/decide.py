@@ -1,0 +1,123 @@
+"""The verdict on a statement: proof and refutation take turns, each more thorough than the last."""
+
+import time
+from contextlib import suppress
+from itertools import count
+
+from soi_verified.kernel import rules
+from soi_verified.kernel.definedness import definedness
+from soi_verified.kernel.syntax import FALSE, TRUE, all_of, implies
+from soi_verified.kernel.terms import BINDERS, INT, Term
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover import reporting
+from soi_verified.prover.context import Effort, OutOfTime
+from soi_verified.prover.facts import is_opaque
+from soi_verified.prover.logic import subterms
+from soi_verified.prover.results import Result
+from soi_verified.prover.rewriting import linear
+from soi_verified.prover.search import new_search
+from soi_verified.prover.statement import Statement
+from soi_verified.prover.tactics.connectives import negation
+from soi_verified.prover.witness import Hunt, Witness
+
+
+def decide(statement: Statement, seconds: float) -> Result:
+    return _Decision(statement, seconds).result()
+
+
+class _Decision:
+    def __init__(self, statement: Statement, seconds: float) -> None:
+        self.statement, self.seconds = statement, seconds
+        self.hypotheses, self.formula = statement.guarded, statement.formula
+        self.obligation = definedness(self.formula)
+        self.deadline = time.monotonic() + seconds
+        self.effort = Effort(self.deadline)
+        self.search = new_search(self.effort)
+
+    def result(self) -> Result:
+        outcome = None
+        with suppress(OutOfTime):
+            outcome = self._at_once() or self._by_turns()
+        if isinstance(outcome, Witness):
+            return reporting.failed(self.statement, outcome)
+        if outcome is None:
+            return reporting.unknown(self.statement, list(self.search.tried))
+        if (
+            outcome.rule != "well defined"
+            or outcome.hypotheses
+            or outcome.conclusion is not self.formula
+        ):
+            raise AssertionError("the search proved something else")
+        return reporting.proved(self.statement, outcome, self.search.notes, self._contradictory())
+
+    def _at_once(self) -> Theorem | None:
+        """A statement of plain algebra is often one query."""
+        if any(is_opaque(term) or term.op in BINDERS for term in subterms(self.formula)):
+            return None
+        both = self.effort.solve(self.formula & self.obligation, [])
+        if both is None:
+            return None
+        proof, defined = rules.conjuncts(both)
+        self.search.notes[proof] = "the solver"
+        return rules.well_defined(proof, defined)
+
+    def _by_turns(self) -> Theorem | Witness | None:
+        claim = self.statement.claim
+        targets = [target for target in (definedness(claim), claim) if target is not TRUE]
+        hunts = [Hunt(self.hypotheses, claim, target) for target in targets]
+        proofs: dict[Term, Theorem] = {}
+        for turn in count():
+            for hunt in hunts:
+                steps, share = (100 * 25**turn, 0.06) if turn < 2 else (10**9, 0.08)
+                if witness := self._hinted(hunt) or hunt.run(steps, self._after(share)):
+                    return witness
+            self.effort.models.clear()
+            for formula in (self.obligation, self.formula):
+                if formula not in proofs and (proof := self._prove(formula, turn)):
+                    proofs[formula] = proof
+            if turn == 1 and self.formula not in proofs and (absurd := self._contradiction()):
+                proofs[self.formula] = linear(self.formula, absurd)
+            if len(proofs) == len({self.obligation, self.formula}):
+                return rules.well_defined(proofs[self.formula], proofs[self.obligation])
+            if self.obligation in proofs:
+                hunts = hunts[-1:]
+            if time.monotonic() > self.deadline:
+                break
+        return None
+
+    def _hinted(self, hunt: Hunt) -> Witness | None:
+        return next(filter(None, map(hunt.try_hint, self.effort.models[:6])), None)
+
+    def _prove(self, formula: Term, turn: int) -> Theorem | None:
+        self.effort.deadline = self._after((0.2, 0.4, 1)[min(turn, 2)])
+        with suppress(OutOfTime):
+            return self.search.attempt([], formula, 4 + 3 * turn, 0.06 * 3**turn)
+        return None
+
+    def _after(self, share: float) -> float:
+        return min(time.monotonic() + share * self.seconds, self.deadline)
+
+    def _contradictory(self) -> bool:
+        return bool(self.hypotheses and self._contradiction())
+
+    def _contradiction(self) -> Theorem | None:
+        """⊢ the hypotheses do not all hold."""
+        premise, self.effort.deadline = all_of(*self.hypotheses), self._after(0.1)
+        with suppress(OutOfTime):
+            if not any(
+                is_opaque(term) or term.op in BINDERS or (term.sort is INT and term.symbols)
+                for term in subterms(premise)
+            ):
+                return self.effort.solve(~premise, [])
+            if not self.hypotheses or Hunt(self.hypotheses, FALSE, FALSE).run(
+                300, self.effort.deadline
+            ):
+                return None
+            for wanted in (
+                FALSE,
+                *(negation(h) for h in self.hypotheses[::-1] if h.op != "forall"),
+            ):
+                others = all_of(*(h for h in self.hypotheses if negation(h) is not wanted))
+                if proof := self.search.attempt([], implies(others, wanted), 3, 0.06):
+                    return linear(~premise, proof)
+        return None

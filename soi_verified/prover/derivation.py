@@ -1,0 +1,176 @@
+"""Reading a derivation: declarations, hypotheses, definitions, and chains of comparisons."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from soi_verified.errors import InputError
+from soi_verified.kernel.terms import Term
+from soi_verified.prover.decide import decide
+from soi_verified.prover.parser import SIGNS, Parser, Source
+from soi_verified.prover.printing import to_latex, to_text
+from soi_verified.prover.results import Result
+from soi_verified.prover.statement import Statement, free_indices, parser_for, statement
+
+MOST_LINES = 2000
+
+_KEYWORD = re.compile(r"(given|assume|let|int|real|seq)\b(?:\s*:\s*|\s+(?![<>=*/+]))(.*)", re.I)
+_RELATION = re.compile(r"<=|>=|==|[<>=]")
+_OPERATIONS = {"=": "eq", "==": "eq", "<": "lt", "<=": "le", ">": "lt", ">=": "le"}
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """`kind` is "given", "let", "start" (of a chain) or the comparison with the side before."""
+
+    line: int
+    kind: str
+    source: Source
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class _Step:
+    """`shown` is the claim with the defined names left in."""
+
+    line: int
+    statement: Statement
+    shown: Term
+
+
+def outline(text: str, prefix: str) -> tuple[list[tuple[int, str]], str | None]:
+    """Each step's line and claim, and what the last chain says of its two ends."""
+    steps, conclusion = _read(text, prefix)
+    return [(step.line, to_text(step.shown)) for step in steps], conclusion
+
+
+def check_step(seconds: float, text: str, prefix: str, position: int) -> Result:
+    step = _read(text, prefix)[0][position]
+    result = decide(step.statement, seconds)
+    names = dict(
+        zip(map(to_text, step.statement.claim.args), map(to_text, step.shown.args), strict=True)
+    )
+    sides = tuple((names.get(side, side), number) for side, number in result.sides)
+    return replace(result, claim=to_text(step.shown), latex=to_latex(step.shown), sides=sides)
+
+
+@lru_cache(maxsize=1)
+def _read(text: str, prefix: str) -> tuple[list[_Step], str | None]:
+    kinds: dict[str, str] = {}
+    entries = list(_entries(text, prefix, kinds))
+    sources = [entry.source for entry in entries]
+    parser, display = parser_for(sources, kinds), parser_for(sources, kinds)
+    hypotheses: list[Term] = []
+    claims: list[tuple[int, int, Term, Term]] = []
+    chain: list[tuple[_Entry, Term, Term]] = []
+    for entry in entries:
+        if entry.kind == "given":
+            hypotheses.append(parser.formula(entry.source))
+        elif entry.kind == "let":
+            _define(parser, entry, [*hypotheses, *(side for _, side, _ in chain)])
+        else:
+            link = entry, parser.number(entry.source), display.number(entry.source)
+            if entry.kind == "start":
+                _require_step(chain)
+                chain = []
+            elif not chain:
+                raise entry.source.error(f"nothing comes before {entry.kind}")
+            else:
+                claim = _compared(entry.kind, chain[-1][1], link[1])
+                shown = _compared(entry.kind, chain[-1][2], link[2])
+                claims.append((entry.line, len(hypotheses), claim, shown))
+            chain.append(link)
+    _require_step(chain)
+    if not claims:
+        raise InputError(f"{prefix}there is no step to check")
+    indices = free_indices(sources, hypotheses, [claim for _, _, claim, _ in claims], kinds)
+    steps = [
+        _Step(line, statement(hypotheses[:known], claim, indices), shown)
+        for line, known, claim, shown in claims
+    ]
+    return steps, _conclusion(chain)
+
+
+def _define(parser: Parser, entry: _Entry, earlier: list[Term]) -> None:
+    meaning = parser.number(entry.source)
+    used = {
+        s.name for term in (meaning, *earlier, *parser.definitions.values()) for s in term.symbols
+    }
+    if entry.name in used or entry.name in parser.definitions:
+        raise entry.source.error(f"{entry.name} is already in use, so it cannot be defined here")
+    parser.definitions[entry.name] = meaning
+
+
+def _require_step(chain: list[tuple[_Entry, Term, Term]]) -> None:
+    if len(chain) == 1:
+        raise chain[0][0].source.error("no comparison follows this expression")
+
+
+def _compared(sign: str, left: Term, right: Term) -> Term:
+    return Term(_OPERATIONS[sign], (right, left) if ">" in sign else (left, right))
+
+
+def _conclusion(chain: list[tuple[_Entry, Term, Term]]) -> str | None:
+    signs = {entry.kind for entry, _, _ in chain[1:]} - {"=", "=="}
+    if len({sign[0] for sign in signs}) > 1:
+        return None
+    return f"{to_text(chain[0][2])} {min(signs, key=len, default='==')} {to_text(chain[-1][2])}"
+
+
+def _entries(text: str, prefix: str, kinds: dict[str, str]) -> Iterator[_Entry]:
+    """Declarations go into `kinds`."""
+    for line, content in _logical_lines(text, prefix):
+        place = f"{prefix}line {line}"
+        keyword = _KEYWORD.fullmatch(content)
+        word, rest = (keyword[1].lower(), keyword[2]) if keyword else ("", content)
+        if word in ("int", "real", "seq"):
+            kinds |= dict.fromkeys(rest.replace(",", " ").split(), word)
+        elif word in ("given", "assume"):
+            for _, part in _split(rest, re.compile(",")):
+                yield _Entry(line, "given", Source(part, place))
+        elif word == "let":
+            name, _, meaning = rest.partition("=")
+            if not name.strip().rstrip("'").isidentifier() or not meaning:
+                raise InputError(f"{place}: a definition looks like: let name = expression")
+            yield _Entry(line, "let", Source(meaning, place), name.strip())
+        else:
+            for sign, part in _split(content, _RELATION):
+                if sign or part.strip():
+                    yield _Entry(line, sign or "start", Source(part, place))
+
+
+def _logical_lines(text: str, prefix: str) -> list[tuple[int, str]]:
+    """Join lines while a bracket is open, or where they break at an operator."""
+    lines: list[tuple[int, str]] = []
+    raw, is_open = text.translate(str.maketrans(SIGNS)).splitlines(), False
+    if len(raw) > MOST_LINES:
+        raise InputError(f"{prefix}there are more lines than the limit of {MOST_LINES:,}")
+    for number, line in enumerate(raw, 1):
+        content = line.partition("#")[0].strip()
+        if not content:
+            is_open = False
+            continue
+        before = lines[-1][1] if lines else ""
+        runs_on = content[0] in "+*/" or (content[0] == "-" and line[0].isspace())
+        if is_open and (runs_on or _depth(before) > 0 or before[-1] in "+-*/<>=,:"):
+            lines[-1] = lines[-1][0], f"{before} {content}"
+        else:
+            lines.append((number, content))
+        is_open = True
+    return [(number, content.rstrip(".,; ")) for number, content in lines]
+
+
+def _depth(text: str) -> int:
+    return sum(map(text.count, "([")) - sum(map(text.count, ")]"))
+
+
+def _split(text: str, separator: re.Pattern[str]) -> Iterator[tuple[str, str]]:
+    """The parts between separators outside brackets, each with the separator before it."""
+    start, sign, depth, scanned = 0, "", 0, 0
+    for match in separator.finditer(text):
+        depth, scanned = depth + _depth(text[scanned : match.start()]), match.start()
+        if depth == 0:
+            yield sign, text[start : match.start()]
+            start, sign = match.end(), match[0]
+    yield sign, text[start:]

@@ -1,0 +1,311 @@
+"""Formulas in Python's syntax, read through a whitelist over `ast`. Text is never executed."""
+
+import ast
+import re
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import reduce
+from itertools import pairwise
+
+from soi_verified.errors import InputError
+from soi_verified.kernel.syntax import (
+    FALSE,
+    PI,
+    TRUE,
+    all_of,
+    any_of,
+    ceil,
+    equal,
+    floor,
+    if_else,
+    implies,
+)
+from soi_verified.kernel.terms import BOOL, INT, REAL, Symbol, Term, as_term, bind, fresh, variable
+from soi_verified.ledger.symbolic import Vector
+from soi_verified.prover import functions
+from soi_verified.prover.numeric import value
+
+LONGEST_TEXT = 20_000
+DEEPEST_NESTING = 400
+LARGEST_EXPONENT = 10**6
+MOST_DIGITS = 4000
+
+SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "÷": "/", "^": "**"}
+SIGNS |= {"²": "**2", "³": "**3", "π": "pi", "'": "ʹ", "′": "ʹ", "\ufeff": ""}
+_KEYWORDS = re.compile(r"\b(lambda|del|as|is)\b")  # as good a name as any in mathematics
+_MARK = "ˑ"
+_FOLDS = {
+    "Sum": "sum",
+    "sum": "sum",
+    "Min": "least",
+    "min": "least",
+    "Max": "greatest",
+    "max": "greatest",
+}
+_OPERATORS: dict[type, Callable[[Term, Term], Term]] = {
+    ast.Add: Term.__add__,
+    ast.Sub: Term.__sub__,
+    ast.Mult: Term.__mul__,
+    ast.Div: lambda x, y: as_term(x.data / y.data) if _is_ratio(x, y) else x / y,
+    ast.FloorDiv: lambda x, y: floor(x / y),
+    ast.Mod: lambda x, y: x - y * floor(x / y),
+    ast.Pow: Term.__pow__,
+    ast.Lt: Term.__lt__,
+    ast.LtE: Term.__le__,
+    ast.Gt: Term.__gt__,
+    ast.GtE: Term.__ge__,
+    ast.Eq: equal,
+    ast.NotEq: lambda x, y: ~equal(x, y),
+}
+Scope = Mapping[str, Term]
+
+
+class Source:
+    """One formula's text and syntax tree. `place` says where it came from, in an error."""
+
+    def __init__(self, text: str, place: str) -> None:
+        self.place = place
+        if len(text) > LONGEST_TEXT:
+            raise self.error(f"it is longer than the limit of {LONGEST_TEXT:,} characters")
+        plain = " ".join(text.translate(str.maketrans(SIGNS)).split())
+        if not plain or "#" in plain:
+            raise self.error("# is not an operator" if plain else "it is empty")
+        plain = re.sub(r"(?<![<>=!])=(?!=)", "==", _KEYWORDS.sub(rf"\1{_MARK}", plain))
+        try:
+            self._bytes = plain.encode()
+            with warnings.catch_warnings(action="ignore"):
+                self.tree = ast.parse(plain, mode="eval").body
+        except SyntaxError as error:
+            near = shown(plain[max((error.offset or 1) - 12, 0) :][:30])
+            hint = "; write * between factors" if re.search(r"\d ?[a-zA-Z(]|\) ?\w", near) else ""
+            raise self.error(f"{error.msg.split('. ')[0]}, near {near!r}{hint}") from None
+        except (RecursionError, MemoryError):
+            raise self._too_deep() from None
+        except ValueError:
+            raise self.error("it is not text") from None
+        level: list[ast.AST] = [self.tree]
+        for _ in range(DEEPEST_NESTING):
+            level = [child for node in level for child in ast.iter_child_nodes(node)]
+        if level:
+            raise self._too_deep()
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self.place}: {cause}")
+
+    def text_of(self, node: ast.expr) -> str:
+        return shown(self._bytes[node.col_offset : node.end_col_offset].decode())
+
+    def integer_names(self) -> Iterator[tuple[str, bool]]:
+        """The names that must be integers, each with whether it stands in a subscript."""
+        for node in ast.walk(self.tree):
+            if isinstance(node, ast.Subscript):
+                yield from ((name, True) for name in _summands(node.slice))
+            limits = node.elts[1:] if isinstance(node, ast.Tuple) else []
+            if isinstance(node, ast.Call) and _name(node.func) == "range":
+                limits = node.args
+            yield from ((name, False) for limit in limits for name in _summands(limit))
+
+    def index_names(self) -> Iterator[str]:
+        for node in ast.walk(self.tree):
+            if isinstance(node, ast.Tuple) and node.elts:
+                yield _name(node.elts[0])
+            elif isinstance(node, ast.comprehension):
+                yield _name(node.target)
+
+    def _too_deep(self) -> InputError:
+        return self.error(f"it is nested more deeply than the limit of {DEEPEST_NESTING}")
+
+
+def shown(text: str) -> str:
+    return text.replace(_MARK, "").replace("ʹ", "'")
+
+
+class Parser:
+    """`kinds` maps a name to "real", "int" or "seq". Others get a kind from their first use."""
+
+    def __init__(self, kinds: Mapping[str, str]) -> None:
+        self.kinds = dict(kinds)
+        self.definitions: dict[str, Term] = {}
+
+    def formula(self, source: Source) -> Term:
+        self._source = source
+        return self._truth(source.tree, {})
+
+    def number(self, source: Source) -> Term:
+        self._source = source
+        return self._number(source.tree, {})
+
+    def _fail(self, node: ast.expr, cause: str) -> InputError:
+        text = self._source.text_of(node)
+        return self._source.error(f"{text[:57] + '...' if len(text) > 60 else text!r} {cause}")
+
+    def _truth(self, node: ast.expr, scope: Scope) -> Term:
+        if (term := self._term(node, scope)).sort is not BOOL:
+            raise self._fail(node, "is a number, where a comparison such as x >= 0 is needed")
+        return term
+
+    def _number(self, node: ast.expr, scope: Scope) -> Term:
+        if (term := self._term(node, scope)).sort is BOOL:
+            raise self._fail(node, "is true or false, where a number is needed")
+        return term
+
+    def _term(self, node: ast.expr, scope: Scope) -> Term:
+        match node:
+            case ast.Constant(value=bool(truth)):
+                return TRUE if truth else FALSE
+            case ast.Constant(value=int() | float()):
+                return self._literal(node)
+            case ast.Name():
+                return scope[_name(node)] if _name(node) in scope else self._variable(node)
+            case ast.UnaryOp(op=ast.Not()):
+                return ~self._truth(node.operand, scope)
+            case ast.UnaryOp(op=ast.UAdd()):
+                return self._number(node.operand, scope)
+            case ast.UnaryOp(op=ast.USub()):
+                inner = self._number(node.operand, scope)
+                return as_term(-inner.data) if inner.op == "number" else -inner
+            case ast.BinOp() if type(node.op) in _OPERATORS:
+                left, right = self._number(node.left, scope), self._number(node.right, scope)
+                if (
+                    isinstance(node.op, ast.Pow)
+                    and not right.symbols
+                    and abs(value(right, {})) > LARGEST_EXPONENT
+                ):
+                    raise self._fail(
+                        node.right, f"is an exponent beyond the limit of {LARGEST_EXPONENT:,}"
+                    )
+                return _OPERATORS[type(node.op)](left, right)
+            case ast.Compare() if all(type(op) in _OPERATORS for op in node.ops):
+                sides = [self._number(side, scope) for side in (node.left, *node.comparators)]
+                links = zip(node.ops, pairwise(sides), strict=True)
+                return all_of(*(_OPERATORS[type(op)](*pair) for op, pair in links))
+            case ast.BoolOp():
+                join = all_of if isinstance(node.op, ast.And) else any_of
+                return join(*(self._truth(part, scope) for part in node.values))
+            case ast.IfExp():
+                branches = (self._number(branch, scope) for branch in (node.body, node.orelse))
+                return if_else(self._truth(node.test, scope), *branches)
+            case ast.Subscript(value=ast.Name()):
+                return self._entry(node, scope)
+            case ast.Call(func=ast.Name(), keywords=[]):
+                return self._call(node, scope)
+        raise self._fail(node, "is not part of the formula language")
+
+    def _literal(self, node: ast.Constant) -> Term:
+        text = self._source.text_of(node).lower()
+        digits, _, exponent = text.partition("e")
+        if not re.fullmatch(r"[\d_.]+", digits):
+            raise self._fail(node, "is not a decimal number")
+        if len(text) > MOST_DIGITS or abs(int(exponent or 0)) > MOST_DIGITS:
+            raise self._fail(node, f"is beyond the limit of {MOST_DIGITS:,} digits")
+        return as_term(Fraction(text))
+
+    def _variable(self, node: ast.Name) -> Term:
+        name = _name(node)
+        if name in self.definitions:
+            return self.definitions[name]
+        if name == "pi" and name not in self.kinds:
+            return PI
+        if name in ("oo", "inf", "nan") and name not in self.kinds:
+            raise self._fail(node, "is not a real number")
+        if self.kinds.setdefault(name, "real") == "seq":
+            raise self._fail(node, f"is a sequence, so it needs an index, as in {name}[i]")
+        return variable(name, INT if self.kinds[name] == "int" else REAL)
+
+    def _entry(self, node: ast.Subscript, scope: Scope) -> Term:
+        name = _name(node.value)
+        if name in scope or name in self.definitions or self.kinds.setdefault(name, "seq") != "seq":
+            raise self._fail(node.value, "is a number, so it cannot have an index")
+        if (index := self._number(node.slice, scope)).sort is not INT:
+            raise self._fail(node.slice, "is an index, so it must be an integer")
+        return Symbol(name, (INT,))(index)
+
+    def _call(self, node: ast.Call, scope: Scope) -> Term:
+        name, args = _name(node.func), node.args
+        if (
+            name in _FOLDS
+            and len(args) == 1
+            and isinstance(args[0], ast.GeneratorExp | ast.ListComp)
+        ):
+            index, first, last, body = self._comprehension(args[0], scope)
+            return bind(_FOLDS[name], index, body, first, last)
+        if name in _FOLDS and len(args) > 1 and isinstance(args[-1], ast.Tuple):
+            return self._fold(_FOLDS[name], args, scope)
+        if name in ("min", "max", "Min", "Max") and len(args) > 1:
+            numbers = [self._number(arg, scope) for arg in args]
+            return reduce(lambda x, y: Term(name.lower(), (x, y)), numbers)
+        if name == "implies" and len(args) == 2:
+            return implies(*(self._truth(arg, scope) for arg in args))
+        if name in _FOLDS:
+            raise self._fail(node, f"should be written like {name}(a[i], (i, 1, n))")
+        if (function := functions.find(name, len(args))) is None:
+            raise self._fail(node.func, functions.complaint(name))
+        kinds = zip(args, function.takes_vector, strict=True)
+        operands = [
+            (self._vector if is_vector else self._number)(a, scope) for a, is_vector in kinds
+        ]
+        if len({x.length for x in operands if isinstance(x, Vector)}) > 1 and not function.ragged:
+            raise self._fail(node, "has vectors of different lengths")
+        return function.build(*operands)
+
+    def _fold(self, op: str, args: list[ast.expr], scope: Scope) -> Term:
+        if len(args) == 1:
+            return self._number(args[0], scope)
+        match args[-1]:
+            case ast.Tuple(elts=[ast.Name() as name, first, last]):
+                index = fresh(_name(name), INT)
+                body = self._fold(op, args[:-1], {**scope, _name(name): index})
+                limits = (
+                    _whole(self._number(first, scope), ceil),
+                    _whole(self._number(last, scope), floor),
+                )
+                return bind(op, index, body, *limits)
+        raise self._fail(args[-1], "should be (index, first, last)")
+
+    def _comprehension(
+        self, node: ast.GeneratorExp | ast.ListComp, scope: Scope
+    ) -> tuple[Term, Term, Term, Term]:
+        match node.generators:
+            case [
+                ast.comprehension(ast.Name() as name, ast.Call(ast.Name("range"), ends, []), [])
+            ] if len(ends) in (1, 2):
+                start, stop = [as_term(0), *(_whole(self._number(e, scope), ceil) for e in ends)][
+                    -2:
+                ]
+                last = stop.args[0] if stop.op == "add" and stop.args[1] is as_term(1) else stop - 1
+                index = fresh(_name(name), INT)
+                return index, start, last, self._number(node.elt, {**scope, _name(name): index})
+        raise self._fail(node, "should end like: for i in range(1, n + 1)")
+
+    def _vector(self, node: ast.expr, scope: Scope) -> Vector:
+        if isinstance(node, ast.List) and node.elts:
+            entries = [self._number(entry, scope) for entry in node.elts]
+            return functions.listed(entries)
+        if isinstance(node, ast.GeneratorExp | ast.ListComp):
+            return functions.ranging(*self._comprehension(node, scope))
+        raise self._fail(node, "should be a vector: [x, y] or [a[i] for i in range(1, n + 1)]")
+
+
+def _name(node: ast.expr) -> str:
+    return shown(node.id) if isinstance(node, ast.Name) else ""
+
+
+def _summands(node: ast.expr) -> Iterator[str]:
+    """The names in an expression made with +, −, * and ** alone."""
+    if isinstance(node, ast.Name):
+        yield _name(node)
+    elif isinstance(node, ast.UnaryOp):
+        yield from _summands(node.operand)
+    elif isinstance(node, ast.BinOp) and isinstance(
+        node.op, ast.Add | ast.Sub | ast.Mult | ast.Pow
+    ):
+        yield from (*_summands(node.left), *_summands(node.right))
+
+
+def _is_ratio(top: Term, bottom: Term) -> bool:
+    return top.op == bottom.op == "number" and top.sort is bottom.sort is INT and bottom.data != 0
+
+
+def _whole(limit: Term, rounding: Callable[[Term], Term]) -> Term:
+    return limit if limit.sort is INT else rounding(limit)

@@ -1,0 +1,213 @@
+"""Arguing about one term of a sum, and the normal form of sums."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import count
+
+from soi_verified.kernel import rules
+from soi_verified.kernel.axioms import a, i, m, n
+from soi_verified.kernel.definedness import definedness
+from soi_verified.kernel.field import Polynomial
+from soi_verified.kernel.syntax import between, equal, for_each, sum_over
+from soi_verified.kernel.terms import INT, Symbol, Term, as_term, body_at, variable
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover import folds
+from soi_verified.prover.context import Context
+from soi_verified.prover.goal import Search
+from soi_verified.prover.lemma import apply, follows
+from soi_verified.prover.logic import cut, derive, over_range, parts, subterms
+from soi_verified.prover.normal import Normal
+from soi_verified.prover.polynomials import quotient_term, term_of
+from soi_verified.prover.positivity import is_strict
+from soi_verified.prover.rewriting import linear, uses
+
+_MOST_UNROLLED = 400
+_B, _C = Symbol("b", (INT,)), variable("c")
+
+
+def instances(
+    context: Context, terms: Sequence[Term], more: Sequence[Theorem] = ()
+) -> list[Theorem]:
+    """What the hypotheses on every index say of the entries within the terms."""
+    entries = [t for t in subterms(*terms) if t.op == "symbol" and t.data.domain == (INT,)]
+    universal = [f for f in (*context.facts.values(), *more) if f.conclusion.op == "forall"]
+    found: list[Theorem] = []
+    for fact in universal:
+        for position in dict.fromkeys(entry.args[0] for entry in entries):
+            instance = rules.specialize(fact, position)
+            if instance.conclusion.op == "implies" and (
+                met := context.show(instance.conclusion.args[0])
+            ):
+                instance = apply(instance, met)
+            found += parts(instance)
+    return found
+
+
+class Range:
+    """An arbitrary index within the limits of some folds, and what is known at it."""
+
+    def __init__(self, search: Search, context: Context, *totals: Term) -> None:
+        taken = frozenset().union(*(t.symbols for t in (*context.hypotheses, *totals)))
+        self.index = next(s for k in count() if (s := Symbol("i", (), INT, k)) not in taken)()
+        self.first, self.last = totals[0].args[:2]
+        self.outer = context
+        self.bodies = [body_at(total, self.index) for total in totals]
+        limits = parts(rules.assume(between(self.first, self.index, self.last)))
+        bounded = search.normal([*context.hypotheses, *(fact.conclusion for fact in limits)])
+        extremes = [t for t in subterms(*self.bodies, *totals) if t.op in ("least", "greatest")]
+        entries = [s(self.index) for t in totals for s in t.symbols if s.domain == (INT,)]
+        entries.sort(key=repr)
+        known = instances(
+            bounded.context, [*self.bodies, *entries], [*map(folds.bounds_each, extremes)]
+        )
+        self.facts = [*limits, *(cut(fact, *limits) for fact in known)]
+        self.normal = search.normal([*context.hypotheses, *(f.conclusion for f in self.facts)])
+
+    def total(self, body: Term) -> Term:
+        return sum_over(self.index, self.first, self.last, body)
+
+    def everywhere(self, theorem: Theorem) -> Theorem:
+        return over_range(self.index, self.first, self.last, cut(theorem, *self.facts))
+
+    def summed(self, theorem: Theorem) -> Theorem:
+        """From s ≤ t or s = t at the index, the same of their sums."""
+        return folds.termwise(self.everywhere(theorem))
+
+    def sign_of_total(self, body: Term) -> Theorem | None:
+        """⊢ the sum of the body is positive, or else that it is not negative."""
+        inner = self.normal.context
+        known = inner.show(body > 0) if self.outer.show(self.first <= self.last) else None
+        if (known := known or inner.show(body >= 0)) is None:
+            return None
+        lemma = folds.about(_positive(is_strict(known)), self.total(body))
+        if is_strict(known):
+            return apply(lemma, self.everywhere(known), self.outer.need(self.first <= self.last))
+        return apply(lemma, self.everywhere(known))
+
+
+def fold_law(search: Search, normal: Normal, atom: Term) -> Theorem | None:
+    """Shift the limits to a standard place, and take out of a sum all that can be taken out."""
+    moved = _last_moved(normal, atom) or (_first_moved(normal, atom) if atom.op == "sum" else None)
+    return moved or (_expanded(search, normal, atom) if atom.op == "sum" else None)
+
+
+def _offset(limit: Term) -> int:
+    if limit.op in ("add", "sub") and limit.args[1].op == "number":
+        return int(limit.args[1].data) * (1 if limit.op == "add" else -1)
+    return 0
+
+
+def _limited(fold: Term, first: Term, last: Term) -> Term:
+    return Term(fold.op, (first, last, fold.args[2]), fold.data)
+
+
+def _last_moved(normal: Normal, fold: Term) -> Theorem | None:
+    (first, last, _), context = fold.args, normal.context
+    length = normal.simplified(last - first + 1)
+    if length is as_term(1):
+        return apply(folds.single(fold), normal.equate(first, last))
+    if length.op == "number" and length.data <= 0:
+        return apply(folds.empty(fold), context.need(last < first)) if fold.op == "sum" else None
+    if (length.op == "number" and length.data <= _MOST_UNROLLED) or 0 < _offset(last) <= 8:
+        step = folds.extended(_limited(fold, first, last - 1))
+        if allowed := context.show(step.conclusion.args[0]):
+            longer, unfolded = (step := apply(step, allowed)).conclusion.args
+            return linear(equal(fold, unfolded), step, rules.congruence(fold, longer))
+    elif fold.op == "sum" and -8 <= _offset(last) < 0:
+        step, entry = folds.extended(fold), body_at(fold, last + 1)
+        longer = _limited(fold, first, normal.simplified(last + 1))
+        allowed = context.show(step.conclusion.args[0] & definedness(entry))
+        if allowed:
+            same = rules.congruence(longer, _limited(fold, first, last + 1))
+            return linear(equal(fold, longer - entry), step, allowed, same)
+    return None
+
+
+def _first_moved(normal: Normal, fold: Term) -> Theorem | None:
+    (first, last, _), context = fold.args, normal.context
+    offset = int(first.data) - 1 if first.op == "number" else _offset(first)
+    if not 0 < abs(offset) <= 8:
+        return None
+    wide = fold if offset < 0 else _limited(fold, first - 1, last)
+    step, entry = folds.about(_first_term(), wide), body_at(fold, wide.args[0])
+    if not (allowed := context.show(step.conclusion.args[0] & definedness(entry))):
+        return None
+    narrow = _limited(fold, wide.args[0] + 1, last)
+    if offset < 0:
+        return linear(equal(fold, entry + narrow), step, allowed)
+    return linear(equal(fold, wide - entry), step, allowed, rules.congruence(fold, narrow))
+
+
+def _expanded(search: Search, normal: Normal, total: Term) -> Theorem | None:
+    if total.args[2] is as_term(1):
+        counted = folds.count(*total.args[:2])
+        return apply(counted, normal.context.need(counted.conclusion.args[0]))
+    inside = Range(search, normal.context, total)
+    body, index = inside.bodies[0], inside.index
+    field = inside.normal.field(body)
+    top, bottom = field.quotient(body)
+    varying = [int(uses(atom, index)) for atom in field.atoms] or [0]
+    below = field.one
+    for factor, k in bottom.factor()[1]:
+        below *= factor**k if uses(term_of(factor, field.atoms), index) else 1
+    scales: dict[tuple[int, ...], Polynomial] = {}
+    for powers, c in top.terms():
+        own = tuple(k * flag for k, flag in zip(powers, varying, strict=True))
+        rest = tuple(k - j for k, j in zip(powers, own, strict=True))
+        scales[own] = scales.get(own, 0) + field.ring.from_dict({rest: c})
+    pieces = [
+        (
+            quotient_term(scale, bottom / below, field.atoms),
+            quotient_term(field.ring.from_dict({own: 1}), below, field.atoms),
+        )
+        for own, scale in scales.items()
+    ] or [(as_term(0), as_term(1))]
+    if len(pieces) == 1 and pieces[0][1] is body:
+        return None
+    combined, outside, facts = as_term(0), as_term(0), [folds.about(_zero(), total)]
+    for scale, basis in pieces:
+        facts.append(
+            folds.about(_linear_step(), inside.total(basis), {_C: scale, _B(index): combined})
+        )
+        combined, outside = scale * basis + combined, scale * inside.total(basis) + outside
+    same = inside.summed(inside.normal.equate(body, combined))
+    return linear(equal(total, outside), same, *facts)
+
+
+@cache
+def _zero() -> Theorem:
+    total = sum_over(i, m, n, 0)
+    return follows(equal(total, 0), folds.linearity(total))
+
+
+@cache
+def _linear_step() -> Theorem:
+    total = sum_over(i, m, n, _C * a(i) + _B(i))
+    outside = _C * sum_over(i, m, n, a(i)) + sum_over(i, m, n, _B(i))
+    return follows(equal(total, outside), folds.linearity(total))
+
+
+@cache
+def _first_term() -> Theorem:
+    total, rest = sum_over(i, m, n, a(i)), sum_over(i, m + 1, n, a(i))
+    formula = equal(total, a(m) + rest)
+    one, none = sum_over(i, m, m, a(i)), sum_over(i, m + 1, m, a(i))
+    return folds.induct(
+        n,
+        m,
+        formula,
+        lambda goal: derive(goal, folds.single(one), folds.empty(none)),
+        lambda goal, before: derive(goal, before, folds.extended(total), folds.extended(rest)),
+    )
+
+
+@cache
+def _positive(strict: bool) -> Theorem:
+    total, weakly = sum_over(i, m, n, a(i)), for_each(i, m, n, a(i) >= 0)
+    if strict:
+        each = for_each(i, m, n, a(i) > 0)
+        premise = rules.assume(each & (m <= n))
+        facts = apply(folds.term_at_most_sum(total, m), derive(weakly, premise)), premise
+        return rules.discharge(premise.conclusion, derive(total > 0, *facts))
+    compared = folds.termwise(rules.assume(weakly))
+    return rules.discharge(weakly, derive(total >= 0, compared, _zero()))

@@ -1,0 +1,73 @@
+"""The tactics, in the order in which a search tries them."""
+
+from functools import partial
+
+from soi_verified.kernel.terms import FOLDS
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.context import Effort
+from soi_verified.prover.goal import Goal, Search, Tactic
+from soi_verified.prover.laws import LAWS
+from soi_verified.prover.ranges import fold_law
+from soi_verified.prover.tactics import (
+    algebra,
+    cases,
+    cones,
+    connectives,
+    induction,
+    integers,
+    intervals,
+    jensen,
+    logarithms,
+    monotone,
+    solver,
+    substitution,
+    sums,
+)
+
+_ON_SUMS = (
+    Tactic("linearity of sums", sums.as_numbers),
+    Tactic("a termwise bound", sums.termwise),
+    Tactic("comparison of sums", sums.by_comparison),
+    Tactic("the tangent at the mean", jensen.by_tangents),
+    Tactic("induction", induction.induction),
+    Tactic("both inequalities", algebra.equation),
+    Tactic("one alternative", connectives.alternatives),
+)
+
+
+def _on_sums(goal: Goal) -> Theorem | None:
+    return goal.search.first_of(_ON_SUMS, goal) if sums.has_folds(goal) else None
+
+
+_TACTICS = (
+    Tactic("logic", connectives.introduce, final=True),
+    Tactic("sums", _on_sums, final=True),
+    Tactic("sampling", solver.give_up_if_false, final=True),
+    Tactic("the solver", solver.solver),
+    Tactic("Arb", solver.constants),
+    Tactic("substitution", substitution.eliminate, final=True),
+    Tactic("integer bounds", integers.tighten, final=True),
+    Tactic("the laws of exp, log and powers", algebra.normal_atoms, final=True),
+    Tactic("algebra", algebra.equation, final=True),
+    Tactic("cases", cases.pieces, final=True),
+    Tactic("cases", cases.bases, final=True),
+    Tactic("one alternative", connectives.alternatives),
+    Tactic("algebra", algebra.cancel, final=True),
+    Tactic("dropping a variable", substitution.forget),
+    Tactic("cases", cases.disjunction),
+    Tactic("real variables for integers", integers.relax),
+    Tactic("induction", induction.induction),
+    Tactic("small integers one at a time", integers.peel),
+    Tactic("ordering the variables", cones.by_ordering),
+    Tactic("bisection", intervals.bisect),
+    Tactic("the sign of each factor", algebra.factors),
+    Tactic("logarithms of both sides", logarithms.logarithms),
+    Tactic("the sign of a derivative", monotone.by_derivative),
+    Tactic("cutting the range", intervals.cut_range),
+    Tactic("the reciprocal of a variable", substitution.invert),
+    Tactic("the solver", solver.patient_solver),
+)
+
+
+def new_search(effort: Effort) -> Search:
+    return Search(effort, _TACTICS, lambda s: LAWS | dict.fromkeys(FOLDS, partial(fold_law, s)))

@@ -1,0 +1,151 @@
+"""What a user's claim and hypotheses say, as one formula."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import permutations
+
+from soi_verified.errors import InputError
+from soi_verified.kernel.definedness import definedness
+from soi_verified.kernel.field import Field
+from soi_verified.kernel.syntax import TRUE, all_of, for_each, implies
+from soi_verified.kernel.terms import FOLDS, INT, Term, body_at, fresh, substitute, variable
+from soi_verified.prover.functions import COVERING
+from soi_verified.prover.logic import subterms
+from soi_verified.prover.parser import Parser, Source
+from soi_verified.prover.rewriting import conjuncts, uses
+
+KINDS = ("real", "int", "seq")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A hypothesis is met only where it is defined, so `guarded` adds those conditions."""
+
+    hypotheses: tuple[Term, ...]
+    claim: Term
+    implicit: tuple[Term, ...] = ()
+
+    @property
+    def guarded(self) -> list[Term]:
+        found = [
+            part
+            for h in (*self.hypotheses, *self.implicit)
+            for part in (*conjuncts(definedness(h)), *conjuncts(h))
+        ]
+        return list(dict.fromkeys(found))
+
+    @property
+    def formula(self) -> Term:
+        return implies(all_of(*self.guarded), self.claim) if self.guarded else self.claim
+
+
+def parser_for(sources: Sequence[Source], kinds: Mapping[str, str]) -> Parser:
+    """Names in a subscript, or in the limits of a sum, are integers unless declared otherwise."""
+    for name, kind in kinds.items():
+        if kind not in KINDS:
+            raise InputError(f"the kind of {name!r} is {kind!r}, not one of {', '.join(KINDS)}")
+    whole = {
+        name: "int" for source in sources for name, _ in source.integer_names() if name != "pi"
+    }
+    return Parser(whole | dict(kinds))
+
+
+def read(claim: str, given: Sequence[str], kinds: Mapping[str, str]) -> Statement:
+    sources = [Source(text, f"hypothesis {n}") for n, text in enumerate(given, 1)]
+    sources.append(Source(claim, "the claim"))
+    parser = parser_for(sources, kinds)
+    *hypotheses, conclusion = map(parser.formula, sources)
+    return statement(hypotheses, conclusion, free_indices(sources, hypotheses, [conclusion], kinds))
+
+
+def free_indices(
+    sources: Sequence[Source],
+    hypotheses: Sequence[Term],
+    claims: Sequence[Term],
+    kinds: Mapping[str, str],
+) -> list[Term]:
+    """The names that, in a hypothesis such as a[i] > 0, stand for every index."""
+    places = [pair for source in sources for pair in source.integer_names()]
+    bound = {name for source in sources for name in source.index_names()}
+    limits = {name for name, in_subscript in places if not in_subscript}
+    plain = [h for h in hypotheses if not any(s.domain == (INT,) for s in h.symbols)]
+    fixed = {s.name for term in (*claims, *plain) for s in term.symbols} | limits | set(kinds)
+    names = {name for name, in_subscript in places if in_subscript}
+    return [variable(name, INT) for name in sorted(names) if name in bound or name not in fixed]
+
+
+def statement(hypotheses: Sequence[Term], claim: Term, indices: Sequence[Term]) -> Statement:
+    """A free index runs from the lowest to the highest entry that the rest speaks of."""
+    stated = [part for h in hypotheses for part in conjuncts(h)]
+    ground = [claim, *(h for h in stated if not _indices_of(h, indices))]
+    found = []
+    for hypothesis in stated:
+        spans = list(_spans(ground, hypothesis.symbols)) or list(_spans(ground, None))
+        for index in _indices_of(hypothesis, indices) if spans else ():
+            own = fresh("i", INT)
+            first, last = (
+                _extreme(op, ends)
+                for op, ends in zip(("min", "max"), zip(*spans, strict=True), strict=True)
+            )
+            hypothesis = for_each(own, first, last, substitute(hypothesis, {index: own}))
+        found.append(hypothesis)
+    return Statement(tuple(found), claim, tuple(_about_covering([claim, *found])))
+
+
+def _indices_of(hypothesis: Term, indices: Sequence[Term]) -> list[Term]:
+    has_entries = any(symbol.domain == (INT,) for symbol in hypothesis.symbols)
+    return [index for index in indices if has_entries and uses(hypothesis, index)]
+
+
+def _spans(
+    terms: Sequence[Term], sequences: frozenset[object] | None
+) -> Iterator[tuple[Term, Term]]:
+    for term in subterms(*terms):
+        if term.op == "symbol" and term.data.domain == (INT,):
+            if sequences is None or term.data in sequences:
+                yield term.args[0], term.args[0]
+        elif term.op in FOLDS:
+            index = fresh("i", INT)
+            for span in _spans([body_at(term, index)], sequences):
+                low, high = (
+                    [substitute(end, {index: limit}) for limit in term.args[:2]] for end in span
+                )
+                if _slope(span[0], index) < 0:
+                    low.reverse()
+                if _slope(span[1], index) < 0:
+                    high.reverse()
+                yield low[0], high[1]
+
+
+def _slope(term: Term, index: Term) -> float:
+    return _constant(substitute(term, {index: index + 1}) - term) or 0
+
+
+def _constant(term: Term) -> float | None:
+    top = Field([term], {}).quotient(term)[0]
+    return None if not top.is_constant() else float(top.leading_coefficient()) if top != 0 else 0
+
+
+def _extreme(op: str, ends: Sequence[Term]) -> Term:
+    kept: list[Term] = []
+    for end in dict.fromkeys(ends):
+        for position, other in enumerate(kept):
+            if (difference := _constant(end - other)) is not None:
+                kept[position] = end if (difference < 0) == (op == "min") and difference else other
+                break
+        else:
+            kept.append(end)
+    return reduce(lambda x, y: Term(op, (x, y)), kept)
+
+
+def _about_covering(formulas: Sequence[Term]) -> Iterator[Term]:
+    """A covering number is at least 1, and does not grow with the scale."""
+    numbers = [t for t in subterms(*formulas) if t.op == "symbol" and t.data == COVERING]
+
+    def where_defined(fact: Term) -> Term:
+        return fact if definedness(fact) is TRUE else implies(definedness(fact), fact)
+
+    yield from (where_defined(number >= 1) for number in numbers)
+    for one, other in permutations(numbers, 2):
+        yield where_defined(implies(one.args[0] <= other.args[0], other <= one))

@@ -1,0 +1,79 @@
+"""The tangent-line trick: a sum's terms lie on one side of their tangent at the mean."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from soi_verified.kernel.calculus import derivative
+from soi_verified.kernel.terms import KernelError, Term, as_term, substitute
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.goal import Goal
+from soi_verified.prover.logic import subterms
+from soi_verified.prover.polynomials import Stuck
+from soi_verified.prover.ranges import Range
+from soi_verified.prover.rewriting import replace, uses
+from soi_verified.prover.tactics.substitution import unused
+from soi_verified.prover.tactics.sums import as_numbers, ranges
+
+
+def by_tangents(goal: Goal) -> Theorem | None:
+    facts = []
+    for inside in ranges(goal):
+        for body in inside.bodies:
+            for weight, features in _readings(inside, body):
+                with suppress(Stuck, KernelError):
+                    facts.append(_tangent(goal, inside, body, weight, features))
+                    return as_numbers(goal, facts[-1:])
+    return as_numbers(goal, facts) if len(facts) > 1 else None
+
+
+def _readings(inside: Range, body: Term) -> Iterator[tuple[Term, list[Term]]]:
+    """Ways to see the body as a weight times a function of some entries."""
+
+    def entries(term: Term) -> list[Term]:
+        own = [t for t in subterms(term) if t.op == "symbol" and t.args and uses(t, inside.index)]
+        bare = uses(replace(term, dict.fromkeys(own, as_term(0))), inside.index)
+        return [] if bare else own
+
+    if body.op == "mul":
+        for weight, rest in (body.args, body.args[::-1]):
+            own = entries(rest)
+            if entries(weight) == [weight] and own not in ([], [rest]) and weight not in own:
+                yield weight, own
+    if entries(body) not in ([], [body]):
+        yield as_term(1), entries(body)
+
+
+def _tangent(goal: Goal, inside: Range, body: Term, weight: Term, features: list[Term]) -> Theorem:
+    mass = inside.sign_of_total(weight)
+    if mass is None:
+        raise Stuck
+    means = [inside.total(weight * x) / inside.total(weight) for x in features]
+    names = [unused(goal, f"mean of {x.data.name}") for x in features]
+    shape = replace(body, dict(zip(features, names, strict=True)) | {weight: as_term(1)})
+    steps = (derivative(shape, u) * (x - u) for x, u in zip(features, names, strict=True))
+    tangent = weight * substitute(sum(steps, shape), dict(zip(names, means, strict=True)))
+    known = [
+        fact
+        for x, mean in zip(features, means, strict=True)
+        for fact in _inherited(goal, inside, weight, x, mean)
+    ]
+    table = dict(zip(means, names, strict=True))
+    for formula in (tangent <= body, body <= tangent):
+        with suppress(Stuck):
+            each = Goal(goal.search, inside.normal, formula, goal.depth - 1)
+            return inside.summed(as_numbers(each, known, table))
+    raise Stuck
+
+
+def _inherited(goal: Goal, inside: Range, weight: Term, x: Term, mean: Term) -> Iterator[Theorem]:
+    """The bounds on each entry that its mean shares."""
+    for formula in (fact.conclusion for fact in inside.facts):
+        shared = replace(formula, {x: mean})
+        if formula.op in ("lt", "le") and x in formula.args and not uses(shared, inside.index):
+            sign = inside.sign_of_total(weight * (formula.args[1] - formula.args[0]))
+            if sign is None:
+                continue
+            for wanted in (shared, Term("le", shared.args)):
+                with suppress(Stuck):
+                    yield as_numbers(Goal(goal.search, goal.normal, wanted, 0), [sign])
+                    break

@@ -1,0 +1,218 @@
+"""The sign of a derivative: f ≥ 0 if it is so at an anchor, and f grows away from there."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from soi_verified.kernel import rules
+from soi_verified.kernel.calculus import derivative, monotone
+from soi_verified.kernel.syntax import equal, exp, log, sqrt
+from soi_verified.kernel.terms import REAL, KernelError, Term, as_term, body_at, fresh, substitute
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.goal import Goal
+from soi_verified.prover.lemma import apply
+from soi_verified.prover.logic import cut, parts, subterms
+from soi_verified.prover.numeric import is_zero, value
+from soi_verified.prover.polynomials import (
+    Stuck,
+    coefficients,
+    present,
+    quotient_term,
+    solved_for,
+    term_of,
+    zeros,
+)
+from soi_verified.prover.positivity import above_zero
+from soi_verified.prover.printing import to_text
+from soi_verified.prover.rewriting import linear, replace, rewrite, uses, variables
+from soi_verified.prover.sampling import edges
+from soi_verified.prover.tactics.algebra import same_sign
+
+_MOST_ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Form:
+    """The goal's gap over a positive `scale`, as a function of x. `weight` ranks its slope."""
+
+    x: Term
+    scale: Term
+    function: Term
+    slope: Term
+    weight: tuple[int, ...]
+
+
+def by_derivative(goal: Goal) -> Theorem | None:
+    if goal.gap is None or goal.depth < 1:
+        return None
+    candidates = (form for x in variables(goal.gap) for form in forms(goal, x))
+    ranked = sorted(candidates, key=lambda form: form.weight)
+    plans = ((form, a) for form in ranked if (a := _anchor(goal, form)) is not None)
+    for form, anchor in islice(plans, _MOST_ATTEMPTS):
+        try:
+            theorem = _from_anchor(goal, form, anchor)
+        except (Stuck, KernelError):
+            continue
+        return goal.noting(
+            f"the derivative in {form.x}, from {form.x} = {to_text(anchor)}", theorem
+        )
+    raise Stuck
+
+
+def forms(goal: Goal, x: Term) -> list[Form]:
+    """The gap, and its quotients by the coefficients of the atoms that use x."""
+    gap = goal.gap
+    assert gap is not None
+    try:
+        derivative(gap, x)
+    except KernelError:
+        return []
+    field = goal.normal.field(gap)
+    top = field.quotient(gap)[0]
+    divisors = []
+    for atom in (atom for atom in present(top, field.atoms) if uses(atom, x)):
+        position = field.atoms.index(atom)
+        by_power = coefficients(top, position)
+        highest = max(by_power)
+        divisors += [by_power[highest], by_power[highest] * field.ring.gen(position) ** highest]
+        divisors += [by_power[0]] if atom.op == "exp" and 0 in by_power else []
+    scales = {as_term(1): None}
+    for divisor in divisors:
+        own = field.one
+        for factor, k in divisor.factor()[1]:
+            term = term_of(factor, field.atoms)
+            if uses(term, x):
+                own *= (goal.context.sign(term) * factor) ** k
+        if not own.is_zero():
+            scales[term_of(own, field.atoms)] = None
+    found = []
+    for scale in scales:
+        function = gap if scale is as_term(1) else gap / scale
+        slope = derivative(function, x)
+        found.append(Form(x, scale, function, slope, _weight(goal, slope)))
+    return sorted(found, key=lambda form: form.weight)
+
+
+def _weight(goal: Goal, slope: Term) -> tuple[int, ...]:
+    field = goal.normal.field(slope)
+    factors = [factor for factor, _ in field.quotient(slope)[0].factor()[1] if len(factor) > 1]
+    hard = [n for n, atom in enumerate(field.atoms) if atom.op in ("exp", "log") and atom.symbols]
+    shapes = sum(len({tuple(m[n] for n in hard) for m in f.monoms()}) - 1 for f in factors)
+    return shapes, sum(map(len, factors))
+
+
+def anchors(goal: Goal, form: Form) -> list[Term]:
+    """Where a least value may lie: at an edge, where the slope vanishes, or at a plain value."""
+    x = form.x
+    found = [*edges(goal.hypotheses, x), *_critical_points(goal, form), as_term(0), as_term(1)]
+    found += [y for y in variables(form.function) if y is not x]
+    for atom in subterms(form.function):
+        if atom.op in ("exp", "log", "sqrt"):
+            found += zeros(atom.args[0] - int(atom.op == "log"), x)
+    return list(dict.fromkeys(found))
+
+
+def _critical_points(goal: Goal, form: Form) -> Iterator[Term]:
+    x, field = form.x, goal.normal.field(form.slope)
+    for factor, _ in field.quotient(form.slope)[0].factor()[1]:
+        own = [atom for atom in present(factor, field.atoms) if uses(atom, x)]
+        if len(own) != 1:
+            continue
+        atom, by_power = own[0], coefficients(factor, field.atoms.index(own[0]))
+        if (root := solved_for(factor, field.atoms, atom)) is not None:
+            roots = [root]
+        elif max(by_power) == 2:
+            c, b, a = (by_power.get(k, 0 * factor) for k in range(3))
+            centre = quotient_term(-b, 2 * a, field.atoms)
+            reach = sqrt(quotient_term(b * b - 4 * a * c, 4 * a * a, field.atoms))
+            roots = [centre + reach, centre - reach]
+        else:
+            continue
+        for root in roots:
+            yield from _inverted(atom, root, x)
+
+
+def _inverted(term: Term, target: Term, x: Term) -> Iterator[Term]:
+    """Values of x at which the term equals the target."""
+    if term.op in ("exp", "log", "sqrt"):
+        inverse = {"exp": log(target), "log": exp(target), "sqrt": target * target}[term.op]
+        yield from _inverted(term.args[0], inverse, x)
+    elif roots := zeros(term - target, x):
+        yield from roots
+    elif len(inner := [t for t in subterms(term) if t.op == "log" and uses(t, x)]) == 1:
+        for root in zeros(replace(term, {inner[0]: x}) - target, x):
+            yield from _inverted(inner[0], root, x)
+
+
+def _anchor(goal: Goal, form: Form) -> Term | None:
+    """The first anchor that no sample speaks against."""
+    points, x = goal.context.samples(form.function), form.x
+
+    def fits(anchor: Term) -> bool:
+        for point in points:
+            start = value(anchor, point)
+            least = value(form.function, point | {x: start})
+            if not least.is_finite() or least < 0:
+                return False
+            step = point[x] - start
+            for part in (1, 0.37):
+                slope = value(form.slope, point | {x: start + part * step})
+                if slope * step < 0 or (slope.is_nan() and part < 1 and step != 0):
+                    return False
+        return True
+
+    return next(filter(fits, anchors(goal, form)), None) if points else None
+
+
+def _from_anchor(goal: Goal, form: Form, anchor: Term) -> Theorem:
+    x, f, context = form.x, form.function, goal.context
+    least = substitute(f, {x: anchor})
+    strictly = goal.strict and any(is_zero(value(least, p)) for p in context.samples(f))
+    facts = [goal.prove(above_zero(least, goal.strict and not strictly), cost=1)]
+    for case in (anchor < x, x < anchor):
+        if other := context.show(case.args[1] <= case.args[0]):
+            facts.append(other)
+        else:
+            function = f if case.args[0] is anchor else -f
+            growth = rises(goal.assuming(case), function, x, case.args[0], case.args[1], strictly)
+            facts.append(rules.discharge(case, growth))
+    if strictly:
+        facts.append(context.need(~equal(x, anchor)))
+    elif same := rewrite(f, {x: rules.assume(equal(x, anchor))}):
+        facts.append(rules.discharge(equal(x, anchor), same))
+    if f is not goal.gap:
+        gap = goal.formula.args[1]
+        same = goal.normal.equate(gap, form.scale * f)
+        facts.append(apply(same_sign(gap, form.scale, f), same, context.need(form.scale > 0)))
+    return linear(goal.formula, *facts)
+
+
+def rises(goal: Goal, function: Term, x: Term, low: Term, high: Term, strict: bool) -> Theorem:
+    """⊢ function(low) ≤ function(high). The slope's subgoal keeps what holds between the two."""
+    rule = monotone(function, x, low, high, strict)
+    ordered, defined, sloped = rule.conclusion.args[0].args
+    t = fresh(x.data.name, REAL)
+    closed, conditions = body_at(defined, t).args
+    is_defined = goal.prove(conditions, given=[closed])
+    between, (smooth, wanted) = body_at(sloped, t).args[0], body_at(sloped, t).args[1].args
+    inside = goal.assuming(*between.args)
+    candidates = [substitute(h, {x: t}) for h in goal.hypotheses if uses(h, x)]
+    candidates += [c for c in between.args if not uses(c, x)]
+    kept = [fact for c in candidates if (fact := _strongest(inside, c))]
+    kept += parts(cut(is_defined, linear(closed, rules.assume(between))))
+    given = [substitute(fact.conclusion, {t: x}) for fact in kept]
+    others = [h for h in goal.hypotheses if not uses(h, x)]
+    slope = goal.prove(substitute(wanted, {t: x}), given=given, keeping=others, cost=1)
+    slope = cut(rules.instantiate(slope, {x: t}), *kept)
+    both = cut(rules.conjoin(inside.prove(smooth), slope), *parts(rules.assume(between)))
+    return apply(
+        rule,
+        goal.context.need(ordered),
+        rules.generalize(t, rules.discharge(closed, is_defined)),
+        rules.generalize(t, rules.discharge(between, both)),
+    )
+
+
+def _strongest(goal: Goal, formula: Term) -> Theorem | None:
+    strict = goal.context.show(Term("lt", formula.args)) if formula.op == "le" else None
+    return strict or goal.context.show(formula)

@@ -1,0 +1,41 @@
+"""Goals that the solver, or Arb, settles at once."""
+
+from soi_verified.kernel.enclosure import bounds
+from soi_verified.kernel.terms import KernelError
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.facts import facts_about
+from soi_verified.prover.goal import Goal
+from soi_verified.prover.polynomials import Stuck
+from soi_verified.prover.rewriting import linear
+
+
+def give_up_if_false(goal: Goal) -> None:
+    if goal.context.looks_false(goal.formula):
+        raise Stuck
+
+
+def solver(goal: Goal) -> Theorem:
+    return goal.context.need(goal.formula)
+
+
+def patient_solver(goal: Goal) -> Theorem:
+    """z3's other engine, and then the first for longer."""
+    context = goal.context
+    facts = [*context.facts.values(), *facts_about([goal.formula, *goal.hypotheses], 2)]
+    if theorem := context.effort.solve(goal.formula, facts, strategy="smt"):
+        return theorem
+    raise Stuck
+
+
+def constants(goal: Goal) -> Theorem | None:
+    if goal.formula.symbols or goal.formula.op not in ("lt", "le"):
+        return None
+    left, right = goal.formula.args
+    for bits in (64, 1024, 16384):
+        try:
+            enclosed = bounds(right - left, bits)
+        except KernelError:
+            continue
+        if enclosed.conclusion.args[0].args[0].data > 0:
+            return linear(goal.formula, enclosed)
+    raise Stuck

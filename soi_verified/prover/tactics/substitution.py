@@ -1,0 +1,102 @@
+"""Changes of variable: solving an equation, dropping a variable, naming a term, inverting."""
+
+from collections.abc import Mapping, Sequence
+
+from soi_verified.kernel import rules
+from soi_verified.kernel.syntax import equal
+from soi_verified.kernel.terms import REAL, Sort, Term, variable
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.goal import Goal
+from soi_verified.prover.logic import cut, parts, subterms
+from soi_verified.prover.polynomials import Stuck
+from soi_verified.prover.rewriting import (
+    after_rewriting,
+    replace,
+    rewritten,
+    uses,
+    variables,
+)
+from soi_verified.prover.sampling import edges
+
+
+def eliminate(goal: Goal) -> Theorem | None:
+    """Solve a hypothesis for one of its variables."""
+    for hypothesis in (h for h in goal.hypotheses if h.op == "eq"):
+        for x in sorted(variables(hypothesis), key=lambda x: x.sort is not REAL):
+            for root in edges([hypothesis], x):
+                if solved := goal.context.show(equal(x, root)):
+                    facts = [rewritten(f, {x: solved}) for f in goal.context.facts.values()]
+                    return after_rewriting(
+                        goal.formula,
+                        {x: solved},
+                        lambda formula: goal.prove(formula, using=facts, keeping=()),  # noqa: B023
+                    )
+    return None
+
+
+def forget(goal: Goal) -> Theorem | None:
+    """Drop a variable that the goal does not use, keeping what its bounds say of the others."""
+    for x in variables(*goal.hypotheses):
+        if uses(goal.formula, x):
+            continue
+        own = [h for h in goal.hypotheses if uses(h, x)]
+        if not all(h.op in ("lt", "le") and edges([h], x) for h in own):
+            continue
+        roots, context = edges(own, x), goal.context
+        lows = [root for root in roots if context.show(root <= x)]
+        highs = [root for root in roots if context.show(x <= root)]
+        if any(root not in lows and root not in highs for root in roots):
+            continue
+        pairs = [(low, high) for low in lows for high in highs if low.symbols or high.symbols]
+        facts = [context.show(low < high) or context.need(low <= high) for low, high in pairs]
+        others = [h for h in goal.hypotheses if h not in own]
+        return goal.prove(goal.formula, using=facts, keeping=others)
+    useless = [h for h in goal.hypotheses if not h.symbols and not goal.context.looks_false(~h)]
+    if any(not h.symbols for h in goal.hypotheses) and not useless:
+        return goal.prove(goal.formula, keeping=[h for h in goal.hypotheses if h.symbols])
+    return None
+
+
+def unused(goal: Goal, stem: str, sort: Sort = REAL, others: Sequence[Term] = ()) -> Term:
+    """A variable whose name is new to the goal."""
+    taken = {s.name for term in (goal.formula, *goal.hypotheses, *others) for s in term.symbols}
+    while stem in taken:
+        stem += "'"
+    return variable(stem, sort)
+
+
+def generalized(
+    goal: Goal, names: Mapping[Term, Term], facts: Sequence[Theorem], cost: float = 0
+) -> Theorem:
+    """Prove the goal from these facts alone, with a variable in place of each of some terms."""
+    facts = [part for fact in facts for part in parts(fact)]
+    given = [replace(fact.conclusion, names) for fact in facts]
+    theorem = goal.prove(replace(goal.formula, names), given=given, keeping=(), cost=cost)
+    return cut(rules.instantiate(theorem, {x: term for term, x in names.items()}), *facts)
+
+
+def changed(goal: Goal, x: Term, new: Term, forth: Term, back: Term, *facts: Theorem) -> Theorem:
+    """Put x = forth(new), where new = back(x). The facts may speak of `back`."""
+    same = goal.normal.equate(x, replace(forth, {new: back}))
+    moved = [rewritten(fact, {x: same}) for fact in goal.context.facts.values()]
+
+    def prove(formula: Term) -> Theorem:
+        inner = Goal(goal.search, goal.normal, formula, goal.depth)
+        return generalized(inner, {back: new}, [*facts, *moved], cost=1)
+
+    return after_rewriting(goal.formula, {x: same}, prove)
+
+
+def invert(goal: Goal) -> Theorem | None:
+    """Bring infinity to zero, by x = 1/t."""
+    if not any(term.op in ("log", "exp") for term in subterms(goal.formula)):
+        return None
+    for x in variables(goal.formula):
+        unbounded = not goal.context.show(x <= 10**9)
+        if x.sort is REAL and unbounded and "1/" not in x.data.name and goal.context.show(x > 0):
+            new = unused(goal, f"(1/{x.data.name})")
+            try:
+                return changed(goal, x, new, 1 / new, 1 / x, goal.context.need(1 / x > 0))
+            except Stuck:
+                continue
+    return None

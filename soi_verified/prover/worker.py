@@ -1,0 +1,49 @@
+"""The program that `pool` runs: it reads jobs, and writes their results, as pickles."""
+
+import pickle
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from soi_verified.errors import InputError
+from soi_verified.kernel.solver import Z3
+
+
+def serve() -> None:
+    Z3.start()  # first, so that the solver loads while the prover does
+
+    from flint import ctx
+
+    from soi_verified.prover import derivation, numeric, statement
+    from soi_verified.prover.decide import decide
+
+    jobs: dict[str, Callable[..., Any]] = {
+        "claim": lambda seconds, *problem: decide(statement.read(*problem), seconds),
+        "outline": lambda _, *file: derivation.outline(*file),
+        "step": derivation.check_step,
+    }
+    ctx.prec = numeric.BITS
+    sys.setrecursionlimit(12_000)
+    sys.set_int_max_str_digits(0)
+    reply: Any = Z3.check("", 10).status
+    while True:
+        pickle.dump(reply, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+        try:
+            job, seconds, arguments = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        # Ends this process even if the one that would kill it has itself been killed.
+        signal.alarm(int(seconds) + 2)
+        try:
+            reply = jobs[job](seconds, *arguments)
+        except InputError as error:
+            reply = error
+        except Exception as error:
+            reply = RuntimeError(f"the prover stopped with {type(error).__name__}")
+        signal.alarm(0)
+
+
+if __name__ == "__main__":
+    serve()
