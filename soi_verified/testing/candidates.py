@@ -16,7 +16,7 @@ from soi_verified.errors import InputError
 from soi_verified.testing import worker
 from soi_verified.testing.cases import FORMAT_VERSION, Array, Case
 from soi_verified.testing.options import Options
-from soi_verified.testing.process import CandidateError, Child
+from soi_verified.testing.process import FATAL, CandidateError, Child
 
 _IN_CHILD = "SOI_CHECK_CANDIDATE"
 
@@ -40,7 +40,7 @@ class Candidate(ABC):
         try:
             return self._read(self._child.exchange(self.request(case), seconds))
         except CandidateError as error:
-            if error.kind in ("hang", "crash", "exit", "protocol"):
+            if error.kind in FATAL:
                 self.stop()
             raise
 
@@ -73,7 +73,8 @@ class Function(Candidate):
         if isinstance(target, str):
             if not is_function_name(target):
                 raise InputError(f"expected MODULE:FUNCTION, not {target!r}")
-            self.name = self._target = target
+            # pytest's file.py::function is understood too.
+            self.name = self._target = target.replace("::", ":")
             return
         named = target if hasattr(target, "__qualname__") else type(target)
         self.name = f"{getattr(named, '__module__', None)}:{named.__qualname__}"

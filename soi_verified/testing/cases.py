@@ -1,5 +1,6 @@
 """One input to an implementation, and the forms in which it is handed over."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -56,12 +57,13 @@ class Case:
             and np.array_equal(self.labels, self.labels[first_occurrences(self.prototypes)])
         )
 
-    def moved(self, change: Any) -> Self:
+    def moved(self, change: Callable[..., Array]) -> Self:
         """Apply a function to the coordinates, and round the result to their dtype."""
-        prototypes, queries = (
-            np.asarray(change(points.astype(float))).astype(points.dtype)
-            for points in (self.prototypes, self.queries)
-        )
+        with np.errstate(over="ignore"):
+            prototypes, queries = (
+                change(points.astype(float)).astype(points.dtype)
+                for points in (self.prototypes, self.queries)
+            )
         return replace(self, prototypes=prototypes, queries=queries)
 
     def at_unit_scale(self) -> Self:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,7 @@ Run = Callable[[Case, Options], Fault | None]
 STATE = "state: a fresh process gets this input right, so earlier calls or chance play a part"
 
 # Above these, the size of a shrunk input is part of the fault.
-_ORDINARY_SIZES = {"queries": 4, "prototypes": 6, "dimensions": 3}
+_ORDINARY_SIZES = {"queries": 4, "prototypes": 7, "dimensions": 7}
 
 
 def likely_cause(case: Case, fault: Fault, options: Options, run: Run, minimal: bool) -> str | None:
@@ -34,7 +35,9 @@ def likely_cause(case: Case, fault: Fault, options: Options, run: Run, minimal: 
     causes = [_size(case) if minimal else None]
     if fault.query is not None:
         causes.append(
-            _convention(case, fault, options, run) or _numerical(case, fault, options, run)
+            _everywhere(options, run)
+            or _convention(case, fault, options)
+            or _numerical(case, fault, options, run)
         )
     return "; and ".join(cause for cause in causes if cause) or None
 
@@ -53,20 +56,32 @@ def _size(case: Case) -> str | None:
     )
 
 
-def _convention(case: Case, fault: Fault, options: Options, run: Run) -> str | None:
-    """Whether the candidate is right about some other question."""
+def _everywhere(options: Options, run: Run) -> str | None:
+    """A cause that shows on an easy input too."""
     probe = Source("probe", options).ordinary(6, 3, 60)
-    if run(probe, options):
-        others = [
-            *({"metric": metric} for metric in METRICS),
-            *({"returns": returns, "ties": "any"} for returns in ("values", "labels", "nearest")),
-            {"dtype": "float32"},
-        ]
-        for other in others:
-            if not run(probe, replace(options, **other)):  # type: ignore[arg-type]
-                name, value = next(iter(other.items()))
-                reason = "lower precision" if name == "dtype" else "another convention"
-                return f"{reason}: on ordinary inputs it passes with {name} set to {value}"
+    fault = run(probe, options)
+    if fault is None:
+        return None
+    others: list[dict[str, Any]] = [
+        *({"metric": metric} for metric in METRICS),
+        *({"returns": returns, "ties": "any"} for returns in ("values", "labels", "nearest")),
+    ]
+    for other in others:
+        if not run(probe, replace(options, **other)):
+            name, value = next(iter(other.items()))
+            return f"another convention: an easy input passes with --{name} {value}"
+    if not run(probe.moved(lambda points: points * 2.0**56), options):
+        return "a fixed epsilon: an easy input fails, and passes once it is scaled up"
+    # Smaller errors than this are not those of float32.
+    if fault.severity > 1e-10 and not run(probe, replace(options, dtype="float32")):
+        return (
+            "lower precision: on an easy input, the errors are those of float32."
+            " If that is meant, check with --dtype float32"
+        )
+    return None
+
+
+def _convention(case: Case, fault: Fault, options: Options) -> str | None:
     if fault.kind == "label" and discriminants(case, options).values[fault.query] == 0:
         return "sgn(0): where f = 0, as it is outside every sphere, the label is +1"
     if fault.kind == "label" and fault.actual not in (1, -1):
@@ -81,20 +96,20 @@ def _convention(case: Case, fault: Fault, options: Options, run: Run) -> str | N
 
 def _numerical(case: Case, fault: Fault, options: Options, run: Run) -> str | None:
     def cures(variant: Case) -> bool:
-        return variant.is_valid and not run(variant, options)
+        return variant.is_finite and variant.is_valid and not run(variant, options)
 
     if case.prototypes.dtype.kind != "f":
         return None
-    spread = float(np.ptp(case.prototypes.astype(float), axis=0).max())
-    if not 1 / 64 < spread < 64:
-        shift = -np.frexp(spread)[1]
-        if cures(case.moved(lambda points: np.ldexp(points, shift))):
+    points, origin = case.prototypes.astype(float), case.queries[fault.query].astype(float)
+    to_unit = -np.frexp(np.ptp(points, axis=0).max())[1]
+    for shift in (to_unit, to_unit + 50):
+        if cures(case.moved(lambda rows, by=shift: np.ldexp(rows, by))):
             return (
-                "the scale: it is right once the input is scaled to about 1. Look for a fixed"
+                "the scale: it is right on the same input times a power of two. Look for a fixed"
                 " epsilon, a cap on the radius, or a square that overflows or vanishes"
             )
-    origin = case.queries[fault.query].astype(float)
-    if cures(case.moved(lambda points: points - origin)):
+    gaps = np.abs(points - origin).max(axis=1)
+    if 8 * gaps.min() < np.abs(origin).max() and cures(case.moved(lambda rows: rows - origin)):
         return (
             "cancellation: it is right once the query is moved to the origin. Subtract coordinates"
             " first, in full precision, and do not expand |x − y|² as |x|² − 2x·y + |y|²"

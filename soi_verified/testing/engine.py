@@ -8,6 +8,7 @@ from soi_verified.testing.checks import Check
 from soi_verified.testing.diagnose import STATE, likely_cause
 from soi_verified.testing.judge import Fault, attempt
 from soi_verified.testing.options import Options
+from soi_verified.testing.process import FATAL
 from soi_verified.testing.report import Failure, Report, Result
 from soi_verified.testing.shrink import shrink
 from soi_verified.testing.snippets import snippet
@@ -20,8 +21,8 @@ def run_checks(
     faults: list[tuple[str, Case, Fault]] = []
     try:
         for check in checks:
-            # A hang ends the run: each further one would cost the whole time limit.
-            if faults and faults[-1][2].kind in ("hang", "protocol"):
+            # Each further hang or crash would cost the time limit, or a new start.
+            if faults and faults[-1][2].kind in FATAL:
                 results.append(Result(check.name))
                 continue
             result, case = _run_check(candidate, check)
@@ -58,7 +59,7 @@ def _explain(candidate: Candidate, check: str, case: Case, fault: Fault) -> Fail
         return run(variant)
 
     cause = None
-    if fault.kind not in ("hang", "protocol", "silent"):
+    if fault.kind not in ("hang", "protocol") and case.is_finite:
         small, small_fault, minimal = shrink(case, fault, run)
         # The snippet runs in a new process, so the example must fail in one.
         if fresh(small):

@@ -120,6 +120,8 @@ def label_orders(source: Source) -> Iterator[Case]:
     for pattern, sign in product((*patterns, [1] * 30 + [-1] + [1] * 30), (1, -1)):
         prototypes = source.points(len(pattern), 2)
         yield source.case(prototypes, sign * np.array(pattern), source.around(prototypes, 12))
+    prototypes, balanced = source.points(256, 2), source.shuffled(np.resize([1, -1], 256))
+    yield source.case(prototypes, balanced, source.near(prototypes[::8], 0.02))
 
 
 def overlaps(source: Source) -> Iterator[Case]:
@@ -152,8 +154,11 @@ def small_spheres(source: Source) -> Iterator[Case]:
 def scales(source: Source) -> Iterator[Case]:
     for scale in source.range.scales:
         yield source.ordinary(5, 2, 12, scale)
-    for columns in ([1, 1e-4, 1e4], [1e-9, 1, 1], [1, 0, 1]):
+    for columns in ([1, 1e-4, 1e4], [1e-9, 1, 1]):
         yield source.ordinary(6, 3, 12).moved(lambda points, by=columns: points * by)
+    # A column in which only the queries vary.
+    flat = source.points(6, 3) * [1, 0, 1]
+    yield source.case(flat, source.labels(6), source.around(flat, 12))
 
 
 def offsets(source: Source) -> Iterator[Case]:

@@ -71,7 +71,7 @@ def _values(answers: Array, case: Case, options: Options) -> Grade:
     tolerance, error = float(truth.tolerances[query]), float(errors[query])
     message = f"f is {expected!r}, but it returned {actual!r}"
     if np.isfinite(actual):
-        message += f": off by {error:.2g}, where rounding allows {tolerance:.2g}"
+        message = f"off by {error:.2g} where rounding allows {tolerance:.2g}; {message}"
     kind, severity = ("value", min(error, GROSS)) if np.isfinite(actual) else ("nan", GROSS)
     return _tally(exact, passed, Fault(kind, message, query, expected, actual, tolerance, severity))
 

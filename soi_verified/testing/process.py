@@ -9,9 +9,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 
+# The kinds of error after which the process is of no more use.
+FATAL = ("hang", "crash", "exit", "protocol")
 LONGEST_REPLY = 64 << 20
 _KEPT_OUTPUT = 2000
 _CHUNK = 1 << 16
+_HANG_ADVICE = "if it is only slow, raise --timeout; a program must flush each line"
 
 
 class CandidateError(Exception):
@@ -78,7 +81,7 @@ class Child:
                 if ended and (late or not events):
                     raise self._ending()
                 if late:
-                    raise self._error("hang", f"gave no answer in {seconds:.3g} s")
+                    raise self._error("hang", f"gave no answer in {seconds:.3g} s: {_HANG_ADVICE}")
         line, _, self._received = self._received.partition(b"\n")
         self._lines -= 1
         return bytes(line)

@@ -1,6 +1,7 @@
 """The outcome of a run, as data, text and JSON."""
 
 import math
+import re
 import tempfile
 import textwrap
 from dataclasses import asdict, dataclass
@@ -89,24 +90,34 @@ class Report:
     def to_text(self) -> str:
         """A snippet that is too long to show is written to a temporary file."""
         options = self.options
-        width = max(len(result.name) for result in self.results)
+        done = [result for result in self.results if result.verdict != "not run"]
+        width = max(len(result.name) for result in done)
         lines = [
             f"{self.candidate}: {options.returns}, {options.dtype}, {options.metric},"
             f" seed {options.seed}",
             "",
-            *(f"  {result.name:{width}}  {result.verdict}" for result in self.results),
+            *(f"  {result.name:{width}}  {_outcome(result)}" for result in done),
             "",
         ]
         if self.failure:
             wrong = sum(result.verdict == "wrong" for result in self.results)
             lines += _failure_lines(self.failure)
-            lines += ["", f"FAILED: wrong in {wrong} of {len(self.results)} checks"]
+            left = len(self.results) - len(done)
+            ending = f"; {left} more not run" if left else ""
+            lines += ["", f"FAILED: wrong in {wrong} of {len(done)} checks{ending}"]
         else:
             right = sum(result.right for result in self.results)
             rounded = sum(result.within_rounding for result in self.results)
             lines.append(f"PASSED: {right:,} answers right, {rounded:,} within rounding")
         # The candidate's own output must not steer the terminal.
         return "".join(c if c.isprintable() or c == "\n" else "?" for c in "\n".join(lines))
+
+
+def _outcome(result: Result) -> str:
+    if result.fault is None:
+        return result.verdict
+    first_line = result.fault.message.partition("\n")[0]
+    return f"wrong: {re.split('[:;] ', first_line)[0]}"
 
 
 def _finite(number: float | None) -> float | str | None:
@@ -137,9 +148,7 @@ def _failure_lines(failure: Failure) -> list[str]:
         lines.append(f"  {name:10}  {shown}")
     lines += [
         "",
-        f"It {fault.message}"
-        if fault.query is None
-        else f"At query {fault.query}, {fault.message}.",
+        f"It {fault.message}" if fault.query is None else f"Query {fault.query}: {fault.message}.",
     ]
     if failure.cause:
         lines += textwrap.wrap(f"Likely cause: {failure.cause}.", 100)

@@ -22,7 +22,7 @@ def shrink(
 
     def accept(smaller: Case) -> bool:
         nonlocal case, fault
-        if time.monotonic() > deadline or not smaller.is_valid:
+        if time.monotonic() > deadline or not (smaller.is_valid and smaller.is_finite):
             return False
         found = run(smaller)
         if found is None or found.kind != kind or found.severity < least_severity:

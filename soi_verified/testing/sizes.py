@@ -25,43 +25,57 @@ def _edges(size: int) -> Array:
 
 
 def _far(source: Source, case: Case) -> Case:
+    """Move far from the origin, but for one prototype, so that centring the data does not help.
+
+    Add a query beside that prototype, and one in no sphere.
+    """
     offset = source.range.offsets[3 if source.dtype == "float64" else 2]
-    return source.case(case.prototypes + offset, case.labels, case.queries + offset)
+    stays = source.integers(1, len(case.prototypes) - 1, 1)
+    prototypes = case.prototypes.astype(float) + offset
+    prototypes[stays] = case.prototypes[stays]
+    beside, outside = source.near(prototypes[stays], 1e-3), 4 * prototypes[:1]
+    queries = np.vstack([case.queries.astype(float) + offset, beside, outside])
+    return source.case(prototypes, case.labels, queries)
+
+
+def _scattered(source: Source, count: int, dimension: int, queries: int) -> Case:
+    """Random points. The first is positive and the last negative."""
+    prototypes = source.points(count, dimension)
+    labels = [1, *source.labels(count)[2:], -1]
+    return source.case(prototypes, labels, source.around(prototypes, queries))
 
 
 def _batch(source: Source, case: Case, count: int) -> Case:
     """Repeat the queries at random, so that a large batch needs few exact values."""
     queries = source.picks(case.queries, count)
     # Neither 0, +1 nor index 0 is the answer here, so an entry that was never filled in shows.
-    queries[_edges(count)[-2:]] = case.prototypes[1:][case.labels[1:] < 0][-1]
+    queries[-1] = case.prototypes[-1]
     return replace(case, queries=queries)
 
 
-def _with_last_negative(source: Source, count: int, dimension: int, queries: int) -> Case:
-    prototypes = source.points(count, dimension)
-    labels = [*source.labels(count - 1), -1]
-    return source.case(prototypes, labels, source.around(prototypes, queries))
-
-
 def query_counts(source: Source) -> Iterator[Case]:
-    for count in _around_powers(4096, 2, 100, 101, 999, 1000, 1001, 3000):
-        yield _batch(source, _far(source, _with_last_negative(source, 4, 2, 10)), count)
-    for count in (8193, 10001, 16384, 65537):
-        yield _batch(source, _far(source, _with_last_negative(source, 3, 1, 20)), count)
+    for count in _around_powers(4096, 2, 100, 101, 999, 1000, 1001):
+        yield _batch(source, _far(source, _scattered(source, 4, 1 + count % 3, 10)), count)
+    # 15,360 is a whole number of blocks of most likely sizes.
+    for count in (8193, 10000, 15360, 65537):
+        yield _batch(source, _far(source, _scattered(source, 3, 1, 20)), count)
 
 
 def prototype_counts(source: Source) -> Iterator[Case]:
-    for count in _around_powers(2048, 100, 101, 1000, 1001):
-        yield _far(source, _crowd(source, count))
+    for count in _around_powers(1024, 100, 101, 960, 1000, 1001, 2047, 2048):
+        yield _far(source, _crowd(source, count, 1 + 6 * int(source.integers(0, 2, 1)[0])))
+    # An implementation may block each class by itself.
+    for count, eighths in ((1100, 4), (2049, 1), (2049, 7)):
+        yield _far(source, _crowd(source, count, eighths))
 
 
-def _crowd(source: Source, count: int) -> Case:
+def _crowd(source: Source, count: int, eighths_positive: int) -> Case:
     """Prototypes of which every one counts, in few queries.
 
     Most lie in two facing rows, where all their spheres overlap. Those at the edges of blocks lie
-    apart, each with its own query. The classes are lopsided, to spare slow implementations.
+    apart, each with its own query. Lopsided classes spare slow implementations.
     """
-    labels = np.where(source.integers(0, 8, count) == 0, 1, -1) * source.labels(2)[0]
+    labels = np.where(source.integers(0, 8, count) < eighths_positive, 1, -1)
     prototypes = source.points(count, 2) * [8, 0.01] + labels[:, None] * [0, 8]
     edges = _edges(count)
     labels[edges] = source.labels(len(edges))
@@ -82,10 +96,10 @@ def dimensions(source: Source) -> Iterator[Case]:
         points = np.zeros((40, dimension))
         points[:, 0] = far + 3 * np.arange(40)
         yield source.case(points, np.resize([1, -1], 40), points)
-    for dimension in _around_powers(4096, 6, 10, 100, 784, 1000):
-        case = source.ordinary(3, dimension, 3)
+    for dimension in _around_powers(4096, 6, 10, 100, 768, 784, 1000):
+        case = _scattered(source, 3, dimension, 1)
         # With the last coordinate alone, and then the first, a query leaves its sphere.
-        moved = case.prototypes[case.labels < 0][[0, 0]]
+        moved = case.prototypes[[-1, -1]]
         moved[[0, 1], [-1, 0]] += 3 * dimension
         queries = np.vstack([case.queries, moved])
         yield _far(source, source.case(case.prototypes, case.labels, queries))
@@ -96,13 +110,9 @@ def all_large(source: Source) -> Iterator[Case]:
     wide[:, 0] = 20000, 20003, 20002
     for count in (999, 1000):
         yield source.case(wide[:2], [1, -1], wide[[2] * count])
-    for count, dimension, queries in (
-        (33, 33, 65),
-        (5, 130, 1025),
-        (130, 70, 130),
-        (259, 10, 4099),
-    ):
-        case = _far(source, _with_last_negative(source, count, dimension, 12))
+    shapes = ((33, 33, 65), (5, 130, 1025), (257, 65, 130), (259, 10, 4099), (520, 3, 1030))
+    for count, dimension, queries in shapes:
+        case = _far(source, _scattered(source, count, dimension, 4 if dimension > 50 else 12))
         yield _batch(source, case, queries)
 
 
@@ -112,7 +122,9 @@ def layouts(source: Source) -> Iterator[Case]:
     for layout in list(LAYOUTS)[1:]:
         for chosen in ((layout, "C", "C"), ("C", layout, "C"), ("C", "C", layout), (layout,) * 3):
             yield replace(source.ordinary(7, 3, 10), layouts=chosen)
-    yield replace(source.ordinary(20, 17, 40), layouts=("Fortran",) * 3)
+    large = _batch(source, _scattered(source, 70, 17, 6), 1100)
+    for layout in ("Fortran", "sliced"):
+        yield replace(large, layouts=(layout,) * 3)
 
 
 def batching(source: Source) -> Iterator[Case]:

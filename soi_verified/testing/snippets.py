@@ -48,8 +48,11 @@ def _assertion(case: Case, fault: Fault, arguments: str) -> list[str]:
     if fault.query is not None:
         answer = f"answers[{fault.query}]"
         if fault.tolerance:
-            return [f"assert abs(float({answer}) - {fault.expected!r}) <= {fault.tolerance!r}"]
-        return [f"assert {answer} == {fault.expected!r}"]
+            return [
+                f"expected, tolerance = {fault.expected!r}, {fault.tolerance!r}",
+                f"assert abs(float({answer}) - expected) <= tolerance, {answer}",
+            ]
+        return [f"assert {answer} == {fault.expected!r}, {answer}"]
     return {
         "mutation": [f"assert before == [a.tolist() for a in ({arguments})]"],
         "shape": [f"assert np.shape(answers) == ({len(case.queries)},) and np.isrealobj(answers)"],

@@ -48,13 +48,6 @@ def test_a_module_in_the_working_directory_passes(soi):
     assert (report["verdict"], report["failure"]) == ("within rounding", None)
 
 
-def test_scikit_learn_brute_force_cancels_and_its_tree_does_not(soi):
-    options = ["--returns", "nearest", "--only", "offsets", "--only", "ties"]
-    brute = soi("check", f"{EXAMPLES}/sklearn_search.py:brute", *options)
-    assert brute.returncode == 1 and "Likely cause: cancellation" in brute.stdout
-    assert check(f"{EXAMPLES}/sklearn_search.py:kd_tree", returns="nearest", only=options[3::2])
-
-
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 def test_the_c_example_passes_and_a_faulty_copy_does_not(soi, tmp_path):
     def compiled(source):

@@ -259,6 +259,29 @@ def epsilon_in_radius(P, y, X):
 
 
 @wrong()
+def epsilon_in_division(P, y, X):
+    return with_radii(P, y, X, radii(P, y) + 1e-9)
+
+
+@wrong()
+def centred_in_big_batches(P, y, X):
+    return centred_cancellation(P, y, X) if len(X) > 2000 else evaluate(P, y, X)
+
+
+@wrong()
+def drops_constant_columns(P, y, X):
+    varies = np.ptp(P, axis=0) > 0
+    return evaluate(P[:, varies], y, X[:, varies])
+
+
+@wrong()
+def stale_buffer(P, y, X):
+    f = evaluate(P, y, X)
+    f[256:] = np.where(f[256:] == 0, f[:-256], f[256:])
+    return f
+
+
+@wrong()
 def drops_repeats(P, y, X):
     P, first = np.unique(P, axis=0, return_index=True)
     return evaluate(P, y[first], X)

@@ -16,15 +16,16 @@ from soi_verified.testing.options import Options
 from soi_verified.testing.process import CandidateError
 
 ZOO = runpy.run_path(str(Path(__file__).with_name("implementations.py")))
-LARGE = ("query-counts", "prototype-counts", "dimensions", "all-large")
+LARGE = ("query-counts", "prototype-counts", "dimensions", "all-large", "overlaps", "layouts")
 
 
 class InProcess(Function):
     """The worker's handling of a call, without the cost of a process."""
 
-    def __init__(self, name):
-        super().__init__(f"implementations:{name}", Options(**(ZOO["RIGHT"] | ZOO["WRONG"])[name]))
-        self.function, self.arguments = ZOO[name], []
+    def __init__(self, name, module=ZOO, **options):
+        options = options or (ZOO["RIGHT"] | ZOO["WRONG"])[name]
+        super().__init__(f"implementations:{name}", Options(**options))
+        self.function, self.arguments = module[name], []
 
     def answer(self, case):
         self.arguments = worker.lay_out(case, self.arguments)
@@ -51,11 +52,12 @@ DEFAULT = [name for name, options in ZOO["RIGHT"].items() if not options]
 
 @pytest.mark.parametrize("seed", range(20))
 def test_no_false_alarm(seed, monkeypatch):
-    assert len(DEFAULT) >= 5
     options = Options(seed=seed)
     # The large checks take turns; benchmarks/check.py runs them all under every seed.
     checks = [c for c in select(options) if c.name not in LARGE or LARGE.index(c.name) == seed]
-    assert_no_alarm(DEFAULT, options, checks, monkeypatch)
+    names = [name for name in DEFAULT if name != "loops" or seed >= len(LARGE)]
+    assert len(names) >= 5
+    assert_no_alarm(names, options, checks, monkeypatch)
 
 
 @pytest.mark.parametrize("name", sorted(set(ZOO["RIGHT"]) - set(DEFAULT)))
@@ -73,7 +75,7 @@ CAUGHT = {
     "root_of_negative": ("offsets", "returned nan"),
     "switch_on_batch": ("all-large", "1,000 queries and 128 dimensions"),
     "switch_on_dimension": ("dimensions", "16 dimensions"),
-    "equal_rows_apart": ("on-prototypes", "off by"),
+    "equal_rows_apart": ("on-prototypes", "the scale"),
     "unstable_tie": ("ties", "the first of the nearest points"),
     "nearest_by_gram": ("offsets", "cancellation"),
     "wraps_around": ("integers", "integer arithmetic"),
@@ -91,6 +93,10 @@ CAUGHT = {
     "dead_zone": ("near-ties", "the label -1"),
     "lower_precision": ("ordinary", "lower precision"),
     "epsilon_in_radius": ("scales", "the scale"),
+    "epsilon_in_division": ("ordinary", "a fixed epsilon"),
+    "centred_in_big_batches": ("query-counts", "2,001 queries"),
+    "drops_constant_columns": ("scales", "off by"),
+    "stale_buffer": ("query-counts", "257 queries"),
     "drops_repeats": ("repeats", "counts twice"),
     "strongest_32": ("overlaps", "prototypes, and no smaller"),
     "flipped": ("ordinary", "the sign"),
@@ -139,3 +145,11 @@ def test_snippet_fails_on_the_wrong_implementation_alone(name):
     if name != "swallows_nan":
         right = {"values": "plain", "labels": "labels", "nearest": "first_nearest"}
         exec(code, {name: ZOO[right[candidate.options.returns]]})
+
+
+def test_scikit_learn_brute_force_cancels_and_its_tree_does_not():
+    example = runpy.run_path(str(Path(__file__).parents[2] / "docs/examples/sklearn_search.py"))
+    checks = select(Options(), ["offsets", "ties", "near-ties"])
+    brute, tree = (InProcess(name, example, returns="nearest") for name in ("brute", "kd_tree"))
+    assert run_checks(brute, checks).failure.cause.startswith("cancellation")
+    assert run_checks(tree, checks).passed
