@@ -6,7 +6,7 @@ from soi_verified.errors import InputError
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?(?:/\d+)?"
 _INTERVAL = re.compile(
-    rf"\s*[\[(]*\s*({_NUMBER})(?:\s*(?:[:,-]|\.\.\.?|to)\s*|\s+)({_NUMBER})\s*[\])]*"
+    rf"\s*[\[(]*\s*({_NUMBER})(?:\s*(?:[:,]|\.\.\.?|to|- )\s*|-|\s+)({_NUMBER})\s*[\])]*"
     r"(?:\s*(?:\^|\*\*)\s*(\d{1,7}))?(?:\s*[,;x×*]|\s+|$)"
 )
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")

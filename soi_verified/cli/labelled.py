@@ -56,7 +56,6 @@ class Labels:
 
     def signs(self, table: Table) -> NDArray[np.int8]:
         """±1 for each row. One file may write 0 where the other writes −1."""
-        assert table.labels is not None
         keys = {text: _key(text) for text in _spellings(table)}
         positive, negative = {_key(str(self.positive))}, {_key(str(self.negative))}
         if positive <= _TRUE and negative <= _FALSE and len(_FALSE & set(keys.values())) == 1:
@@ -97,10 +96,8 @@ def _key(text: str) -> Label:
 
 
 def _spellings(table: Table) -> list[str]:
-    assert table.labels is not None
     return table.labels.fill_null("").unique(maintain_order=True).to_list()
 
 
 def _place(table: Table, text: str) -> str:
-    assert table.labels is not None
     return table.place((table.labels.fill_null("") == text).arg_true()[0])

@@ -1,6 +1,7 @@
 """The pictures of `soi predict` and `soi bound`. They are drawn in floats, and certify nothing."""
 
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -98,19 +99,17 @@ def draw_bounds(path: Path, certificate: "Certificate") -> None:
     gammas = np.linspace(widest / 100, widest, 100)
     errors = [Fraction(int(count), size) for count in np.searchsorted(margins, gammas)]
     needed = [bound.samples_needed or 0 for bound in certificate.bounds.values()]
-    sizes = np.geomspace(min(size, 10), 10.0 * min(max(size, *needed), 10**20), 100)
+    sizes = np.geomspace(min(size, 10), 10.0 * min(max(size, *needed), 10**20), 50)
+    pairs = list(zip(gammas, errors, strict=True))
     for key, bound in certificate.bounds.items():
         if key != "zero_error":
-            curve = [
-                certificate.projected(key, *pair, size) for pair in zip(gammas, errors, strict=True)
-            ]
-            by_gamma.plot(gammas, _heights(curve), label=bound.name)
-            curve = [
-                certificate.projected(key, bound.gamma, bound.margin_error, int(m)) for m in sizes
-            ]
-            by_size.plot(sizes, _heights(curve), label=bound.name)
+            at = partial(certificate.projected, key)
+            by_gamma.plot(gammas, _heights([at(*pair, size) for pair in pairs]), label=bound.name)
+            tried = [(bound.gamma, bound.margin_error), *pairs[::4]]
+            least = [min(at(*pair, int(m)) for pair in tried) for m in sizes]
+            by_size.plot(sizes, _heights(least), label=bound.name)
     by_gamma.set(xlabel="γ")
-    by_size.set(xlabel="m, at the same γ and margin error", xscale="log")
+    by_size.set(xlabel="m, if the margins stay as they are", xscale="log")
     by_size.axvline(size, color="black", label="this sample")
     for axes in (by_gamma, by_size):
         axes.axhline(float(certificate.target), color="grey", linestyle=":", label="target")

@@ -45,7 +45,7 @@ def command(
     """
     from soi_verified.cli import plots, predictions
     from soi_verified.cli.labelled import Labels, build_model, located
-    from soi_verified.cli.sheets import note
+    from soi_verified.cli.sheet_layout import note
     from soi_verified.cli.tables import Reader
 
     options.check_outputs([plot, output], [prototypes, queries, distances])

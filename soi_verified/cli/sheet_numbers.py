@@ -1,88 +1,130 @@
 """From a sheet's text to numbers. A bad cell is named by line and column."""
 
 import reprlib
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from soi_verified.cli.sheets import Sheet
+from soi_verified.cli.sheets import EMPTY_CELL, Block, Sheet
 from soi_verified.cli.table_options import ReadAs
 from soi_verified.errors import InputError
 from soi_verified.oracle.certificate_domain import WrittenDecimals
 from soi_verified.oracle.rationals import nearest_float, rational
 
-_THOUSANDS = r"^[-+]?[1-9]\d{0,2}(,\d{3})+$"
+_DECIMAL_COMMA = r"^[-+]?\d*,\d+([eE][-+]?\d+)?$"
+_THOUSANDS = r"^[-+]?[1-9]\d{0,2},\d{3}$"
+_FLOAT_DIGITS = 15
+_ZERO = r"^[-+]?[0.]+([eE][-+]?\d+)?$"
+_SHORT_WHOLE = r"^[-+]?\d{1,15}(\.0*)?$"
 
 
-def read_numbers(sheet: Sheet, columns: list[int], read_as: ReadAs) -> Any:
-    """The columns as points: an array where one is exact, and otherwise the decimals as written."""
-    text = sheet.cells[:, columns]
-    dtype = pl.Float32 if read_as is ReadAs.FLOAT32 else pl.Float64
-    floats = _cast(text, dtype)
-    if not np.isfinite(floats).all():
-        text = _with_plain_signs(sheet, columns, text)
-        floats = _cast(text, dtype)
-    # Floats miss ratios such as 1/3, and numbers beyond their range.
-    known: dict[str, float] = {}
-    for row, column in np.argwhere(~np.isfinite(floats)):
-        if (cell := text.item(int(row), int(column))) not in known:
+class Numbers:
+    """Gathers some columns of a sheet, block by block, as points."""
+
+    def __init__(self, sheet: Sheet, columns: list[int], read_as: ReadAs) -> None:
+        self._sheet, self._columns, self._read_as = sheet, columns, read_as
+        self._floats = np.empty((sheet.most_rows, len(columns)))
+        self._short = np.empty(self._floats.shape, bool)
+        self._count = 0
+        self._whole = True
+        # The first cell with each mark, and whether any comma is surely a decimal one.
+        self._comma: str | None = None
+        self._point: str | None = None
+        self._sure = sheet.delimiter == ";"
+
+    def add(self, block: Block) -> None:
+        # One long column costs polars far less than many short ones.
+        text = pl.concat(block.cells[:, self._columns].get_columns(), rechunk=True)
+        if not self._point and (found := text.str.contains(".", literal=True)).any():
+            self._point = self._describe(block, text, found)
+        floats = self._cast(text)
+        if not np.isfinite(floats).all():
+            text = self._with_plain_signs(block, text)
+            floats = self._cast(text)
+            self._read_the_rest(block, text, floats)
+        self._whole = self._whole and text.str.contains(_SHORT_WHOLE).all()
+        start, self._count = self._count, self._count + len(block.lines)
+        for whole, part in (self._floats, floats), (self._short, _short(text, floats)):
+            whole[start : self._count] = part.reshape(len(self._columns), -1).T
+
+    def points(self) -> Any:
+        """Floats where they are exact or asked for, and otherwise the decimals as written."""
+        if self._comma and self._point:
+            raise InputError(
+                f"{self._comma} has a comma, and {self._point} has a point. "
+                "Use one decimal mark, and no marks between thousands"
+            )
+        if self._comma and not self._sure:
+            raise InputError(
+                f"{self._comma} is ambiguous: the comma may mark decimals or thousands. "
+                "Write a decimal point, or leave the comma out"
+            )
+        floats = self._floats[: self._count]
+        if self._whole or self._read_as is not ReadAs.DECIMAL:
+            return floats
+        return WrittenDecimals(floats, self._exact_row, self._short[: self._count])
+
+    def _cast(self, text: pl.Series) -> NDArray[Any]:
+        dtype = pl.Float32 if self._read_as is ReadAs.FLOAT32 else pl.Float64
+        return text.cast(dtype, strict=False).to_numpy(writable=True)
+
+    def _with_plain_signs(self, block: Block, text: pl.Series) -> pl.Series:
+        """Turn decimal commas into points, and the typographic minus into a hyphen."""
+        text = text.str.replace_all("−", "-", literal=True)
+        if not (commas := text.str.contains(_DECIMAL_COMMA).fill_null(False)).any():
+            return text
+        self._comma = self._comma or self._describe(block, text, commas)
+        self._sure = self._sure or (commas & ~text.str.contains(_THOUSANDS)).any()
+        return text.str.replace(",", ".", literal=True).zip_with(commas, text)
+
+    def _read_the_rest(self, block: Block, text: pl.Series, floats: NDArray[Any]) -> None:
+        """Floats miss ratios such as 1/3, numbers beyond their range, and bad cells."""
+        read = cache(partial(_read_cell, read_as=self._read_as))
+        for index in _by_row(~np.isfinite(floats), len(block.lines)):
             try:
-                known[cell] = _read_cell(cell, read_as)
+                floats[index] = read(text[index])
             except InputError as error:
-                raise InputError(f"{sheet.place(row, columns[column])}: {error}") from None
-        floats[row, column] = known[cell]
-    if read_as is not ReadAs.DECIMAL:
-        return floats
-    if np.array_equal(floats[:100], np.rint(floats[:100])):
-        integers = text.select(pl.all().str.strip_suffix(".0").cast(pl.Int64, strict=False))
-        if not any(integers.null_count().row(0)):
-            return integers.to_numpy(order="c")
-    return WrittenDecimals(floats, text.row, partial(_distinct, text))
+                raise InputError(f"{self._place(block, index)}: {error}") from None
+
+    def _place(self, block: Block, index: int) -> str:
+        column, row = divmod(index, len(block.lines))
+        return block.place(row, self._columns[column])
+
+    def _describe(self, block: Block, text: pl.Series, found: pl.Series) -> str:
+        index = int(found.arg_true()[0])
+        return f"{self._place(block, index)}: {reprlib.repr(text[index])}"
+
+    def _exact_row(self, index: int) -> list[str]:
+        if self._short[index].all():
+            return list(map(repr, self._floats[index].tolist()))
+        cells = self._sheet.row(index)
+        return [cells[column].replace("−", "-").replace(",", ".") for column in self._columns]
 
 
-def _cast(text: pl.DataFrame, dtype: Any) -> NDArray[Any]:
-    return text.cast(dtype, strict=False).to_numpy(order="c", writable=True)
+def _short(text: pl.Series, floats: NDArray[Any]) -> NDArray[np.bool_]:
+    """The decimals of so few digits that no other such has the same nearest float."""
+    short = (text.str.len_bytes() <= _FLOAT_DIGITS) & ~text.str.contains("/", literal=True)
+    marks, size = short.to_numpy(writable=True), np.abs(floats, dtype=float)
+    if (extreme := (size < 1e-300) | (size > 1e300)).any():
+        marks[extreme] = text.filter(extreme).str.contains(_ZERO).to_numpy()
+    return marks
+
+
+def _by_row(marked: NDArray[np.bool_], rows: int) -> list[int]:
+    """The marked places in the long column, in the order of the file."""
+    places = np.flatnonzero(marked)
+    return list(map(int, places[np.argsort(places % max(rows, 1), kind="stable")]))
 
 
 def _read_cell(cell: str | None, read_as: ReadAs) -> float:
     if cell is None:
-        raise InputError("the cell is empty, or the row is too short")
+        raise InputError(EMPTY_CELL)
     if "_" in cell:
         raise InputError(f"{reprlib.repr(cell)} is not a number")
     value = rational(cell)
     if read_as is not ReadAs.DECIMAL:
         raise InputError(f"{reprlib.repr(cell)} cannot be read as {read_as.value}")
     return nearest_float(value)
-
-
-def _with_plain_signs(sheet: Sheet, columns: list[int], text: pl.DataFrame) -> pl.DataFrame:
-    """Turn decimal commas into points, and the typographic minus into a hyphen."""
-
-    def matches(pattern: str) -> NDArray[np.bool_]:
-        return text.select(pl.all().str.contains(pattern).fill_null(False)).to_numpy()
-
-    def describe(found: NDArray[np.bool_]) -> str:
-        row, column = map(int, np.argwhere(found)[0])
-        return f"{sheet.place(row, columns[column])}: {reprlib.repr(text.item(row, column))}"
-
-    text = text.select(pl.all().str.replace_all("−", "-", literal=True))
-    if not (commas := matches(r"^[-+\d.]*,\d")).any():
-        return text
-    if (points := matches(r"\.\d")).any():
-        raise InputError(
-            f"{describe(commas)} has a comma, and {describe(points)} has a point. "
-            "Use one decimal mark, and no marks between thousands"
-        )
-    if sheet.delimiter != ";" and np.array_equal(commas, matches(_THOUSANDS)):
-        raise InputError(
-            f"{describe(commas)} is ambiguous: the comma may mark decimals or thousands. "
-            "Write a decimal point, or leave the comma out"
-        )
-    return text.select(pl.all().str.replace(r"^([-+]?\d*),(\d+([eE][-+]?\d+)?)$", "$1.$2"))
-
-
-def _distinct(text: pl.DataFrame, rows: NDArray[np.intp], column: int) -> NDArray[np.intp]:
-    return rows.take(text.to_series(column).gather(rows).arg_unique().to_list())

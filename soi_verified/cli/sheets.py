@@ -1,13 +1,11 @@
-"""Delimited text as people save it, split into a header and cells that are still text."""
+"""The rows of delimited text, read a block at a time into cells that are still text."""
 
 import csv
-import json
 import re
-import sys
-from collections import Counter
-from collections.abc import Collection
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -16,208 +14,123 @@ from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
 
-LABEL_NAMES = ("label", "labels", "class", "target")
+BLOCK_SIZE = 2**22
+EMPTY_CELL = "the cell is empty, or the row is too short"
 
-_HEAD_LINES = 200
-_DELIMITERS = "\t;|,"
-_NOT_BLANK = re.compile(r'[^\s,;|"][^\n]*')
-_QUOTED = re.compile(r'"[^"]*"')
-# A number, a damaged one, or a mark for a missing one. None of these names a column.
-_NUMERIC = re.compile(r"[-+−(.]*\d[-+−\d.,/()e\s]*|[-+]?(nan|inf|infinity)|n/?a|null|#\S+[!?]|#n/a")
+
+class Sheet:
+    """The table that begins at `start` in the text. `columns` lists those that are in use."""
+
+    def __init__(
+        self,
+        path: Path,
+        text: str,
+        start: int,
+        delimiter: str,
+        header: list[str] | None,
+        columns: list[int],
+    ) -> None:
+        self.path, self.delimiter, self.header, self.columns = path, delimiter, header, columns
+        self.lines: NDArray[np.intp] = np.empty(0, np.intp)
+        """The line of each row that is not blank, once `blocks` has run."""
+        self._text, self._width = text, columns[-1] + 1
+        self._starts, self._first_lines = [start], [text.count("\n", 0, start) + 1]
+        while start < len(text):
+            end = text.find("\n", start + BLOCK_SIZE) + 1 or len(text)
+            self._first_lines.append(self._first_lines[-1] + text.count("\n", start, end))
+            self._starts.append(start := end)
+        self.most_rows = self._first_lines[-1] - self._first_lines[0] + 1
+        self._split = lru_cache(8)(lambda block: self._block_text(block).split("\n"))
+
+    def blocks(self) -> Iterator["Block"]:
+        lines = [self.lines[:0]]
+        for index in range(len(self._starts) - 1):
+            cells = self._read_quickly(index)
+            cells = self._read_by_line(index) if cells is None else cells
+            filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+            lines.append(np.flatnonzero(filled.to_numpy()) + self._first_lines[index])
+            block = Block(self, cells.filter(filled), lines[-1])
+            for column in sorted(set(range(self._width)) - set(self.columns)):
+                for row in block.cells[:, column].is_not_null().arg_true()[:1]:
+                    raise InputError(f"{block.place(row, column)}: this column is empty further up")
+            yield block
+        self.lines = np.concatenate(lines)
+
+    def row(self, index: int) -> list[str]:
+        """One row's cells, read again from the text."""
+        line = int(self.lines[index])
+        block = bisect_right(self._first_lines, line, hi=len(self._starts) - 1) - 1
+        return split_line(self._split(block)[line - self._first_lines[block]], self.delimiter)
+
+    def _block_text(self, index: int) -> str:
+        return self._text[self._starts[index] : self._starts[index + 1]].removesuffix("\n")
+
+    def _read_quickly(self, index: int) -> pl.DataFrame | None:
+        """A row for each line, or None if polars cannot vouch for that."""
+        body, delimiter, width = self._block_text(index), self.delimiter, self._width
+        if delimiter == " " and ("  " in body or "\n " in body or body.startswith(" ")):
+            body = re.sub(r"(?m)^ +| +(?= )", "", body)
+        # A first row of empty cells fixes the width, with one to spare for a trailing delimiter.
+        content = f"{delimiter * width}\n{body}\n".encode()
+        try:
+            cells = pl.read_csv(content, has_header=False, separator=delimiter, infer_schema=False)
+        except pl.exceptions.PolarsError:
+            return None
+        if cells.shape != (content.count(b"\n"), width + 1):
+            return None
+        if not body.isascii() or any(c in body for c in set(' \t"\x0b\x0c') - {delimiter}):
+            cells = cells.select(pl.all().str.strip_chars().replace("", None))
+        quoted = pl.any_horizontal(pl.all().str.contains('"', literal=True)).any()
+        if cells[:, width].null_count() < len(cells) or (
+            '"' in body and cells.select(quoted).item()
+        ):
+            return None
+        return cells[1:, :width]
+
+    def _read_by_line(self, index: int) -> pl.DataFrame:
+        """Slower, but it can name the line that is at fault."""
+        rows, width = [], self._width
+        for number, line in enumerate(self._split(index), self._first_lines[index]):
+            if line.count('"') % 2:
+                raise InputError(f"{self.path}, line {number}: a quotation mark is not closed")
+            try:
+                row = split_line(line, self.delimiter)
+            except csv.Error as error:
+                raise InputError(f"{self.path}, line {number}: {error}") from None
+            if len(row) > width:
+                raise InputError(
+                    f"{self.path}, line {number}, column {width + 1}: "
+                    f"this row has {len(row)} cells, but the table has {width} columns"
+                )
+            rows.append([*(cell or None for cell in row), *[None] * (width - len(row))])
+        return pl.DataFrame(rows, {str(column): pl.String for column in range(width)}, orient="row")
 
 
 @dataclass
-class Sheet:
-    """The rows of a file that are not blank. An empty cell is null."""
+class Block:
+    """Some rows of a sheet, and their lines in the file. An empty cell is null."""
 
-    path: Path
-    delimiter: str
-    header: list[str] | None
+    sheet: Sheet
     cells: pl.DataFrame
     lines: NDArray[np.intp]
-    """Each row's line in the file."""
 
     def place(self, row: int, column: int) -> str:
-        name = f" ({self.header[column]!r})" if self.header and self.header[column] else ""
-        return f"{self.path}, line {self.lines[row]}, column {column + 1}{name}"
+        header = self.sheet.header
+        name = f" ({header[column]!r})" if header and header[column] else ""
+        return f"{self.sheet.path}, line {self.lines[row]}, column {column + 1}{name}"
 
-    def used_columns(self) -> list[int]:
-        """The columns that have a name or a value."""
-        return [
-            index
-            for index, column in enumerate(self.cells)
-            if column.null_count() < len(column) or (self.header and self.header[index])
-        ]
-
-
-def note(message: str) -> None:
-    print(f"soi: note: {message}", file=sys.stderr)
+    def filled(self, column: int) -> pl.Series:
+        """A column in which no cell may be empty."""
+        cells = self.cells[:, column]
+        if cells.has_nulls():
+            raise InputError(f"{self.place(cells.is_null().arg_true()[0], column)}: {EMPTY_CELL}")
+        return cells
 
 
-def decode(path: Path, content: bytes, encoding: str | None) -> str:
-    try:
-        text = content.decode(encoding or json.detect_encoding(content))
-    except LookupError:
-        raise InputError(f"--encoding: {encoding!r} is not a known encoding") from None
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{path}, line {line}: this is not {error.encoding} text. "
-            "Save the file as UTF-8, or give --encoding (such as cp1252)"
-        ) from None
-    if "\0" in text:
-        raise InputError(f"{path}: this is a binary file, not text")
-    text = text.removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def split(
-    path: Path,
-    text: str,
-    *,
-    names: Collection[str] = (),
-    label_names: Collection[str] = LABEL_NAMES,
-    delimiter: str | None = None,
-    words: bool = False,
-) -> Sheet:
-    """Find the table in the text.
-
-    A line is the header if it holds all of `names`, or one of `label_names`. Failing that, it is
-    the first full line of text above the numbers, unless the points themselves are `words`.
-    """
-    starts, lines = _head(text)
-    if not lines:
-        raise InputError(f"{path}: the file is empty")
-    delimiter = delimiter or _delimiter(lines, words=words)
-    try:
-        rows = [_cells(line, delimiter) for line in lines]
-    except csv.Error as error:
-        raise InputError(f"{path}: this is not a table ({error})") from None
-    numeric = [row for row in rows if any(map(_is_numeric, row))] or rows
-    width = Counter(map(len, numeric)).most_common(1)[0][0]
-
-    at = _named_header(rows, names, label_names, width)
-    first = 0 if words else _first_data(rows, width)
-    if at is None:
-        at = next((i for i in range(first) if len(rows[i]) >= width and all(rows[i][1:])), None)
-    if at is None and first == len(rows):
-        raise InputError(f"{path}: no line holds numbers")
-    header, titles = (None, first) if at is None else (_names(rows[at]), at)
-    for line, start in zip(lines[:titles], starts, strict=False):
-        note(f"{path}, line {_line_at(text, start)} is read as a title: {line[:60]!r}")
-
-    body = [*starts, len(text)][first if at is None else at + 1]
-    width = len(header) if header else width
-    cells, numbers = _read_body(path, text[body:], _line_at(text, body), delimiter, width)
-    return Sheet(path, delimiter, header, cells, numbers)
-
-
-def _head(text: str) -> tuple[list[int], list[str]]:
-    """Where the first lines that are not blank begin, and those lines."""
-    found = list(islice(_NOT_BLANK.finditer(text), _HEAD_LINES))
-    starts = [text.rfind("\n", 0, match.start()) + 1 for match in found]
-    return starts, [text[start : match.end()] for start, match in zip(starts, found, strict=True)]
-
-
-def _line_at(text: str, offset: int) -> int:
-    return text.count("\n", 0, offset) + 1
-
-
-def _delimiter(lines: list[str], *, words: bool) -> str:
-    """The first candidate that at least half of the rows hold. A comma may be a decimal comma."""
-    bare = [_QUOTED.sub("0", line).strip() for line in lines]
-    # Titles come first, so the later rows say more.
-    rows = bare if words else [line for line in bare if re.search(r"\d", line)] or bare
-    rows = rows[len(rows) // 2 :]
-    for candidate in _DELIMITERS + ("" if words else " "):
-        if 2 * sum(candidate in row for row in rows) >= len(rows):
-            return candidate
-    return ","
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    line = line.lstrip(" ")
-    if delimiter == " ":
-        line = line.removeprefix("# ")
-    reader = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+def split_line(line: str, delimiter: str) -> list[str]:
+    """The cells of a line, without the empty ones at its end."""
+    reader = csv.reader([line.lstrip(" ")], delimiter=delimiter, skipinitialspace=True)
     row = [cell.strip() for cell in next(reader)]
     while row and not row[-1]:
         row.pop()
     return row or [""]
-
-
-def _names(row: list[str]) -> list[str]:
-    # NumPy's savetxt writes its header as a comment.
-    return [row[0].removeprefix("#").strip(), *row[1:]]
-
-
-def _is_numeric(cell: str) -> bool:
-    return _NUMERIC.fullmatch(cell.casefold()) is not None
-
-
-def _named_header(
-    rows: list[list[str]], names: Collection[str], label_names: Collection[str], width: int
-) -> int | None:
-    for index, row in enumerate(rows):
-        cells = {cell.casefold() for cell in _names(row)}
-        numbers = [cell for cell in row if _is_numeric(cell)]
-        # pandas names columns 0, 1, 2, … by default.
-        counted = numbers == list(map(str, range(len(numbers)))) and "label" in cells
-        if names and cells.issuperset(names):
-            return index
-        if len(row) >= width and not cells.isdisjoint(label_names) and (not numbers or counted):
-            return index
-        if _is_numeric(row[0]):
-            break
-    return None
-
-
-def _first_data(rows: list[list[str]], width: int) -> int:
-    for index, row in enumerate(rows):
-        if _is_numeric(row[0]) or (len(row) >= width and any(map(_is_numeric, row))):
-            return index
-    return len(rows)
-
-
-def _read_body(
-    path: Path, body: str, first_line: int, delimiter: str, width: int
-) -> tuple[pl.DataFrame, NDArray[np.intp]]:
-    if delimiter == " " and ("  " in body or "\n " in body or body.startswith(" ")):
-        body = re.sub(r"(?m)^ +| +(?= )", "", body)
-    if '"' in body and f'{delimiter} "' in body:
-        body = body.replace(f'{delimiter} "', f'{delimiter}"')
-    # A first row of empty cells fixes the width, with one to spare for a trailing delimiter.
-    content = f"{delimiter * width}\n{body}".encode()
-    count = content.count(b"\n") + (not content.endswith(b"\n"))
-    try:
-        cells = pl.read_csv(content, has_header=False, separator=delimiter, infer_schema=False)
-    except pl.exceptions.PolarsError:
-        cells = pl.DataFrame()
-    if cells.shape == (count, width + 1):
-        cells = cells.select(pl.all().str.strip_chars().replace("", None))
-    if cells.shape != (count, width + 1) or cells[:, width].null_count() < count:
-        cells = _read_line_by_line(path, body, first_line, delimiter, width)
-    filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
-    lines = np.flatnonzero(filled.to_numpy()) + (first_line - 1)
-    return cells[:, :width].filter(filled).rechunk(), lines
-
-
-def _read_line_by_line(
-    path: Path, body: str, first_line: int, delimiter: str, width: int
-) -> pl.DataFrame:
-    """Slower than polars, which does not say which line it cannot read."""
-    rows: list[list[str | None]] = [[None] * width]
-    for number, line in enumerate(body.split("\n"), first_line):
-        try:
-            row = _cells(line, delimiter) if line.strip() else []
-        except csv.Error as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
-        if line.count('"') % 2:
-            raise InputError(f"{path}, line {number}: a quotation mark is not closed")
-        if len(row) > width:
-            raise InputError(
-                f"{path}, line {number}, column {width + 1}: "
-                f"this row has {len(row)} cells, but the table has {width} columns"
-            )
-        rows.append([*(cell or None for cell in row), *[None] * (width - len(row))])
-    return pl.DataFrame(rows, {str(column): pl.String for column in range(width)}, orient="row")

@@ -13,18 +13,17 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from soi_verified.cli import sheets
-from soi_verified.cli.sheet_numbers import read_numbers
-from soi_verified.cli.sheets import LABEL_NAMES, Sheet, note
+from soi_verified.cli.sheet_layout import LABEL_NAMES, decode, find_sheet, note
+from soi_verified.cli.sheet_numbers import Numbers
+from soi_verified.cli.sheets import Sheet
 from soi_verified.cli.table_options import ReadAs
 from soi_verified.errors import InputError
 from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.spaces import FiniteSpace, Metric, Precomputed
 from soi_verified.oracle.strings import Hamming, Levenshtein
 
-_ROW_NAMES = ("", "id", "index", "unnamed: 0")
+_ROW_NAMES = ("", "#", "id", "index", "unnamed: 0")
 _ARRAY_STARTS = (b"\x93NUMPY", b"PK\x03\x04")
-_FIRST_BYTES = 4096
 
 
 @dataclass
@@ -32,8 +31,8 @@ class Table:
     path: Path
     points: Any
     dimension: int
-    labels: pl.Series | None
-    """As text."""
+    labels: pl.Series
+    """As text. Empty where none are needed."""
     guessed_labels: bool = False
     """Whether a last column without a name was taken for labels only as it was one too many."""
     names: list[str] | None = None
@@ -92,21 +91,23 @@ class Reader:
             if len(content) != 1:
                 raise InputError(f"{path}: there must be one array, not {len(content)}")
             return self._rounded(path, *content.values())
-        sheet = sheets.split(path, content)
-        columns = sheet.used_columns()
-        if sheet.header and len(columns) == len(sheet.cells) + 1:
-            columns = columns[1:]
-        return read_numbers(sheet, columns, self.read_as)
+        sheet = find_sheet(path, content)
+        blocks = list(sheet.blocks())
+        named = sheet.header and len(sheet.columns) == len(sheet.lines) + 1
+        numbers = Numbers(sheet, sheet.columns[1:] if named else sheet.columns, self.read_as)
+        for block in blocks:
+            numbers.add(block)
+        return numbers.points()
 
     def _content(self, path: Path) -> str | dict[str, NDArray[Any]]:
         with path.open("rb") as file:
-            first = file.read(_FIRST_BYTES)
+            first = file.peek()
             if not first.startswith(_ARRAY_STARTS) and bytes(4) in first:
                 raise InputError(f"{path}: this is a binary file, not CSV, TSV, .npy or .npz")
-            content = first + file.read()
+            content = file.read()
         if content.startswith(_ARRAY_STARTS):
             return _load_arrays(path, content)
-        return sheets.decode(path, content, self.encoding)
+        return decode(path, content, self.encoding)
 
     @property
     def _label_names(self) -> Sequence[str]:
@@ -119,7 +120,7 @@ class Reader:
         def split(*, words: bool) -> Sheet:
             # A single column has no delimiter to show whether a comma in it is a decimal one.
             single = like and like.dimension == 1 and like.delimiter == ";" and ";" not in text
-            return sheets.split(
+            return find_sheet(
                 path,
                 text,
                 names=wanted,
@@ -130,24 +131,25 @@ class Reader:
 
         words = like.words if like else isinstance(self.metric, Levenshtein | Hamming)
         sheet = split(words=words)
-        if words and not like and isinstance(self.metric, Hamming) and sheet.cells.width != 2:
+        if words and not like and isinstance(self.metric, Hamming) and len(sheet.columns) != 2:
             sheet = split(words=(words := False))
         columns, label, guessed = self._roles(sheet, wanted, like, labelled=labelled)
-        for column in [*(columns if words else []), *([label] if labelled else [])]:
-            if column is not None and (empty := sheet.cells[:, column].is_null()).any():
-                place = sheet.place(empty.arg_true()[0], column)
-                raise InputError(f"{place}: the cell is empty, or the row is too short")
         if words and len(columns) != 1:
             raise InputError(f"{path}: the words must be in one column, not {len(columns)}")
+        numbers = Numbers(sheet, columns, self.read_as)
+        spelled, labels = pl.Series(dtype=pl.String), pl.Series(dtype=pl.String)
+        for block in sheet.blocks():
+            if words:
+                spelled.append(block.filled(columns[0]))
+            else:
+                numbers.add(block)
+            if label is not None and (labelled or guessed):
+                labels.append(block.filled(label) if labelled else block.cells[:, label])
         return Table(
             path,
-            points=(
-                np.array(sheet.cells[:, columns[0]].to_list(), object)
-                if words
-                else read_numbers(sheet, columns, self.read_as)
-            ),
+            points=np.array(spelled.to_list(), object) if words else numbers.points(),
             dimension=len(columns),
-            labels=None if label is None else sheet.cells[:, label],
+            labels=labels,
             guessed_labels=guessed,
             names=[sheet.header[column] for column in columns] if sheet.header else None,
             lines=sheet.lines,
@@ -159,7 +161,7 @@ class Reader:
         self, sheet: Sheet, wanted: list[str], like: Table | None, *, labelled: bool
     ) -> tuple[list[int], int | None, bool]:
         """The columns of the coordinates, that of the labels, and whether that is a guess."""
-        path, rest = sheet.path, sheet.used_columns()
+        path, rest = sheet.path, list(sheet.columns)
         names = [name.casefold() for name in sheet.header or []]
         if twice := [name for name in filter(None, names) if names.count(name) > 1][:1]:
             raise InputError(f"{path}: two columns are named {twice[0]!r}")
@@ -220,7 +222,7 @@ class Reader:
             path,
             points=points[:, 0] if words else self._rounded(path, points),
             dimension=points.shape[1],
-            labels=None if labels is None else _as_text(path, labels.ravel()),
+            labels=_as_text(path, np.empty(0) if labels is None else labels.ravel()),
             guessed_labels=guessed and not labelled,
             words=words,
         )

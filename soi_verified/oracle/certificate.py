@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from soi_verified.errors import InputError
 from soi_verified.oracle import certificate_forms as forms
 from soi_verified.oracle.certificate_domain import declare
-from soi_verified.oracle.certificate_margins import Margins
+from soi_verified.oracle.certificate_margins import Margins, Objective
 from soi_verified.oracle.covering import Domain, upper_end
 from soi_verified.oracle.graph import Graph
 from soi_verified.oracle.labels import read_signs
@@ -69,8 +69,7 @@ class Certificate:
     """R(Π), once the domain is rescaled to diameter 1."""
     level: int
     """⌊log₂ 2R⌋."""
-    margins: NDArray[np.float64] = field(repr=False, compare=False)
-    """Lower bounds on the margins b·f(x), in ascending order."""
+    _margins: Margins = field(repr=False, compare=False)
     _forms: dict[str, forms.Form] = field(repr=False, compare=False)
     assumptions: tuple[str, ...] = ASSUMPTIONS
 
@@ -82,6 +81,11 @@ class Certificate:
     @property
     def vacuous(self) -> bool:
         return self.bounds["kl"].vacuous
+
+    @property
+    def margins(self) -> NDArray[np.float64]:
+        """Lower bounds on the margins b·f(x), in ascending order."""
+        return self._margins.ascending
 
     def projected(self, key: str, gamma: Any, margin_error: Any, samples: int) -> Decimal:
         """What one of the bounds would be with another γ, margin error and size of sample."""
@@ -151,7 +155,7 @@ def certify(
         domain=space,
         lipschitz_bound=lipschitz,
         level=setting.level,
-        margins=margins.ascending,
+        _margins=margins,
         _forms={form.key: form for form in shapes},
     )
 
@@ -168,16 +172,18 @@ def round_up(value: Any) -> Decimal:
 def _best_bound(
     form: forms.Form, margins: Margins, fixed: fmpq | None, known: list[fmpq], target: fmpq
 ) -> ErrorBound | None:
-    def search(objective: Callable[[fmpq, fmpq], arb]) -> fmpq | None:
-        candidates = [fixed]
-        if fixed is None:
-            found = margins.best(objective, zero_error=form.needs_zero_error)
-            candidates = [found or form.setting.k, *known]
-        allowed = [g for g in candidates if g and not (form.needs_zero_error and margins.error(g))]
-        return min(allowed, key=lambda g: objective(g, margins.error(g)).mid(), default=None)
+    def search(objective: Objective) -> fmpq | None:
+        gammas = [fixed] if fixed else []
+        if not fixed:
+            found = margins.candidates(objective, zero_error=form.needs_zero_error)
+            gammas = [*found, *known] or [form.setting.k]
+        errors = {g: margins.error_at_most(g) for g in gammas}
+        allowed = [g for g in gammas if not (form.needs_zero_error and errors[g])]
+        return min(allowed, key=lambda g: objective(g, errors[g]).mid(), default=None)
 
     if (gamma := search(lambda g, error: form.value(g, error, len(margins)))) is None:
         return None
+    error = margins.error(gamma)
     later = search(lambda g, error: form.samples(g, error, target)) or gamma
     counts = {}
 
@@ -189,13 +195,13 @@ def _best_bound(
         name=form.name,
         claim=form.claim,
         formula=form.formula,
-        value=_bound_value(form, gamma, margins.error(gamma), len(margins)),
+        value=_bound_value(form, gamma, error, len(margins)),
         gamma=to_fraction(gamma),
-        margin_error=to_fraction(margins.error(gamma)),
+        margin_error=to_fraction(error),
         log_cover=round_up(upper_end(form.log_cover(gamma, recorded))),
         covering_numbers=counts,
         confidence=round_up(upper_end(form.confidence(gamma))),
-        samples_needed=forms.certified_samples(form, later, margins.error(later), target),
+        samples_needed=forms.certified_samples(form, later, margins.error_at_most(later), target),
     )
 
 

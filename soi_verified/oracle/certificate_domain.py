@@ -32,19 +32,16 @@ class OutsideDomainError(InputError):
 
 
 class WrittenDecimals(Decimals):
-    """Decimals whose text is at hand, so that a value that repeats is checked only once.
+    """Decimals with a mark on each cell that has so few digits that its float determines it.
 
-    `distinct(rows, column)` keeps the first of those rows for each different text in the column.
+    Data often crowds at the edge of its domain, and such a value need be checked only once.
     """
 
     def __init__(
-        self,
-        nearest_floats: Any,
-        exact_row: Callable[[int], Sequence[Any]],
-        distinct: Callable[[Indices, int], Indices],
+        self, nearest_floats: Any, exact_row: Callable[[int], Sequence[Any]], short: NDArray[Any]
     ) -> None:
         super().__init__(nearest_floats, exact_row)
-        self.distinct = distinct
+        self.short = short
 
 
 def declare(domain: Any, metric: Metric, groups: Mapping[str, Points]) -> Domain:
@@ -123,11 +120,11 @@ def _extremes(floats: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray
 
 def _distinct(points: Coordinates, rows: Indices, column: int) -> list[int]:
     """Enough of these rows to show every value that they hold in the column."""
-    if isinstance(points, WrittenDecimals) and len(rows):
-        rows = points.distinct(rows, column)
-    elif not points.rounded:
-        rows = rows[np.sort(np.unique(points.cells[rows, column], return_index=True)[1])]
-    return list(map(int, rows))
+    known = np.full(len(rows), not points.rounded)
+    if isinstance(points, WrittenDecimals):
+        known = points.short[np.asarray(points.take(rows).row_numbers, np.intp), column]
+    first = np.unique(points.cells[rows[known], column], return_index=True)[1]
+    return sorted(map(int, [*rows[known][first], *rows[~known]]))
 
 
 def _alphabet(domain: Any, length: int) -> Collection[int]:

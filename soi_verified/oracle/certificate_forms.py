@@ -46,9 +46,14 @@ class Setting:
         self.alpha_k = formulas.square_weight(_OPS, self.k)
         self.delta_i = self.delta * formulas.square_weight(_OPS, fmpq(self.level))
         self.count = cache(lambda scale: domain.covering_number(domain.diameter * scale))
+        self.complexity = cache(self._complexity)
 
     def covering(self, scale: fmpq) -> Any:
         return arb(self.count(scale))
+
+    def _complexity(self, gamma: Any) -> Any:
+        weights = self.alpha_k, self.delta_i
+        return formulas.complexity(_OPS, self.k, self.lipschitz, gamma, *weights, self.covering)
 
 
 class Form(ABC):
@@ -125,10 +130,6 @@ class ZeroError(_PaperForm):
 class _OurForm(Form):
     claim = "beyond.generalization"
 
-    def _complexity(self, gamma: Any) -> Any:
-        s: Any = self.setting
-        return formulas.complexity(_OPS, s.k, s.lipschitz, gamma, s.alpha_k, s.delta_i, s.covering)
-
     def log_cover(self, gamma: Any, covering: Any) -> arb:
         s = self.setting
         return arb(formulas.log_class_size(_OPS, s.k, s.lipschitz, gamma, covering))
@@ -147,7 +148,7 @@ class Linear(_OurForm):
         self.formula = f"(λ·er^γ + C/m)/(1 − e^−λ), with λ = {Exact(tilt):.15g}"
 
     def value(self, gamma: fmpq, error: fmpq, m: int) -> arb:
-        return self._bound(error, self._complexity(gamma), m)
+        return self._bound(error, self.setting.complexity(gamma), m)
 
     def samples(self, gamma: fmpq, error: fmpq, target: fmpq) -> arb:
         return _quotient(self.value(gamma, fmpq(0), 1), target - self._bound(error, fmpq(0), 1))
@@ -163,7 +164,7 @@ class RelativeEntropy(_OurForm):
     def value(self, gamma: fmpq, error: fmpq, m: int) -> arb:
         if error == 1:
             return arb(1)
-        complexity = self._complexity(gamma)
+        complexity = self.setting.complexity(gamma)
         q, rate = float(error), float(complexity / m)
 
         def bound(tilt: float) -> arb:
@@ -183,7 +184,7 @@ class RelativeEntropy(_OurForm):
         if error >= target:
             return arb("inf")
         q: Any = error or fmpq(1, 2**200)  # The formula for kl is not defined at 0.
-        return _quotient(self._complexity(gamma), formulas.relative_entropy(_OPS, q, target))
+        return _quotient(self.setting.complexity(gamma), formulas.relative_entropy(_OPS, q, target))
 
 
 def dyadic_index(lipschitz: Exact) -> int:

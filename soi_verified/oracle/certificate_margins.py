@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable
 from decimal import ROUND_FLOOR, Context
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,15 @@ from soi_verified.oracle.points import Points, take
 from soi_verified.oracle.rationals import rational
 from soi_verified.oracle.spheres import SphereClassifier
 
+Floats = NDArray[np.float64]
 Objective = Callable[[fmpq, fmpq], arb]
-"""A cost that grows with the margin error, its second argument, and falls as γ grows."""
+"""A cost that falls as γ, its first argument, grows, and grows with the margin error."""
 
-_SMALL_SAMPLE = 20_000
-_FEW_ROWS = 2000
+SMALL_SAMPLE = 20_000
+"""Up to this size every margin is a candidate for γ. Past it, the margins go into fine bins."""
+
+_BIN_SHIFT = 43  # A bin is a float's exponent and first nine bits.
+_FIRST_BIN = int(np.float64(2.0**-40).view(np.int64)) >> _BIN_SHIFT
 _DOWN = Context(prec=6, rounding=ROUND_FLOOR)
 
 
@@ -34,80 +38,84 @@ class Margins:
         progress: Callable[[int], None] | None,
     ) -> None:
         self._model, self._points, self._labels = model, points, labels
-        small = len(labels) <= _SMALL_SAMPLE
-        self._tolerance = 1e-6 if len(labels) <= _FEW_ROWS else 5e-3
-        lower, upper = model.enclose(points, width=1e-9 if small else 1e-2, progress=progress)
+        self._small = len(labels) <= SMALL_SAMPLE
+        self._tolerance = 1e-4 if self._small else 1e-2
+        lower, upper = model.enclose(points, width=1e-9 if self._small else 0.1, progress=progress)
         lower *= labels
         upper *= labels
         self._lower = np.minimum(lower, upper)
         self._upper = np.maximum(lower, upper, out=upper)
-        self.ascending = np.sort(self._lower)
-        """Lower bounds on the margins, in order."""
-        self._width = 2 * float(np.subtract(self._upper, self._lower, out=lower).max())
-        self.error = cache(self._error)
-        """er^γ, exactly."""
+        # At most _below[i] margins are below _levels[i].
+        levels, counts = np.unique(self._lower, return_counts=True) if self._small else self._bins()
+        self._levels, self._below = levels, np.concatenate([[0], np.cumsum(counts)])
+        self._errors: dict[fmpq, fmpq] = {}
 
     def __len__(self) -> int:
         return len(self._labels)
 
-    def best(self, objective: Objective, *, zero_error: bool = False) -> fmpq | None:
-        """A γ of six digits at which the objective is least, or within a hair of it."""
-        first = int(np.searchsorted(self.ascending, 0, side="right"))
-        last = 0 if zero_error else len(self) - 1
+    @cached_property
+    def ascending(self) -> Floats:
+        """Lower bounds on the margins, in order."""
+        return np.sort(self._lower)
+
+    def error(self, gamma: fmpq) -> fmpq:
+        """er^γ, exactly."""
+        if gamma not in self._errors:
+            # A float is below γ exactly when it is below the first float from γ on.
+            threshold = Exact(gamma).enclose()[1]
+            sure = self._upper < threshold
+            count = int(np.count_nonzero(sure))
+            if len(rows := np.flatnonzero((self._lower < threshold) & ~sure)):
+                points, labels = take(self._points, rows), self._labels[rows]
+                count += int(self._model.margin_error(points, labels, gamma) * len(rows))
+            self._errors[gamma] = fmpq(count, len(self))
+        return self._errors[gamma]
+
+    def error_at_most(self, gamma: fmpq) -> fmpq:
+        """er^γ, or in a large sample an upper bound that takes no pass over it."""
+        if self._small or gamma in self._errors:
+            return self.error(gamma)
+        level = np.searchsorted(self._levels, Exact(gamma).enclose()[1])
+        return fmpq(int(self._below[level]), len(self))
+
+    def candidates(self, objective: Objective, *, zero_error: bool = False) -> list[fmpq]:
+        """Values of γ, of six digits, among which one makes the objective all but least."""
+        first = int(np.searchsorted(self._levels, 0, side="right"))
+        last = 0 if zero_error else len(self._levels) - 1
         if first > last:
-            return None
-        rank = self._best_rank(objective, first, last)
-        gamma = self._gamma(rank)
+            return []
+        level = self._levels[self._best_level(objective, first, last)]
         # A margin such as 4/5 lies just above its lower bound, and is worth reaching.
-        bold = _rounded_down(self.ascending[rank] + self._width)
-        if gamma < bold <= len(self._model.labels) and self._unsure(bold) <= _FEW_ROWS:
-            error = self.error(bold)
-            if not (zero_error and error) and objective(bold, error) < self._cost(objective, rank):
-                return bold
-        return gamma
+        return [self._gamma(level), self._gamma(level + 1e-8)]
 
-    def _gamma(self, rank: int) -> fmpq:
-        """A γ that at most `rank` margins lie below."""
-        return min(_rounded_down(self.ascending[rank]), fmpq(len(self._model.labels)))
+    def _bins(self) -> tuple[Floats, NDArray[np.intp]]:
+        """The lower edge and count of each bin in use. The first starts at the least margin."""
+        keys = self._lower.view(np.int64) >> _BIN_SHIFT
+        keys -= _FIRST_BIN
+        counts = np.bincount(np.maximum(keys, 0, out=keys))
+        used = np.flatnonzero(counts)
+        edges = ((used + _FIRST_BIN) << _BIN_SHIFT).view(np.float64)
+        edges[0] = self._lower.min()
+        return edges, counts[used]
 
-    def _cost(self, objective: Objective, rank: int, errors: int | None = None) -> arb:
-        error = fmpq(rank if errors is None else errors, len(self))
-        return objective(self._gamma(rank), error).mid()
+    def _gamma(self, level: float) -> fmpq:
+        rounded = rational(_DOWN.create_decimal_from_float(float(level)))
+        return min(rounded, fmpq(len(self._model.labels)))
 
-    def _best_rank(self, objective: Objective, first: int, last: int) -> int:
-        """Branch and bound: no rank in a range beats its fewest errors at its widest γ."""
-        best = min((self._cost(objective, rank), rank) for rank in (first, last))
-        ranges = [(self._cost(objective, last, first), first, last)]
+    def _best_level(self, objective: Objective, first: int, last: int) -> int:
+        """Branch and bound: no level in a range beats the range's fewest errors at its widest γ."""
+        gamma = cache(lambda level: self._gamma(float(self._levels[level])))
+
+        def cost(widest: int, fewest: int) -> arb:
+            return objective(gamma(widest), fmpq(int(self._below[fewest]), len(self))).mid()
+
+        best = min((cost(level, level), level) for level in (first, last))
+        ranges = [(cost(last, first), first, last)]
         while ranges and ranges[0][0] < best[0] * (1 - self._tolerance):
             _, low, high = heapq.heappop(ranges)
             middle = (low + high) // 2
-            best = min(best, (self._cost(objective, middle), middle))
+            best = min(best, (cost(middle, middle), middle))
             for start, end in (low, middle), (middle, high):
                 if end - start > 1:
-                    heapq.heappush(ranges, (self._cost(objective, end, start + 1), start, end))
+                    heapq.heappush(ranges, (cost(end, start + 1), start, end))
         return best[1]
-
-    def _unsure(self, gamma: fmpq) -> int:
-        """At least the number of enclosures that hold γ."""
-        below, above = Exact(gamma).enclose()
-        start, end = np.searchsorted(
-            self.ascending, [np.nextafter(below - self._width, -1e9), above]
-        )
-        return int(end - start)
-
-    def _error(self, gamma: fmpq) -> fmpq:
-        # A float is below γ exactly when it is below the first float from γ on.
-        threshold = Exact(gamma).enclose()[1]
-        errors = int(np.searchsorted(self.ascending, threshold))
-        if self._unsure(gamma):
-            rows = np.flatnonzero((self._lower < threshold) & (self._upper >= threshold))
-            if len(rows):
-                share = self._model.margin_error(
-                    take(self._points, rows), self._labels[rows], gamma
-                )
-                errors -= int((1 - share) * len(rows))
-        return fmpq(errors, len(self))
-
-
-def _rounded_down(value: float) -> fmpq:
-    return rational(_DOWN.create_decimal_from_float(float(value)))

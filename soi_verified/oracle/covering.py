@@ -55,6 +55,7 @@ class Box(Domain):
         self.diameter = norm.distance(*zip(*self.intervals, strict=True))
         sides = Counter(rational(high - low) for low, high in self.intervals if low < high)
         self._sides = sorted(sides.items())
+        self._reach = _square(self.diameter) / 4
 
     def __str__(self) -> str:
         words = [f"[{_show(low)}, {_show(high)}]" for low, high in self.intervals]
@@ -67,15 +68,19 @@ class Box(Domain):
             raise InputError("no finite number of balls of radius 0 covers a box")
         if not self._sides:
             return 1
+        square = _square(radius)
         # Cut every side alike, and each cell is a small copy of the box.
-        alike = _ceil_root(_square(self.diameter) / (4 * _square(radius)), 2)
-        counts = [alike ** sum(repeats for _, repeats in self._sides), self._even_cells(radius)]
+        alike = _ceil_root(self._reach / square, 2)
+        counts = [
+            alike ** sum(repeats for _, repeats in self._sides),
+            self._even_cells(radius, square),
+        ]
         return int(min(counts))
 
-    def _even_cells(self, radius: Exact) -> fmpz:
+    def _even_cells(self, radius: Exact, square: fmpq) -> fmpz:
         """Cells near to cubes. What the short sides leave of the radius goes to the long ones."""
         power = 2 if self.metric.name == "euclidean" else 1
-        budget = _square(radius) if power == 2 else _rational_below(radius)
+        budget = square if power == 2 else _rational_below(radius)
         remaining = sum(repeats for _, repeats in self._sides)
         count = fmpz(1)
         for side, repeats in self._sides:

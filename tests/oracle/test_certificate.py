@@ -1,0 +1,185 @@
+from fractions import Fraction as F
+from pathlib import Path
+
+import mpmath as mp
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
+
+from soi_verified import InputError, SphereClassifier, certify
+from soi_verified.oracle.certificate_margins import SMALL_SAMPLE
+from soi_verified.oracle.graph import Graph
+from soi_verified.oracle.spaces import FiniteSpace
+
+IRIS = Path(__file__).parents[2] / "docs/examples/iris.csv"
+LINE = SphereClassifier([0, 1], [1, -1])
+
+
+def noisy_sample(size, seed=0):
+    random = np.random.default_rng(seed)
+    y = random.choice([1, -1], size)
+    return random.normal(0.5 - 0.25 * y, 0.12).clip(0, 1), y
+
+
+def test_two_discs():
+    # The unit square has diameter √2. The worst point of a disc of radius √2/20 has margin 4/5.
+    model = SphereClassifier([["1/4", "1/4"], ["3/4", "3/4"]], [1, -1])
+    certificate = certify(model, [["0.3", "0.3"], ["0.7", "0.7"]] * 100, [1, -1] * 100, (0, 1))
+    assert (certificate.lipschitz_bound, certificate.level) == (4, 3)
+    assert {bound.gamma for bound in certificate.bounds.values()} == {F(4, 5)}
+    needed = {key: bound.samples_needed for key, bound in certificate.bounds.items()}
+    assert (needed["explicit"], needed["linear"], needed["kl"]) == (117_017, 296, 243)
+    assert needed["explicit"] >= 300 * needed["linear"]
+    for key, m in needed.items():
+        at, before = (certificate.projected(key, "4/5", 0, size) for size in (m, m - 1))
+        assert at <= F(1, 10) < before
+
+
+def test_iris():
+    X = np.loadtxt(IRIS, delimiter=",", skiprows=1, usecols=range(4))
+    y = np.repeat([1, -1], [50, 100])
+    model = SphereClassifier([X[:50].mean(axis=0), X[50:].mean(axis=0)], [1, -1])
+    certificate = certify(model, X, y, (0, 8), 0.05)
+    assert 0.40 < certificate.value < 0.41 and not certificate.vacuous
+    assert 238_000 < certificate.bounds["explicit"].value < 238_500
+    assert certificate.bounds["explicit"].vacuous and "zero_error" not in certificate.bounds
+
+
+@pytest.mark.parametrize("wrong", [0, 1, 70])
+def test_figures_lie_just_above_an_independent_evaluation(wrong):
+    X, y = [0] * 1000, [-1] * wrong + [1] * (1000 - wrong)
+    bounds = certify(LINE, X, y, (0, 3), "0.01", gamma="1/2").bounds
+    with mp.workdps(40):
+        q, m, delta = mp.mpf(wrong) / 1000, 1000, mp.mpf(1) / 100
+        weights = (6 / mp.pi**2) ** 2 / (2 * 3) ** 2  # k = 2, R = 6, i = 3
+        grid = 52 * mp.log(11 * 2 * 13 * 2)
+        cost = min(grid, 2 * mp.log(144)) + mp.log(8 / (weights * delta))
+        low, high = q, mp.mpf(1)
+        for _ in range(100):
+            p = (low + high) / 2
+            kl = (q * mp.log(q / p) if q else 0) + (1 - q) * mp.log((1 - q) / (1 - p))
+            low, high = (p, high) if kl <= cost / m else (low, p)
+        spread = mp.log(mp.pi**4 * 8 * mp.log(12, 2) ** 2 * 2 / (9 * delta))
+        expected = {
+            "explicit": 3 * q + 4 * (grid + spread) / m,
+            "linear": (2 * q + cost / m) / (1 - mp.exp(-2)),
+            "kl": low,
+        }
+        if not wrong:
+            expected["zero_error"] = 4 * (grid + mp.log(16 / (weights * delta))) / m
+        assert bounds.keys() == expected.keys()
+        for key, value in expected.items():
+            assert value <= mp.mpf(str(bounds[key].value)) <= value * 1.00002
+
+
+@pytest.mark.parametrize(("end", "level"), [(2, 3), (2 - F(1, 10**60), 2), (2 + F(1, 10**60), 3)])
+def test_the_level_is_exact(end, level):
+    assert certify(LINE, [0], [1], (0, end)).level == level
+
+
+def test_the_level_is_exact_for_an_irrational_bound():
+    model = SphereClassifier([[0, 0], [1, 1]], [1, -1])
+    assert certify(model, [[0, 0]], [1], [(0, 2), (0, 2 - F(1, 10**60))]).level == 2
+
+
+@pytest.mark.parametrize("size", [300, SMALL_SAMPLE + 1])
+def test_the_search_finds_the_best_gamma_and_counts_exactly(size):
+    X, y = noisy_sample(size)
+    model = SphereClassifier([0.25, 0.75], [1, -1])
+    certificate = certify(model, X, y, (0, 1))
+    margins = certificate.margins
+    ranks = [rank for rank in range(0, size, size // 300) if margins[rank] > 0]
+    for key, bound in certificate.bounds.items():
+        assert bound.margin_error == model.margin_error(X, y, bound.gamma)
+        least = min(certificate.projected(key, margins[r], F(r, size), size) for r in ranks)
+        assert certificate.value <= bound.value <= float(least) * (1.001 if size == 300 else 1.015)
+
+
+def test_rescaling_changes_nothing():
+    X, y = noisy_sample(200)
+    small, large = (
+        certify(SphereClassifier([0.25 * s, 0.75 * s], [1, -1]), X * s, y, (0, s))
+        for s in (1, 2.0**40)
+    )
+    assert small.bounds == large.bounds
+
+
+def test_a_classifier_that_is_always_wrong():
+    certificate = certify(LINE, [0, 1], [-1, 1], (0, 1))
+    assert certificate.value == 1 and certificate.bounds["kl"].samples_needed is None
+
+
+@settings(max_examples=6)
+@given(st.integers(0, 2**32), st.sampled_from([0, 0.03, 0.2]))
+def test_violations_are_no_more_frequent_than_delta_allows(seed, noise):
+    random = np.random.default_rng(seed)
+    places = np.column_stack(np.divmod(random.choice(100, 6, replace=False), 10))
+    space = FiniteSpace(cdist(places, places, "cityblock"))
+    points, labels = np.tile(range(6), 2), np.repeat([1, -1], 6)
+    positive = np.resize([1 - noise, noise], 6)
+    weights = np.rint(np.tile(random.integers(100, 900, 6), 2) * np.append(positive, 1 - positive))
+    violations, gaps = 0, []
+    for _ in range(20):
+        drawn = random.choice(12, 3000, p=weights / weights.sum())
+        # The prototypes' labels depend on the sample.
+        votes = np.bincount(points[drawn], labels[drawn], 6)
+        model = SphereClassifier(range(6), np.where(votes >= 0, 1, -1), space)
+        error = F(int(weights[model.predict(points) != labels].sum()), int(weights.sum()))
+        value = F(certify(model, points[drawn], labels[drawn], delta="0.1").value)
+        violations += value < error
+        gaps.append(value - error)
+    assert violations <= 2
+    assert max(gaps) < 0.1  # So the test is not passed by a bound that says nothing.
+
+
+@pytest.mark.parametrize(
+    ("points", "metric", "domain", "diameter"),
+    [
+        ([[0, 0, 0], [1, 1, 0]], "hamming", (0, 1), 1),
+        (["AC", "GT"], "hamming", "ACGT", 1),
+        (["cat", "dog"], "levenshtein", {"cat", "dog", "horse"}, 5),
+        (["a", "b"], Graph([("a", "b", 2), ("b", "c", 3)]), None, 5),
+        ([0, 1], lambda a, b: abs(a - b), {0, 1, 7}, 7),
+        ([[0, 0], [1, 1]], "manhattan", [(0, 1), (-1, 2)], 4),
+        ([[0, 0], [1, 1]], "chebyshev", {(0, 0), (1, 1), (0, 6)}, 6),
+    ],
+)
+def test_other_domains(points, metric, domain, diameter):
+    model = SphereClassifier(points, [1, -1], metric)
+    certificate = certify(model, points * 200, [1, -1] * 200, domain)
+    assert certificate.domain.diameter == diameter and certificate.value < 0.1
+
+
+def test_a_dissimilarity_gets_no_certificate():
+    model = SphereClassifier([0, 2], [1, -1], lambda a, b: (a - b) ** 2)
+    for domain in [(0, 2), {0, 1, 2}]:
+        with pytest.raises(InputError, match="breaks the triangle inequality"):
+            certify(model, [1], [1], domain)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"domain": None}, "declare the domain"),
+        ({"X": [0, np.nextafter(1, 2)]}, "sample, row 1: coordinate 1 is 1.0000000000000002"),
+        ({"X": [0, 1 + F(1, 10**40)]}, "sample, row 1"),
+        ({"X": [0, 1.1], "domain": (0, "1.1")}, "sample, row 1"),
+        ({"X": [*[0] * 3000, -1], "y": [1] * 3001}, "sample, row 3000"),
+        ({"X": [0, np.nan]}, "row 1"),
+        ({"domain": (0, 0.5)}, "prototypes, row 1"),
+        ({"domain": (0, np.inf)}, "not a finite number"),
+        ({"domain": [(0, 1), (0, 1)]}, "2 intervals"),
+        ({"domain": {0, 1}, "X": [0, 0.5]}, "row 1: the point is outside"),
+        ({"y": [1, 0]}, "labels, row 1"),
+        ({"delta": 1}, "δ must lie"),
+        ({"delta": 0}, "δ must lie"),
+        ({"gamma": 0}, "γ must be above 0"),
+        ({"gamma": 2.5}, "at most k = 2"),
+        ({"tilt": 0}, "λ must be"),
+    ],
+)
+def test_bad_input_is_named(change, message):
+    with pytest.raises(InputError, match=message):
+        certify(LINE, **{"X": [0, 1], "y": [1, -1], "domain": (0, 1)} | change)
