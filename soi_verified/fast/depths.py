@@ -49,7 +49,7 @@ class Depths:
     def __init__(self, ruler: NormRuler, shells: Shells, dtype: Any) -> None:
         self.dtype = dtype
         self._ruler = ruler
-        self._screen = screen = Screen(ruler, slice(None), dtype)
+        self._screen = screen = Screen(ruler, np.arange(len(shells.outer)), dtype)
         outer = np.maximum(shells.outer, _SMALLEST_SPHERE * screen.extent)
         screen.aim(1 + 2 * screen.error, -1 / outer**2)
         gaps = bounds.depth_gap(screen.error, screen.squares / outer**2, shells.inner, outer)

@@ -1,7 +1,7 @@
 """Short lists that are sure to hold every nearest prototype."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from math import isqrt
 from time import thread_time
 from timeit import repeat
@@ -17,9 +17,14 @@ from soi_verified.fast.screen import Screen
 _TREE_DIMENSIONS = 15
 _TREE_COUNTS = (2, 6, 17)  # Neighbours to ask for, until the last is clearly not the nearest.
 _TREE_POINTS = 600  # For fewer, a tree does not repay its building.
+_TREE_COST = 600  # Of a query, in distances for each dimension.
 _TREE_SLACK = 2.0**-30  # Far more than the tree's rounding of distances to its boxes.
 _SHORT = 32  # The longest list that the screen hands on.
 _SLABS = 16
+_MOST_SORTED = 2**22  # Coordinates among which to look for equal points.
+
+Stage = Callable[[Floats], tuple[Indices, Indices]]
+"""Gives (row, prototype) pairs: for each query its whole short list, or nothing."""
 
 
 class Pairs(NamedTuple):
@@ -37,21 +42,38 @@ class NeighborFilter:
         self.ruler = ruler
         self.among = among
         self._blur = float(ruler.blur[among].max())
-        self._stages: list[Callable[[Floats], tuple[Indices, Indices]]] = []
         self._screens: dict[Any, Screen] = {}
-        self.count = len(among)
-        """Roughly the work for one query, in distances."""
-        if isinstance(ruler, NormRuler):
-            self._plan(ruler)
+        if isinstance(ruler, NormRuler) and len(among) * ruler.dimension <= _MOST_SORTED:
+            self.among = among[ruler.firsts(among)]  # Of equal points, only the first can win.
+
+    def plan(self, sample: Floats | None) -> tuple[list[Stage], int]:
+        """The stages that suit queries like the sample, and a query's cost in distances.
+
+        Whether a tree pays turns on the shape of the data, so it races the screen on the sample.
+        """
+        ruler, count = self.ruler, len(self.among)
+        if not isinstance(ruler, NormRuler):
+            return [], count
+        screens: list[Stage] = []
+        if ruler.name == "euclidean":
+            screens = [partial(self._from_screen, ruler, dtype) for dtype in Screen.dtypes(ruler)]
+        if ruler.dimension > _TREE_DIMENSIONS or count < _TREE_POINTS:
+            return screens, count
+        trees: list[Stage] = [partial(self._from_tree, ruler, asked) for asked in _TREE_COUNTS]
+        if screens and sample is not None:
+            tree_wins = _time(trees[0], sample) < _time(screens[0], sample)
+        else:
+            tree_wins = not screens or count >= _TREE_POINTS * 4**ruler.dimension
+        return (trees, _TREE_COST * ruler.dimension) if tree_wins else (screens, count)
 
     def search(
-        self, placed: NDArray[Any]
+        self, stages: list[Stage], placed: NDArray[Any]
     ) -> Iterator[tuple[Indices, Indices, Floats, dict[int, list[int]]]]:
         """In batches: rows, a nearest prototype for each, and the least measured distance.
 
         The dictionary maps each undecided row to all the prototypes that may be nearest.
         """
-        for pairs in self._shortlists(placed):
+        for pairs in self._shortlists(stages, placed):
             starts = np.flatnonzero(np.diff(pairs.rows, prepend=-1))
             rows = pairs.rows[starts]
             if len(starts) == len(pairs.rows):
@@ -74,41 +96,21 @@ class NeighborFilter:
         measured = self.ruler.table(placed, slice(None))[:, 0]
         return np.flatnonzero(measured <= self._reach(measured.min())).tolist()
 
-    def _plan(self, ruler: NormRuler) -> None:
-        if not ruler.rounded and ruler.shift >= 0:
-            # Of equal points, only the first can be an answer.
-            rows = ruler.prototypes[self.among]
-            firsts = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True)[1]
-            self.among = self.among[np.sort(firsts)]
-        if ruler.name == "euclidean":
-            self._stages = [partial(self._from_screen, ruler, t) for t in Screen.dtypes(ruler)]
-        if ruler.dimension <= _TREE_DIMENSIONS and len(self.among) >= _TREE_POINTS:
-            from scipy.spatial import KDTree
+    @cached_property
+    def _tree(self) -> Any:
+        from scipy.spatial import KDTree
 
-            self._tree = KDTree(ruler.prototypes[self.among], leafsize=32)
-            if not self._stages or self._tree_is_quicker(ruler):
-                self._stages = [partial(self._from_tree, ruler, count) for count in _TREE_COUNTS]
-                self.count = _TREE_POINTS * ruler.dimension
-
-    def _tree_is_quicker(self, ruler: NormRuler) -> bool:
-        """That turns on the shape of the data, so hold a race. Either gives the same answers."""
-        sample = ruler.prototypes[self.among[:: len(self.among) // 64]]
-        # Each of these finds itself first, so the tree is asked for one neighbour more.
-        tree, screen = (
-            min(repeat(partial(stage, sample), timer=thread_time, repeat=2, number=1))
-            for stage in (partial(self._from_tree, ruler, 3), self._stages[0])
-        )
-        return tree < screen
+        return KDTree(self.ruler.prototypes[self.among], leafsize=32)
 
     def _reach(self, least: Any) -> Floats:
         """No nearest prototype measures more than this, if some prototype measures `least`."""
         reach = bounds.outer_radius(least, self.ruler.relative, self._blur)
         return np.where(reach < HUGE, reach, np.inf)
 
-    def _shortlists(self, placed: NDArray[Any]) -> Iterator[Pairs]:
+    def _shortlists(self, stages: list[Stage], placed: NDArray[Any]) -> Iterator[Pairs]:
         """Each stage lists for the rows that it can, and a full table serves the rest."""
         left = np.arange(len(placed))
-        for stage in self._stages:
+        for stage in stages:
             assert isinstance(self.ruler, NormRuler)
             rows, which = stage(placed)
             order = np.argsort(rows * len(self.among) + which, kind="stable")
@@ -159,6 +161,10 @@ class NeighborFilter:
             lists.append((rows[keep] + tile.start, which[keep]))
         rows, which = np.concatenate(lists, axis=1)
         return rows, which
+
+
+def _time(stage: Stage, sample: Floats) -> float:
+    return min(repeat(partial(stage, sample), timer=thread_time, repeat=2, number=1))
 
 
 def _short(rows: Indices) -> NDArray[np.bool_]:

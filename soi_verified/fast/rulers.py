@@ -83,14 +83,16 @@ class NormRuler(Ruler):
             self.blur += np.ldexp(4.0 * self.dimension, self.shift - 1074)
         # A power of two so coarse that sums of squares of its multiples are exact.
         self._grid = 2.0 ** (frexp(self.spread * self.dimension)[1] - 22)
-        self.is_faithful = not rounded and bool(self._on_grid(self.prototypes).all())
+        self.is_faithful = not rounded and all(
+            self._on_grid(self.prototypes[tile]).all() for tile in tiles(*prototypes.shape)
+        )
 
     @classmethod
     def build(cls, name: str, points: Any, *, rounded: bool) -> "NormRuler | None":
         """A ruler, unless float64 cannot hold the prototypes well enough to be of use."""
         for origin in (None, points[0]) if points.rounded else (None,):
             prototypes = points.floats(origin)
-            if np.abs(prototypes).max() < _LARGEST_COORDINATE:
+            if max(prototypes.max(), -prototypes.min()) < _LARGEST_COORDINATE:
                 ruler = cls(name, prototypes, origin, rounded=rounded)
                 sharp = ruler.blur.max() <= ruler.spread * (_SHARP if points.rounded else 1)
                 if sharp and np.isfinite(ruler.prototypes).all():
@@ -125,6 +127,13 @@ class NormRuler(Ruler):
 
     def faithful(self, placed: Floats) -> Mask:
         return self._on_grid(placed) if self.is_faithful else super().faithful(placed)
+
+    def firsts(self, which: Indices) -> Indices:
+        """The places in `which` of the prototypes that are not known to repeat an earlier one."""
+        if self.rounded or self.shift < 0:
+            return np.arange(len(which))
+        rows = self.prototypes[which]
+        return np.sort(np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True)[1])
 
     def _on_grid(self, placed: Floats) -> Mask:
         near = np.abs(placed - self.prototypes[0]) <= 4 * self.spread

@@ -26,15 +26,14 @@ class Screen:
     an offset near 1, and by that without the 1 for an offset of 0.
     """
 
-    def __init__(self, ruler: NormRuler, which: Indices | slice, dtype: Any) -> None:
+    def __init__(self, ruler: NormRuler, which: Indices, dtype: Any) -> None:
         self.dtype = dtype
         self.center = ruler.center
         self.error: float = accumulated(3 * ruler.dimension + 32, unit(dtype))
         self.extent = ruler.spread * ruler.dimension**0.5
-        centered = ruler.prototypes[which] - self.center
-        self.squares: Floats = np.einsum("ij,ij->i", centered, centered)
-        self._ruler, self._which = ruler, which
-        self._matrix = np.empty((len(centered), ruler.dimension + 2), dtype)
+        self._prototypes, self._which = ruler.prototypes, which
+        self.squares = np.concatenate([np.einsum("ij,ij->i", p, p) for _, p in self._centered()])
+        self._matrix = np.empty((len(which), ruler.dimension + 2), dtype)
 
     @staticmethod
     def dtypes(ruler: NormRuler) -> list[Any]:
@@ -43,8 +42,8 @@ class Screen:
         return [np.float32, np.float64] if small else [np.float64]
 
     def aim(self, offset: float, weights: Floats) -> None:
-        centered = self._ruler.prototypes[self._which] - self.center
-        np.multiply(centered, -2 * weights[:, None], out=self._matrix[:, :-2], casting="same_kind")
+        for tile, centered in self._centered():
+            self._matrix[tile, :-2] = centered * (-2 * weights[tile, None])
         self._matrix[:, -2] = (1 - self.error) * weights
         self._matrix[:, -1] = (1 - self.error) * weights * self.squares + offset
 
@@ -73,6 +72,10 @@ class Screen:
                     table = buffer[: len(matrix) * len(part)].reshape(len(matrix), -1)
                     np.matmul(matrix, part.T, out=table)
                     yield slice(start, start + len(part)), chunk, table, squares[tile]
+
+    def _centered(self) -> Iterator[tuple[slice, Floats]]:
+        for tile in tiles(len(self._which), len(self.center)):
+            yield tile, self._prototypes[self._which[tile]] - self.center
 
     def _augmented(self, placed: Floats) -> tuple[NDArray[Any], Floats]:
         """The rows (x, |x|², 1)."""

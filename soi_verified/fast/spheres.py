@@ -40,9 +40,9 @@ class SphereFilter:
             bounds.outer_radius(*errors),
         )
         self._depths: dict[Any, Depths] = {}
-        self._quickest = None
+        self._single = self._quickest = None
         if isinstance(ruler, NormRuler) and ruler.name == "euclidean":
-            self._quickest = self._in(Screen.dtypes(ruler)[0])
+            self._single = self._quickest = self._in(Screen.dtypes(ruler)[0])
             if self._quickest.gaps.mean() > _USEFUL_GAP:
                 self._quickest = self._in(np.float64)
 
@@ -55,26 +55,27 @@ class SphereFilter:
         """
         if (quickest := self._quickest) is None:
             return [self._from_tables]
-        from_pairs = partial(self._from_pairs, quickest)
-        stages: list[Stage] = [quickest.coarse]
+        first: list[Stage] = [quickest.coarse]
         if width is not None:
-            stages = [self._in(np.float64).fine]
+            first = [self._in(np.float64).fine]
             if width >= _SINGLE_WIDTH and quickest.dtype != np.float64:
-                stages.insert(0, quickest.fine)
+                first.insert(0, quickest.fine)
+        # A table adds up in chunks, so with very many spheres it is narrower than the pairs.
+        last = [self._from_tables] if width is not None and len(self._radii) > 8 * _CHUNK else []
         if sample is None:
-            return [*stages, from_pairs]
+            return [*first, partial(self._from_pairs, quickest), *last]
         dimension = sample.shape[1]
-        for depths in list(self._depths.values()):
+        for depths in dict.fromkeys([self._single or quickest, quickest]):
             density = depths.density(sample)
             if density * (_PAIR_COST + dimension) < (_COARSE_COST if width is None else _FINE_COST):
-                return [partial(self._from_pairs, depths)]
+                return [partial(self._from_pairs, depths), *last]
         if width is None:
             repeated = 1 - enough(quickest.rough(sample)).mean()
             if repeated * (_PRODUCT_COST * dimension + 2 * _COARSE_COST) < _COARSE_COST:
-                stages.insert(0, quickest.rough)
-        if width is None and density > _DENSE:
-            stages.append(self._in(np.float64).fine)
-        return [*stages, self._from_tables if density > _DENSE else from_pairs]
+                first.insert(0, quickest.rough)
+        if density <= _DENSE:
+            return [*first, partial(self._from_pairs, quickest), *last]
+        return [*first, *([self._in(np.float64).fine] if width is None else []), self._from_tables]
 
     def candidates(self, placed: NDArray[Any]) -> Iterator[tuple[list[int], Hashable | None]]:
         """For each query: the spheres that may hold it, and a key if one can be had.

@@ -17,11 +17,10 @@ from soi_verified.oracle.arithmetics import EXACT
 from soi_verified.oracle.blocks import EXACT_COST, Progress, quietly
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Coordinates, Points, take
-from soi_verified.oracle.prototypes import Prototypes, Search
+from soi_verified.oracle.prototypes import Prototypes, Search, sample
 
 FEW = 12
 """For this many prototypes or queries, an exact value comes sooner without the filter."""
-_SAMPLE = 128  # Queries that the filter sees before it chooses its stages.
 
 Terms = tuple[list[Exact], list[Exact], list[Exact], list[Exact]]
 """Distances to positive prototypes, their radii, and the same for negative ones."""
@@ -42,14 +41,6 @@ class Question(NamedTuple):
 
 def value(terms: Terms) -> Exact:
     return formulas.discriminant(EXACT, *terms)
-
-
-def _plan(fast: SphereFilter, question: Question, queries: Points) -> list[Stage]:
-    sample = None
-    if len(queries) >= 8 * _SAMPLE:
-        rows = np.arange(_SAMPLE) * (len(queries) // _SAMPLE) + np.arange(_SAMPLE) % 7
-        sample = fast.ruler.place(take(queries, rows))
-    return fast.plan(sample, question.enough, question.width)
 
 
 class Discriminant:
@@ -77,7 +68,9 @@ class Discriminant:
         """Fill the last axis of `out` with the answer for each query."""
         stages = []
         if fast := self._filter(queries):
-            stages = quietly(_plan, fast, question, queries)
+            stages = quietly(
+                lambda: fast.plan(sample(fast.ruler, queries), question.enough, question.width)
+            )
         block = partial(self._answer_block, question, stages, out.shape[:-1], out.dtype)
         count, cost = len(self.prototypes), fast.ruler.cost if fast else EXACT_COST
         return self.prototypes.gather(
@@ -133,7 +126,7 @@ class Discriminant:
         known: dict[Hashable, Any] = {}
         for row, (which, key) in enumerate(fast.candidates(fast.ruler.place(queries))):
             if key is None:
-                key = queries[row] if isinstance(queries, Coordinates) else row
+                key = (queries.key(row),) if isinstance(queries, Coordinates) else row
             if key not in known:
                 known[key] = function(self._terms(queries[row], which))
             yield known[key]

@@ -1,7 +1,7 @@
 """Reading arrays, lists, data frames and tensors as points, with no rounding."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
 from typing import Any, Self
 
@@ -45,6 +45,10 @@ class Coordinates:
             place = f"{self.name}, row {self.row_numbers[row]}, column {len(values)}"
             raise InputError(f"{place}: {error}") from None
         return tuple(values)
+
+    def key(self, row: int) -> Hashable:
+        """Something that only equal rows share."""
+        return self[row] if self.rounded else self.cells[row].tobytes()
 
     def take(self, rows: slice | NDArray[np.intp]) -> Self:
         """Some of the rows. Errors still give their numbers in the whole."""

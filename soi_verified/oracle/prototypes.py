@@ -7,12 +7,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from soi_verified.fast.neighbors import NeighborFilter
+from soi_verified.fast.neighbors import NeighborFilter, Stage
 from soi_verified.fast.rulers import Ruler
 from soi_verified.oracle.blocks import EXACT_COST, Progress, check_jobs, gather, quietly
 from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Points, is_rounded, take
+
+_SAMPLE = 128  # Queries that a filter sees before it chooses its stages.
+
+
+def sample(ruler: Ruler, queries: Points) -> NDArray[Any] | None:
+    """A few of the queries, placed, if there are enough of them to plan for."""
+    if len(queries) < 8 * _SAMPLE:
+        return None
+    steps = np.arange(_SAMPLE)
+    # The wobble keeps a regular pattern in the queries from hiding most of them.
+    return ruler.place(take(queries, steps * (len(queries) // _SAMPLE) + steps % 7))
 
 
 class Prototypes:
@@ -79,11 +90,14 @@ class Search:
         self, queries: Points, progress: Progress = None
     ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """The indices, and the distances as the ruler measures them (NaN if there is none)."""
-        fast = self._filter(queries)
-        count, cost = (fast.count, fast.ruler.cost) if fast else (len(self.among), EXACT_COST)
+        stages: list[Stage] = []
+        count, cost = len(self.among), EXACT_COST
+        if fast := self._filter(queries):
+            stages, count = quietly(lambda: fast.plan(sample(fast.ruler, queries)))
+            cost = fast.ruler.cost
         out = np.empty((2, len(queries)))
         indices, measured = self.prototypes.gather(
-            self._block, queries, out, count=count, cost=cost, progress=progress
+            partial(self._block, stages), queries, out, count=count, cost=cost, progress=progress
         )
         return indices.astype(np.intp), measured
 
@@ -100,14 +114,14 @@ class Search:
             self._filters[ruler] = quietly(NeighborFilter, ruler, self.among)
         return self._filters[ruler]
 
-    def _block(self, queries: Points) -> NDArray[np.float64]:
+    def _block(self, stages: list[Stage], queries: Points) -> NDArray[np.float64]:
         out = np.full((2, len(queries)), np.nan)
         if (fast := self._filter(queries)) is None:
             out[0] = [
                 self.ties(take(queries, slice(row, row + 1)))[0] for row in range(len(queries))
             ]
             return out
-        for rows, nearest, measured, undecided in fast.search(fast.ruler.place(queries)):
+        for rows, nearest, measured, undecided in fast.search(stages, fast.ruler.place(queries)):
             out[:, rows] = nearest, measured
             for row, which in undecided.items():
                 out[0, row] = self.prototypes.closest(queries[row], which)[0]

@@ -98,8 +98,7 @@ def test_neighbors_agree_down_to_adjacent_floats(cloud, metric, text, tree):
     points, labels, queries = cloud
     with pytest.MonkeyPatch.context() as patch:
         if tree:
-            patch.setattr(neighbors, "_TREE_POINTS", 1)
-            patch.setattr(neighbors.NeighborFilter, "_tree_is_quicker", lambda *_: True)
+            patch.setattr(neighbors, "_TREE_POINTS", 0)
         read = as_text if text else np.asarray
         fast, plain = (
             NearestNeighbor(read(points), labels, metric, filtered=f) for f in (True, False)
@@ -135,11 +134,11 @@ def test_every_plan_on_many_queries(dimension, mixed, monkeypatch):
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
-@pytest.mark.parametrize(("dimension", "side"), [(2, 40), (4, 5), (30, 2)])
+@pytest.mark.parametrize(("dimension", "side"), [(2, 40), (4, 5), (16, 2)])
 def test_neighbors_on_grids(metric, dimension, side):
     random = np.random.default_rng(0)
-    points, queries = (random.integers(side, size=(n, dimension)) for n in (1201, 300))
-    gaps = np.abs(queries[:, None] - points)
+    points, queries = (random.integers(side, size=(n, dimension)) for n in (1201, 1100))
+    gaps = np.abs(queries[:, None].astype(np.int16) - points.astype(np.int16))
     powers = {"euclidean": (gaps**2).sum(2), "manhattan": gaps.sum(2), "chebyshev": gaps.max(2)}
     nearest = NearestNeighbor(points, range(1201), metric).nearest(queries)
     assert nearest.tolist() == powers[metric].argmin(axis=1).tolist()
@@ -187,3 +186,14 @@ def test_exact_arithmetic_is_seldom_needed(offset, grid, monkeypatch):
     SphereClassifier(points + offset, labels).predict(queries + offset)
     NearestNeighbor(points + offset, labels).nearest(queries + offset)
     assert len(roots) <= (200 if grid else 0)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+def test_long_sums_that_round_one_way(metric):
+    model = SphereClassifier([0] * 4000 + [1], [1] * 4000 + [-1], metric)
+    queries = -np.random.default_rng(0).random(200) / 4
+    below, above = np.transpose([(4000 * (1 + Exact(x))).enclose() for x in queries])
+    for totals in every_stage(model, queries):
+        assert (totals.lower <= below).all() and (above <= totals.upper).all()
+    lower, upper = model.enclose(queries)
+    assert (upper - lower).max() < 1e-9
