@@ -7,21 +7,30 @@ from soi_verified.errors import InputError
 
 if TYPE_CHECKING:
     from soi_verified.oracle.certificate import certify
+    from soi_verified.oracle.graph import Graph
+    from soi_verified.oracle.metrics import distance
     from soi_verified.oracle.neighbors import NearestNeighbor
+    from soi_verified.oracle.numbers import Exact
     from soi_verified.oracle.problem import FiniteProblem
+    from soi_verified.oracle.spaces import FiniteSpace
     from soi_verified.oracle.spheres import SphereClassifier
     from soi_verified.prover.api import check_derivation, prove
-    from soi_verified.suite.api import explain, verify
+    from soi_verified.suite.api import explain, sympy_formulas, verify
 
 __all__ = [
+    "Exact",
     "FiniteProblem",
+    "FiniteSpace",
+    "Graph",
     "InputError",
     "NearestNeighbor",
     "SphereClassifier",
     "certify",
     "check_derivation",
+    "distance",
     "explain",
     "prove",
+    "sympy_formulas",
     "verify",
 ]
 
@@ -30,6 +39,11 @@ _HOMES = {
     "FiniteProblem": "oracle.problem",
     "NearestNeighbor": "oracle.neighbors",
     "SphereClassifier": "oracle.spheres",
+    "Exact": "oracle.numbers",
+    "FiniteSpace": "oracle.spaces",
+    "Graph": "oracle.graph",
+    "distance": "oracle.metrics",
+    "sympy_formulas": "suite.api",
     "certify": "oracle.certificate",
     "check_derivation": "prover.api",
     "explain": "suite.api",

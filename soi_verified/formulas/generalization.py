@@ -12,7 +12,7 @@ from soi_verified.formulas.covering import log_cover_size, log_parametric_cover_
 
 def square_weight(ops: Analysis[T, V], index: T) -> T:
     """6/(π²i²), §5: the default αᵢ. The default δᵢ is δ times this."""
-    return 6 / (ops.pi() * ops.pi() * index * index)
+    return 6 / (ops.pi() ** 2 * index**2)
 
 
 def log2(ops: Analysis[T, V], value: T) -> T:
@@ -69,8 +69,7 @@ def explicit_epsilon(
     covering: Callable[[T], T],
 ) -> T:
     """What Cor 5.2 adds to 3·er^γ. `level` is its log(2R), which must be `dyadic_level`."""
-    pi_squared = ops.pi() * ops.pi()
-    confidence = ops.log(pi_squared * pi_squared * k * k * k * level * level / (9 * gamma * delta))
+    confidence = ops.log(ops.pi() ** 4 * k**3 * level**2 / (9 * gamma * delta))
     return 4 / m * (log_cover_size(ops, k, 2 * lipschitz, gamma, covering) + confidence)
 
 

@@ -54,7 +54,7 @@ def headroom(classes: T, bayes: T) -> T:
 
 def cover_hart(classes: T, bayes: T) -> T:
     """2P* − βP*², §1: Cover and Hart's bound for an infinite sample."""
-    return 2 * bayes - beta(classes) * bayes * bayes
+    return 2 * bayes - beta(classes) * bayes**2
 
 
 def max_bound(classes: T, bayes: T, largest_deviation: T) -> T:
@@ -101,5 +101,5 @@ def allowance_bound(ops: Algebra[T, V], minor_deviations: V) -> T:
 def bayes_lower_bound(ops: Algebra[T, V], classes: T, risk: T, bayes_deviation: T) -> T:
     """Thm 3 solved for P*. Without (H*), `risk` is P_S less the allowance."""
     shift = beta(classes) * bayes_deviation
-    root = ops.sqrt(shift * shift + 4 * headroom(classes, risk))
+    root = ops.sqrt(shift**2 + 4 * headroom(classes, risk))
     return (2 - shift - root) / (2 * beta(classes))

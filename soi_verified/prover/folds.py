@@ -22,7 +22,7 @@ from soi_verified.kernel.terms import (
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.logic import at, derive, subterms
 
-b = Symbol("b", (INT,))
+b, c = Symbol("b", (INT,)), Symbol("c", (INT,))
 j = variable("j", INT)
 
 Monomial = tuple[Term, ...]
@@ -100,6 +100,16 @@ def summed(pointwise: Theorem) -> Theorem:
     """`termwise`, with `linearity` on both sides."""
     compared = termwise(pointwise)
     return rules.conjoin(compared, *map(linearity, compared.conclusion.args))
+
+
+def summed_distance(pointwise: Theorem) -> Theorem:
+    """From |sᵢ − tᵢ| ≤ uᵢ for each i in a range, infer |Σ s − Σ t| ≤ Σ u."""
+    index = fresh("i", INT)
+    limits, relation = body_at(pointwise.conclusion, index).args
+    (left, right), bound = relation.args[0].args[0].args, relation.args[1]
+    total = sum_over(index, limits.args[0].args[0], limits.args[1].args[1], left)
+    lemma = about(_summed_distance(), total, {b(index): right, c(index): bound})
+    return rules.modus_ponens(lemma, pointwise)
 
 
 def term_at_most_sum(total: Term, index: Operand) -> Theorem:
@@ -192,6 +202,13 @@ def _termwise(op: str) -> Theorem:
     return _sum_by_induction(implies(each, totals), _shorter)
 
 
+@cache
+def _summed_distance() -> Theorem:
+    left, right, bound = (sum_over(i, m, n, sequence(i)) for sequence in (a, b, c))
+    each = for_each(i, m, n, abs(a(i) - b(i)) <= c(i))
+    return _sum_by_induction(implies(each, abs(left - right) <= bound), _shorter)
+
+
 def _slot(position: int) -> tuple[Term, Symbol]:
     return variable(f"c{position}"), Symbol(f"a{position}", (INT,))
 
@@ -222,9 +239,9 @@ def _expand(term: Term, index: Term) -> dict[Monomial, Term]:
             return _expand(reduce(mul, [base] * int(exponent.data)), index)
         case "mul", (left, right):
             pairs = [
-                (tuple(sorted(s + t, key=repr)), c * d)
-                for s, c in _expand(left, index).items()
-                for t, d in _expand(right, index).items()
+                (tuple(sorted(s + t, key=repr)), u * v)
+                for s, u in _expand(left, index).items()
+                for t, v in _expand(right, index).items()
             ]
         case _:
             return {(term,): as_term(1)}

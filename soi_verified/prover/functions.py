@@ -11,7 +11,7 @@ from soi_verified.formulas import covering, generalization, neighbors, spheres
 from soi_verified.formulas.arithmetic import V
 from soi_verified.kernel.syntax import ceil, equal, exp, floor, if_else, log, sqrt
 from soi_verified.kernel.terms import INT, REAL, Symbol, Term, as_term, substitute
-from soi_verified.ledger.symbolic import TERMS, Vector
+from soi_verified.prover.symbolic import TERMS, Vector
 
 COVERING = Symbol("covering", (REAL,), INT)  # N(X, ρ, d), of any one space
 
@@ -57,13 +57,17 @@ def complaint(name: str) -> str:
 
 @cache
 def table() -> dict[str, Function]:
-    formulas = {
+    usual = {name: Function(build, ("x",), (False,)) for name, build in _USUAL.items()}
+    return paper_formulas() | usual
+
+
+def paper_formulas() -> dict[str, Function]:
+    return {
         name: _formula(member)
         for module in (covering, generalization, neighbors, spheres)
         for name, member in vars(module).items()
         if inspect.isfunction(member) and not name.startswith("_")
     }
-    return formulas | {name: Function(build, ("x",), (False,)) for name, build in _USUAL.items()}
 
 
 def listed(entries: Sequence[Term]) -> Vector:

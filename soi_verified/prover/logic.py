@@ -6,7 +6,7 @@ from functools import lru_cache
 from soi_verified.kernel import rules
 from soi_verified.kernel.rules import NotProved
 from soi_verified.kernel.syntax import all_of, between
-from soi_verified.kernel.terms import BINDERS, INT, Operand, Term, body_at, fresh
+from soi_verified.kernel.terms import BINDERS, INT, POINT, Operand, Term, body_at, fresh
 from soi_verified.kernel.theorem import Theorem
 
 # Far above what any routine step takes, so that a busy machine changes no verdict.
@@ -34,7 +34,15 @@ def derive(
     if goal.op == "and" and len(goal.args) != 1:
         proved = (derive(part, *facts, context=context, seconds=seconds) for part in goal.args)
         return rules.conjoin(*proved)
-    return decide(goal, _gather(goal, facts, context), seconds)
+    near = _gather(goal, facts, context)
+    try:
+        return decide(goal, near, seconds)
+    except NotProved as failure:
+        # Few facts keep a leaf easy, so those that are only related to them come second.
+        related = _gather(goal, (*facts, *near), context)
+        if failure.status != "sat" or len(related) == len(near):
+            raise
+    return decide(goal, related, seconds)
 
 
 def decide(goal: Term, facts: Sequence[Theorem] = (), seconds: float = PATIENCE) -> Theorem:
@@ -139,7 +147,9 @@ def _gather(goal: Term, facts: Sequence[Theorem], context: Sequence[Theorem]) ->
 
 
 def _is_atom(term: Term) -> bool:
-    return term.op in ("symbol", "pi", "log", "exp", *BINDERS)
+    same_point = term.op == "eq" and term.args[0].sort is POINT
+    opaque_power = term.op == "pow" and term.args[1].op != "number"
+    return same_point or opaque_power or term.op in ("symbol", "pi", "log", "exp", *BINDERS)
 
 
 @lru_cache(maxsize=4096)

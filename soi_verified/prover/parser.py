@@ -22,7 +22,7 @@ from soi_verified.kernel.syntax import (
     implies,
 )
 from soi_verified.kernel.terms import BOOL, INT, REAL, Symbol, Term, as_term, bind, fresh, variable
-from soi_verified.ledger.symbolic import Vector
+from soi_verified.prover.symbolic import Vector
 from soi_verified.prover import functions
 from soi_verified.prover.numeric import value
 

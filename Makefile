@@ -1,0 +1,41 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: verify test lint bench mutate clean
+
+verify: $(VENV)/.has-core
+	$(BIN)/soi verify $(ARGS)
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(ARGS)
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	# mypy must see proofs/ under the name that it is installed with.
+	rm -rf build/typing && mkdir -p build/typing
+	cp -R soi_verified build/typing/ && cp -R proofs build/typing/soi_verified/
+	cd build/typing && $(abspath $(BIN))/mypy --strict --config-file $(CURDIR)/pyproject.toml \
+		--cache-dir $(CURDIR)/.mypy_cache soi_verified
+
+bench: $(VENV)/.has-test
+	@for script in benchmarks/*.py; do echo "## $$script"; $(BIN)/python $$script || exit 1; done
+
+mutate: $(VENV)/.has-test
+	$(BIN)/python tools/mutate.py $(ARGS)
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed; try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+EXTRAS_test = [test]
+EXTRAS_lint = [test,lint]
+
+$(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS_$*)'
+	@touch $@

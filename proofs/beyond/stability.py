@@ -1,0 +1,190 @@
+"""How far f moves when the prototypes do."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from soi_verified.proofs.spheres.classifier import radius_positive
+from soi_verified.proofs.spheres.lipschitz import distances_differ
+from soi_verified.proofs.spheres.setting import (
+    CLASSIFIER,
+    PI,
+    TRIANGLE,
+    Prototypes,
+    R_Pi,
+    Side,
+    d,
+    f,
+    i,
+    j,
+    k_neg,
+    k_pos,
+    line,
+    on_the_line,
+    p,
+    q,
+    random_classifier,
+    x,
+)
+
+from soi_verified.formulas import spheres
+from soi_verified.kernel.rules import conjoin
+from soi_verified.kernel.syntax import all_of, between, equal, if_else
+from soi_verified.kernel.terms import INT, POINT, body_at
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.ledger.claim import Claim, Named
+from soi_verified.ledger.example import Example
+from soi_verified.ledger.notation import body_of, function, quantity
+from soi_verified.ledger.proof import Proof
+from soi_verified.ledger.trials import Draw
+from soi_verified.prover.folds import bounds_each, linearity, summed_distance
+from soi_verified.prover.logic import at, over_range
+from soi_verified.prover.symbolic import TERMS
+
+eps = quantity("epsilon", "how far a prototype may move")
+t, t_moved = quantity("t", "the distance to a prototype"), quantity("t'", "that after the move")
+r, r_moved = quantity("r", "its radius"), quantity("r'", "that after the move")
+_after = if_else(r_moved > 0, spheres.influence(TERMS, t_moved, r_moved), 0)
+_change = abs(spheres.influence(TERMS, t, r) - _after)
+
+
+def _random_move(draw: Draw) -> Example:
+    step, distance, radius = draw.up_to(Fraction(1, 4)), draw.between(0, 1), draw.up_to(1)
+    moved = draw.between(max(0, distance - step), distance + step)
+    resized = draw.between(max(0, radius - 2 * step), radius + 2 * step)
+    return Example({eps: step, t: distance, t_moved: moved, r: radius, r_moved: resized})
+
+
+@Claim(
+    id="beyond.influence-stability",
+    where="§2",
+    summary="If a distance moves by ε and the radius r by 2ε, the influence moves by at most 3ε/r. "
+    "A sphere that vanishes has no influence.",
+    given=[
+        t >= 0,
+        t_moved >= 0,
+        r > 0,
+        r_moved >= 0,
+        abs(t - t_moved) <= eps,
+        abs(r - r_moved) <= 2 * eps,
+    ],
+    shows=_change <= 3 * eps / r,
+    example=lambda: Example(
+        {
+            eps: Fraction(1, 10),
+            t: Fraction(7, 10),
+            t_moved: Fraction(4, 5),
+            r: 1,
+            r_moved: Fraction(4, 5),
+        }
+    ),
+    stronger=_change < 3 * eps / r,
+    trials=_random_move,
+)
+def influence_stability(proof: Proof) -> None:
+    before, depth = spheres.influence(TERMS, t, r), spheres.hinge(TERMS, r - t)
+    depth_after = spheres.hinge(TERMS, r_moved - t_moved)
+    cleared = (
+        equal(r * before, depth) & equal(r_moved * _after, depth_after) & between(0, _after, 1)
+    )
+    cleared = proof.have("clear the denominators", cleared)
+    resized = proof.have(
+        "at most 2ε comes from the radius", abs((r - r_moved) * (1 - _after)) <= 2 * eps, cleared
+    )
+    together = proof.have(
+        "and ε from the distance", abs(r * before - r * _after) <= 3 * eps, cleared, resized
+    )
+    proof.have("divide by r", _change <= 3 * eps / r, together)
+
+
+p_moved = function("p_moved", "the positive prototypes after the move", (INT,), POINT)
+q_moved = function("q_moved", "the negative prototypes after the move", (INT,), POINT)
+MOVED = Prototypes("_moved", k_pos, p_moved, k_neg, q_moved)
+_PAIRS = list(zip(PI.sides, MOVED.sides, strict=True))
+NEAR = Named(
+    "each prototype moves by at most ε",
+    all_of(*(old.each(d(old.center(i), new.center(i)) <= eps) for old, new in _PAIRS)),
+)
+_drift = abs(f(x) - MOVED.f(x))
+
+
+def _random_moves(draw: Draw) -> Example:
+    example = random_classifier(draw)
+    plus, minus, distance = example.values[p], example.values[q], example.values[d]
+
+    def nearby(point: Hashable, taken: list[Hashable]) -> Hashable:
+        free = sorted((z for z in example.points if z not in taken), key=partial(distance, point))
+        return draw.one_of(free[:2])
+
+    new_plus = [nearby(point, minus) for point in plus]
+    new_minus = [nearby(point, new_plus) for point in minus]
+    farthest = max(map(distance, plus + minus, new_plus + new_minus))
+    return example.updated({**MOVED.values(new_plus, new_minus, example.source), eps: farthest})
+
+
+def _squeeze() -> Example:
+    """Twenty positive prototypes at one place move away from x, and the negative one follows."""
+    example = on_the_line("1/2 " * 20, "1", x="3/20")
+    moved = MOVED.values(line("11/20") * 20, line("19/20"), "euclidean")
+    caption = (
+        "on the line, 20 positive prototypes go from 1/2 to 11/20, "
+        "and one negative from 1 to 19/20; x = 3/20"
+    )
+    return replace(example.updated({**moved, eps: Fraction(1, 20)}), caption=caption)
+
+
+def _radius_grows_little(
+    proof: Proof, one: Side, other: Side, facing: tuple[Side, Side]
+) -> Theorem:
+    """One radius is at most 2ε above the other, by the prototype that sets the other."""
+    triangle, (near, far) = proof.derive(TRIANGLE), facing
+    detour = at(triangle, one.center(i), other.center(i), near.center(j))
+    detour = conjoin(detour, at(triangle, other.center(i), far.center(j), near.center(j)))
+    path = near.each(one.radius(i) <= d(other.center(i), far.center(j)) + 2 * eps, j)
+    with proof.supposing(between(1, j, near.count)):
+        below = bounds_each(body_of(one.radius(i)))
+        short = proof.derive(body_at(path, j).args[1], detour, below, one.radius(i))
+    least = body_of(other.radius(i))
+    bound = proof.attaining(
+        least, one.radius(i) <= least + 2 * eps, over_range(j, 1, near.count, short)
+    )
+    return proof.derive(one.radius(i) <= other.radius(i) + 2 * eps, bound, other.radius(i))
+
+
+@Claim(
+    id="beyond.stability",
+    where="§2",
+    summary="Moving each prototype by at most ε moves f by at most 3ε·R(Π), everywhere.",
+    given=[*CLASSIFIER, MOVED.valid, NEAR],
+    shows=_drift <= 3 * eps * R_Pi,
+    example=_squeeze,
+    stronger=_drift <= Fraction(14, 5) * eps * R_Pi,
+    trials=_random_moves,
+)
+def stability(proof: Proof) -> None:
+    proof.keep(proof.use(radius_positive))
+    proof.keep(proof.use(radius_positive, MOVED.in_place_of(PI)))
+    totals = []
+    for (old, new), opposite in zip(_PAIRS, reversed(_PAIRS), strict=True):
+        with proof.supposing(between(1, i, old.count)):
+            both_ways = (
+                _radius_grows_little(proof, old, new, opposite),
+                _radius_grows_little(proof, new, old, opposite[::-1]),
+            )
+            radii = abs(old.radius(i) - new.radius(i)) <= 2 * eps
+            radii = proof.have("the radius moves by at most 2ε", radii, *both_ways)
+            triangle = distances_differ(proof, old.center(i), new.center(i))
+            values = {
+                t: d(x, old.center(i)),
+                t_moved: d(x, new.center(i)),
+                r: old.radius(i),
+                r_moved: new.radius(i),
+            }
+            bound = proof.use(influence_stability, values, radii, triangle)
+            term = proof.derive(
+                abs(old.influence(x) - new.influence(x)) <= 3 * eps / old.radius(i), bound
+            )
+        total = proof.then("add them up", summed_distance(over_range(i, 1, old.count, term)))
+        totals += [total, linearity(total.conclusion.args[1])]
+    proof.have("add the two labels' totals", _drift <= 3 * eps * R_Pi, *totals, f, MOVED.f, R_Pi)

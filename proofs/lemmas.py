@@ -1,0 +1,50 @@
+"""Small facts about real numbers that several proofs share."""
+
+from soi_verified.kernel.syntax import all_of, for_each, implies, log
+from soi_verified.kernel.terms import INT, Term, body_at, fresh
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.exp_log import log_monotone, log_one, log_power
+from soi_verified.prover.folds import linearity, termwise
+from soi_verified.prover.lemma import follows, lemma
+from soi_verified.prover.logic import derive
+
+
+@lemma
+def scaled(factor: Term, smaller: Term, larger: Term) -> Theorem:
+    """An inequality may be multiplied by a factor that is not negative."""
+    return follows(
+        implies((factor >= 0) & (smaller <= larger), factor * smaller <= factor * larger)
+    )
+
+
+@lemma
+def log_grows(smaller: Term, larger: Term) -> Theorem:
+    goal = implies((smaller > 0) & (smaller <= larger), log(smaller) <= log(larger))
+    return follows(goal, log_monotone(smaller, larger))
+
+
+@lemma
+def log_not_negative(value: Term) -> Theorem:
+    return follows(implies(value >= 1, log(value) >= 0), log_grows(1, value), log_one())
+
+
+@lemma
+def power_monotone(smaller: Term, larger: Term, exponent: Term) -> Theorem:
+    low, high = smaller**exponent, larger**exponent
+    logs = log_power(smaller, exponent), log_power(larger, exponent), log_grows(smaller, larger)
+    goal = implies(all_of(smaller > 0, smaller <= larger, exponent >= 0), low <= high)
+    return follows(goal, *logs, log_monotone(low, high))
+
+
+@lemma
+def weighted(share: Term, a: Term, b: Term, c: Term, d: Term) -> Theorem:
+    """Two inequalities may be averaged."""
+    mixed = share * a + (1 - share) * c <= share * b + (1 - share) * d
+    return follows(implies(all_of(share >= 0, share <= 1, a <= b, c <= d), mixed))
+
+
+def sum_of_squares(total: Term) -> Theorem:
+    """⊢ the sum is not negative, where each term is a square."""
+    index = fresh("i", INT)
+    compared = termwise(derive(for_each(index, *total.args[:2], body_at(total, index) >= 0)))
+    return derive(total >= 0, compared, linearity(compared.conclusion.args[0]))

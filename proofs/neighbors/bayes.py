@@ -1,0 +1,158 @@
+"""§1: the Bayes risk, and Cover and Hart's bound."""
+
+from soi_verified.proofs.lemmas import sum_of_squares
+from soi_verified.proofs.neighbors.setting import (
+    POINT,
+    PROBLEM,
+    a,
+    b,
+    bayes,
+    bayes_x,
+    c,
+    i,
+    integral,
+    integrated,
+    m,
+    minor,
+    multiplied_out,
+    random_problem,
+    risk,
+    risk_x,
+    row,
+    two_points,
+    variance_x,
+    x,
+)
+
+from soi_verified.formulas import neighbors
+from soi_verified.kernel.rules import discharge
+from soi_verified.kernel.syntax import all_of, between, equal, for_each, implies
+from soi_verified.kernel.terms import body_at
+from soi_verified.ledger.claim import Claim
+from soi_verified.ledger.notation import body_of
+from soi_verified.ledger.proof import Proof
+from soi_verified.prover.folds import bounds_each, split_off, summed, term_at_most_sum
+from soi_verified.prover.symbolic import TERMS
+
+_minor_a, _minor_b = TERMS.sum(minor(a)), TERMS.sum(minor(b))
+
+
+@Claim(
+    id="neighbors.minor-classes",
+    where="eq. (6)",
+    summary="P*(x) is 1 − a_m, which is what the minor classes share.",
+    given=[*PROBLEM, POINT],
+    shows=all_of(
+        equal(bayes_x, 1 - a(x, m(x))), equal(_minor_a, bayes_x), equal(_minor_b, 1 - b(x, m(x)))
+    ),
+    example=lambda: two_points("1 0", "3/4 1/4"),
+    stronger=equal(_minor_b, bayes_x),
+    trials=random_problem,
+)
+def minor_classes(proof: Proof) -> None:
+    best = TERMS.greatest(row(a))
+    facts = bounds_each(best), proof.attaining(best, best <= a(x, m(x))), bayes_x
+    top = proof.have("the Bayes class is the most likely", equal(bayes_x, 1 - a(x, m(x))), *facts)
+    proof.have("split it off", equal(_minor_a, bayes_x), top, split_off(TERMS.sum(row(a)), m(x)))
+    proof.have(
+        "likewise for b", equal(_minor_b, 1 - b(x, m(x))), split_off(TERMS.sum(row(b)), m(x))
+    )
+
+
+@Claim(
+    id="neighbors.bayes-range",
+    where="§3",
+    summary="The Bayes risk lies in [0, (c − 1)/c], at a point and overall.",
+    given=[*PROBLEM, POINT],
+    shows=between(0, bayes_x, (c - 1) / c) & between(0, bayes, (c - 1) / c),
+    example=lambda: two_points("1 0 0", "1/3 1/3 1/3"),
+    stronger=bayes_x < (c - 1) / c,
+    trials=random_problem,
+)
+def bayes_range(proof: Proof) -> None:
+    top = proof.use(minor_classes)
+    one = proof.detach(term_at_most_sum(TERMS.sum(row(a)), m(x)))
+    low = proof.have("one probability is at most 1", bayes_x >= 0, top, one)
+    each = proof.derive(for_each(i, 1, c, a(x, i) <= a(x, m(x))))
+    high = proof.have("the largest is at least 1/c", bayes_x <= (c - 1) / c, top, summed(each))
+    totals = integrated(proof, low), integrated(proof, high)
+    proof.have("integrate", between(0, bayes, (c - 1) / c), *totals, bayes)
+
+
+@Claim(
+    id="neighbors.lower",
+    where="Thms 1–3",
+    summary="The rule's risk is at least the Bayes risk, at a point and overall.",
+    given=[*PROBLEM, POINT],
+    shows=(bayes_x <= risk_x) & (bayes <= risk),
+    example=lambda: two_points("1 0", "3/4 1/4"),
+    stronger=bayes < risk,
+    trials=random_problem,
+)
+def lower(proof: Proof) -> None:
+    each = proof.have(
+        "no class beats the Bayes class",
+        for_each(i, 1, c, a(x, i) * b(x, i) <= a(x, m(x)) * b(x, i)),
+    )
+    local = proof.have("add up", bayes_x <= risk_x, summed(each), proof.use(minor_classes), risk_x)
+    proof.have("integrate", bayes <= risk, integrated(proof, local), bayes, risk)
+
+
+asymptotic_x = neighbors.local_risk(TERMS, row(a), row(a))
+cover_hart_x = neighbors.cover_hart(c, bayes_x)
+_level = for_each(i, 1, c - 1, equal(minor(a).at(i), neighbors.mean(TERMS, minor(a))))
+
+
+@Claim(
+    id="neighbors.cover-hart",
+    where="§1",
+    summary="With an infinite sample the risk 1 − a·a is at most 2P* − βP*², with equality where "
+    "the minor classes are level.",
+    given=[*PROBLEM, POINT],
+    shows=all_of(
+        equal(asymptotic_x, cover_hart_x - variance_x),
+        asymptotic_x <= cover_hart_x,
+        implies(_level, equal(asymptotic_x, cover_hart_x)),
+    ),
+    example=lambda: two_points("1 0 0", "1/2 1/4 1/4"),
+    stronger=asymptotic_x < cover_hart_x,
+    trials=random_problem,
+)
+def cover_hart(proof: Proof) -> None:
+    spread, squares = body_of(variance_x), neighbors.dot(TERMS, minor(a), minor(a))
+    shares = proof.use(minor_classes)
+    expanded = equal(variance_x, squares - bayes_x**2 / (c - 1))
+    expanded = proof.have("multiply out V", expanded, multiplied_out(spread), shares, variance_x)
+    facts = expanded, shares, split_off(neighbors.dot(TERMS, row(a), row(a)), m(x))
+    exact = proof.have(
+        "split off the Bayes class", equal(asymptotic_x, cover_hart_x - variance_x), *facts
+    )
+    positive = proof.have(
+        "V is a sum of squares", variance_x >= 0, sum_of_squares(spread), variance_x
+    )
+    proof.have("drop it", asymptotic_x <= cover_hart_x, exact, positive)
+    with proof.supposing(_level):
+        flat = proof.derive(for_each(i, 1, c - 1, body_at(spread, i) <= 0))
+        flat = proof.have("then V is 0", variance_x <= 0, summed(flat), variance_x)
+        flat = proof.derive(equal(asymptotic_x, cover_hart_x), flat, exact, positive)
+    proof.then("which gives equality", discharge(_level, flat))
+
+
+@Claim(
+    id="neighbors.jensen",
+    where="§3",
+    summary="The integral of 2P*(x) − βP*(x)² is at most 2P* − βP*².",
+    given=PROBLEM,
+    shows=integral(cover_hart_x) <= neighbors.cover_hart(c, bayes),
+    example=lambda: two_points("1/4 3/4", "3/4 1/4"),
+    stronger=integral(cover_hart_x) < neighbors.cover_hart(c, bayes),
+    trials=random_problem,
+)
+def jensen(proof: Proof) -> None:
+    second_moment = integral(bayes_x**2)
+    with proof.supposing(POINT):
+        total = integrated(proof, proof.have("a square", (bayes_x - bayes) ** 2 >= 0))
+    facts = total, multiplied_out(second_moment), bayes
+    spread = proof.have("the variance of P*(x) is not negative", bayes**2 <= second_moment, *facts)
+    facts = spread, multiplied_out(integral(cover_hart_x), second_moment, body_of(bayes)), bayes
+    proof.have("multiply out", integral(cover_hart_x) <= neighbors.cover_hart(c, bayes), *facts)

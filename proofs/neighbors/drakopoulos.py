@@ -1,0 +1,239 @@
+"""§2: the two theorems of Drakopoulos that the paper restates."""
+
+from soi_verified.proofs.lemmas import sum_of_squares
+from soi_verified.proofs.neighbors.bayes import (
+    asymptotic_x,
+    cover_hart,
+    cover_hart_x,
+    minor_classes,
+)
+from soi_verified.proofs.neighbors.decomposition import EXACT_RISK, decomposition
+from soi_verified.proofs.neighbors.main import integrate_bound, tight_example
+from soi_verified.proofs.neighbors.setting import (
+    H_PRIME,
+    POINT,
+    PROBLEM,
+    H,
+    a,
+    allowance_x,
+    b,
+    bayes,
+    bayes_x,
+    c,
+    class_deviation,
+    covariance_x,
+    delta,
+    everywhere,
+    headroom_x,
+    i,
+    largest,
+    largest_x,
+    m,
+    minor,
+    multiplied_out,
+    norm,
+    norm_x,
+    over_points,
+    overall,
+    random_problem,
+    risk,
+    risk_x,
+    row,
+    shift,
+    two_points,
+    x,
+)
+
+from soi_verified.formulas import neighbors
+from soi_verified.kernel.rules import generalize
+from soi_verified.kernel.syntax import all_of, between, equal, for_each, if_else, implies, sqrt
+from soi_verified.kernel.terms import INT, Term, body_at
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.ledger.claim import Claim, Finding, Kind, Named
+from soi_verified.ledger.notation import body_of, define, function
+from soi_verified.ledger.proof import Proof
+from soi_verified.prover.folds import bounds_each, split_off, summed, termwise
+from soi_verified.prover.lemma import follows, lemma
+from soi_verified.prover.logic import at
+from soi_verified.prover.symbolic import TERMS, Vector
+
+
+@Claim(
+    id="neighbors.drakopoulos-max",
+    where="Thm 1, eq. (1)",
+    summary="Under (H), the penalty max δᵢ is enough, at a point and for every finitely "
+    "supported distribution.",
+    given=[*PROBLEM, POINT, H],
+    shows=(risk_x <= neighbors.max_bound(c, bayes_x, largest_x))
+    & (risk <= neighbors.max_bound(c, bayes, largest)),
+    example=tight_example,
+    stronger=risk < neighbors.max_bound(c, bayes, largest),
+    trials=random_problem,
+)
+def by_maximum(proof: Proof) -> None:
+    each = for_each(i, 1, c, a(x, i) * a(x, i) - a(x, i) * b(x, i) <= largest_x * a(x, i))
+    each = proof.have("by (H)", each, bounds_each(body_of(largest_x)), largest_x)
+    close = proof.have("add up", risk_x <= asymptotic_x + largest_x, summed(each), risk_x)
+    limit = proof.derive(asymptotic_x <= cover_hart_x, proof.use(cover_hart))
+    local = proof.have(
+        "the bound at a point", risk_x <= neighbors.max_bound(c, bayes_x, largest_x), close, limit
+    )
+    facts = local, bounds_each(body_of(largest)), largest
+    uniform = proof.have(
+        "take the supremum", risk_x <= neighbors.max_bound(c, bayes_x, largest), *facts
+    )
+    integrate_bound(proof, uniform, neighbors.max_bound(c, bayes, largest))
+
+
+def _gap(first: Term, second: Term) -> Term:
+    return first - second
+
+
+_gaps, _minor_gaps = TERMS.map(_gap, row(a), row(b)), TERMS.map(_gap, minor(a), minor(b))
+squared_gap = neighbors.dot(TERMS, _gaps, _gaps)
+minor_squared_gap = neighbors.dot(TERMS, _minor_gaps, _minor_gaps)
+
+
+@Claim(
+    id="neighbors.covariance-floor",
+    where="Thm 2",
+    summary="On the minor classes, −Cov(a, b) ≤ V(a − b)/4; and |a − b|² = β(b_m − a_m)² + V(a − "
+    "b).",
+    given=[*PROBLEM, POINT],
+    shows=all_of(
+        -covariance_x <= allowance_x,
+        allowance_x >= 0,
+        equal(minor_squared_gap, shift**2 / (c - 1) + 4 * allowance_x),
+        equal(squared_gap, neighbors.beta(c) * shift**2 + 4 * allowance_x),
+    ),
+    example=lambda: two_points("3/5 0 2/5", "3/5 2/5 0"),
+    stronger=-covariance_x < allowance_x,
+    trials=random_problem,
+)
+def covariance_floor(proof: Proof) -> None:
+    shares, spread = proof.use(minor_classes), neighbors.variance(TERMS, _minor_gaps)
+    means = [neighbors.mean(TERMS, vector) for vector in (minor(a), minor(b), _minor_gaps)]
+    linear = proof.have(
+        "the mean is linear", equal(means[2], means[0] - means[1]), multiplied_out(means[2])
+    )
+    each = for_each(i, 1, c - 1, -body_at(body_of(covariance_x), i) <= body_at(spread, i) / 4)
+    each = proof.have("4uv ≥ −(u − v)²", each, linear)
+    sums = multiplied_out(body_of(covariance_x), spread)
+    proof.have(
+        "add up", -covariance_x <= allowance_x, summed(each), sums, covariance_x, allowance_x
+    )
+    proof.have("V is a sum of squares", allowance_x >= 0, sum_of_squares(spread), allowance_x)
+    facts = multiplied_out(spread, minor_squared_gap, means[2]), shares, allowance_x
+    minors = proof.have(
+        "multiply out V", equal(minor_squared_gap, shift**2 / (c - 1) + 4 * allowance_x), *facts
+    )
+    whole = equal(squared_gap, neighbors.beta(c) * shift**2 + 4 * allowance_x)
+    proof.have("add the Bayes class", whole, minors, split_off(squared_gap, m(x)))
+
+
+@lemma
+def parabola(z: Term, rest: Term, length: Term, slope: Term) -> Theorem:
+    """z·slope + (length² − z²)/4 rises until z = 2·slope."""
+    given = all_of(z**2 + 4 * rest <= length**2, rest >= 0, between(0, length, 2 * slope))
+    return follows(implies(given, z * slope + rest <= length * slope))
+
+
+root = sqrt(1 / neighbors.beta(c))
+
+
+def keep_norms_defined(proof: Proof) -> None:
+    proof.keep(generalize(x, sum_of_squares(body_of(norm_x).args[0])))
+    proof.keep(sum_of_squares(body_of(norm).args[0]))
+
+
+def gap_within_norms(proof: Proof) -> Theorem:
+    """|a − b| ≤ L′(x) ≤ L, where the first is a norm."""
+    squares = [body_of(each).args[0] for each in (norm_x, norm)]
+    by_h = proof.derive(for_each(i, 1, c, body_at(squared_gap, i) <= body_at(squares[0], i)))
+    below = generalize(i, at(bounds_each(body_of(class_deviation(i))), x))
+    below = proof.derive(
+        for_each(i, 1, c, body_at(squares[0], i) <= body_at(squares[1], i)), below, class_deviation
+    )
+    within = (squared_gap <= norm_x**2) & between(0, norm_x, norm)
+    return proof.have("by (H)", within, termwise(by_h), termwise(below), norm_x, norm)
+
+
+@Claim(
+    id="neighbors.drakopoulos-norm",
+    where="Thm 2",
+    summary="Under (H′), the penalty L√((c − 1)/c)(1 − βP*) is enough, with L′(x) at a point, and "
+    "with the suprema over X for every finitely supported distribution.",
+    given=[*PROBLEM, POINT, H, H_PRIME],
+    shows=all_of(
+        risk_x <= neighbors.norm_bound(TERMS, c, bayes_x, norm_x),
+        risk_x <= neighbors.norm_bound(TERMS, c, bayes_x, norm),
+        risk <= neighbors.norm_bound(TERMS, c, bayes, norm),
+    ),
+    example=tight_example,
+    stronger=risk < neighbors.norm_bound(TERMS, c, bayes, norm),
+    trials=lambda draw: random_problem(draw, "H'"),
+)
+def by_norm(proof: Proof) -> None:
+    keep_norms_defined(proof)
+    exact, floor = proof.derive(EXACT_RISK, proof.use(decomposition)), proof.use(covariance_floor)
+    within = gap_within_norms(proof)
+    scaled_shift, slope = -shift / root, root * headroom_x
+    budget = proof.have(
+        "the two parts share the norm",
+        scaled_shift**2 + 4 * allowance_x <= norm_x**2,
+        floor,
+        within,
+    )
+    limit = proof.have("by (H′)", between(0, norm_x, norm) & (norm <= 2 * slope), within)
+    facts = (
+        parabola(scaled_shift, allowance_x, norm_x, slope),
+        budget,
+        limit,
+        proof.derive(allowance_x >= 0, floor),
+    )
+    best = proof.have(
+        "the Bayes class is the worst place for it",
+        scaled_shift * slope + allowance_x <= norm_x * slope,
+        *facts,
+    )
+    facts = exact, best, proof.derive(-covariance_x <= allowance_x, floor)
+    local = proof.have(
+        "the bound with L′(x)", risk_x <= neighbors.norm_bound(TERMS, c, bayes_x, norm_x), *facts
+    )
+    uniform = proof.have(
+        "and with L", risk_x <= neighbors.norm_bound(TERMS, c, bayes_x, norm), local, limit
+    )
+    integrate_bound(proof, uniform, neighbors.norm_bound(TERMS, c, bayes, norm))
+
+
+nearest = function("s", "each point's nearest sample point", (INT,), INT)
+_on_sample = over_points(if_else(equal(nearest(x), x), delta(x, i), 0))
+_sample_deviation = define("delta_S", "sup δᵢ over S", [i], TERMS.greatest(_on_sample))
+_sample_norm = overall(
+    "L_S",
+    "L with the suprema over S",
+    neighbors.deviation_norm(TERMS, Vector(c, _sample_deviation)),
+)
+
+norm_over_sample = Claim(
+    id="neighbors.drakopoulos-norm-over-sample",
+    where="Thm 2",
+    summary="Thm 2 holds with the suprema in L taken over the sample S.",
+    given=[
+        *(*PROBLEM, H, everywhere(for_each(i, 1, c, equal(b(x, i), a(nearest(x), i))))),
+        Named(
+            "(H′), with the suprema over S",
+            everywhere(_sample_norm <= neighbors.norm_limit(TERMS, c, bayes_x)),
+        ),
+    ],
+    shows=risk <= neighbors.norm_bound(TERMS, c, bayes, _sample_norm),
+    example=lambda: two_points("1 0", "0 1").updated({nearest: [1, 1]}),
+    finding=Finding(
+        Kind.STATEMENT,
+        "In the text examined, the supremum in (H′) and in L runs over x in S. A sample point is "
+        "its own neighbour, so that L is always 0, and the theorem would have no penalty at all. "
+        "It "
+        "looks like a misprint for x in X, with which the theorem holds.",
+        ["neighbors.drakopoulos-norm"],
+    ),
+)

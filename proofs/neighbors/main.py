@@ -1,0 +1,243 @@
+"""§3: Thm 3 and Cor 4."""
+
+from dataclasses import replace
+
+from soi_verified.proofs.neighbors.bayes import bayes_range, cover_hart_x, jensen, lower
+from soi_verified.proofs.neighbors.decomposition import EXACT_RISK, decomposition
+from soi_verified.proofs.neighbors.setting import (
+    H_STAR,
+    POINT,
+    PROBLEM,
+    H,
+    a,
+    b,
+    bayes,
+    bayes_deviation,
+    bayes_x,
+    c,
+    covariance_x,
+    delta,
+    everywhere,
+    for_all_points,
+    from_oracle,
+    headroom_x,
+    integral,
+    integrated,
+    largest,
+    largest_x,
+    m,
+    multiplied_out,
+    overall,
+    random_problem,
+    risk,
+    risk_x,
+    shift,
+    two_points,
+    w,
+    x,
+)
+
+from soi_verified.formulas import neighbors
+from soi_verified.kernel.rules import generalize
+from soi_verified.kernel.syntax import all_of, between, equal
+from soi_verified.kernel.terms import INT, Term
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.ledger.claim import Claim, Finding, Kind, Named
+from soi_verified.ledger.example import Example
+from soi_verified.ledger.notation import body_of, function
+from soi_verified.ledger.proof import Proof
+from soi_verified.oracle.problem import FiniteProblem
+from soi_verified.prover.folds import bounds_each, single, summed
+from soi_verified.prover.logic import at, subterms
+from soi_verified.prover.symbolic import TERMS
+
+main_bound = neighbors.main_bound(c, bayes, bayes_deviation)
+
+
+def integrate_bound(proof: Proof, local: Theorem, bound: Term, *integrals: Term) -> Theorem:
+    """Bound P_S, from a bound on P_S(x) that is 2P*(x) − βP*(x)² plus linear terms."""
+    sums = multiplied_out(integral(cover_hart_x), *integrals)
+    facts = integrated(proof, local), proof.use(jensen), sums, bayes, risk
+    return proof.have("integrate", risk <= bound, *facts)
+
+
+def at_some_point(proof: Proof, theorem: Theorem) -> Theorem:
+    """Drop the supposition on x from a theorem that does not speak of x."""
+    return proof.derive(theorem.conclusion, at(for_all_points(theorem), 1))
+
+
+def example_with_opposed_minors() -> Example:
+    return two_points("3/5 0 2/5", "3/5 2/5 0", mass_of_s="1/4", delta_at_x="1/100 2/5 2/5")
+
+
+def tight_example() -> Example:
+    return two_points("1 0", "0 1", mass_of_s="0")
+
+
+@Claim(
+    id="neighbors.main-with-covariance",
+    where="Thm 3",
+    summary="Under (H) alone, Thm 3's bound holds with the integral of Cov subtracted.",
+    given=[*PROBLEM, H],
+    shows=risk <= main_bound - integral(covariance_x),
+    example=tight_example,
+    stronger=risk < main_bound - integral(covariance_x),
+    trials=random_problem,
+)
+def with_covariance(proof: Proof) -> None:
+    with proof.supposing(POINT):
+        exact = proof.derive(EXACT_RISK, proof.use(decomposition))
+        room = proof.have("the Bayes risk is in range", headroom_x >= 0, proof.use(bayes_range))
+        facts = bounds_each(body_of(bayes_deviation)), bayes_deviation
+        small = proof.have("by (H)", -shift <= bayes_deviation, *facts)
+        local = risk_x <= neighbors.main_bound(c, bayes_x, bayes_deviation) - covariance_x
+        local = proof.have("the bound at a point", local, exact, room, small)
+        total = integrate_bound(
+            proof, local, main_bound - integral(covariance_x), integral(covariance_x)
+        )
+    proof.then("which does not depend on x", at_some_point(proof, total))
+
+
+@Claim(
+    id="neighbors.main",
+    where="Thm 3",
+    summary="Under (H) and (H*), P* ≤ P_S ≤ 2P* − βP*² + sup δ_m·(1 − βP*), for every c and every "
+    "finitely supported distribution.",
+    given=[*PROBLEM, H, H_STAR],
+    shows=between(bayes, risk, main_bound),
+    example=tight_example,
+    stronger=risk < main_bound,
+    trials=lambda draw: random_problem(draw, "H*"),
+)
+def main(proof: Proof) -> None:
+    proof.use(lower, {x: 1})
+    proof.have("by (H*)", risk <= main_bound, proof.use(with_covariance))
+
+
+without_covariance = Claim(
+    id="neighbors.main-without-covariance",
+    where="Thm 3",
+    summary="Thm 3 holds without (H*).",
+    given=[*PROBLEM, H],
+    shows=risk <= main_bound,
+    example=example_with_opposed_minors,
+    finding=Finding(
+        Kind.HYPOTHESIS,
+        "The authors assume (H*), and with three or more classes it cannot be dropped. Check it, "
+        "or "
+        "add the term that makes the bound hold without it.",
+        ["neighbors.main", "beyond.unconditional"],
+    ),
+)
+
+label = function("y", "the label stored with each point's nearest sample point", (INT,), INT)
+labelled_risk = overall(
+    "P_fixed", "the risk with the labels as stored", integral(1 - a(x, label(x)))
+)
+
+
+def _unlucky_label() -> Example:
+    problem = FiniteProblem([0], [1], [["3/4", "1/4"]], [0], labels=[1])
+    example = from_oracle(problem, 0).updated({label: [2], labelled_risk: problem.labelled_risk})
+    return replace(example, caption="one point, with a = (3/4, 1/4), stored with label 2")
+
+
+fixed_labels = Claim(
+    id="neighbors.main-fixed-labels",
+    where="abstract, §4",
+    summary="Thm 3 holds for one sample with its labels fixed too.",
+    given=[
+        *PROBLEM,
+        H,
+        H_STAR,
+        Named(
+            "each stored label can occur",
+            everywhere(between(1, label(x), c) & (b(x, label(x)) > 0)),
+        ),
+    ],
+    shows=labelled_risk <= main_bound,
+    example=_unlucky_label,
+    finding=Finding(
+        Kind.READING,
+        "The paper speaks of a fixed sample. Eq. (5) fixes only its positions, and averages over "
+        "its labels. The theorem does not bound the error of the one labelled sample that you "
+        "hold.",
+        ["neighbors.main"],
+    ),
+)
+
+
+@Claim(
+    id="neighbors.main-below-max",
+    where="§1, §3",
+    summary="Thm 3's bound is at most eq. (1)'s.",
+    given=[*PROBLEM, H],
+    shows=main_bound <= neighbors.max_bound(c, bayes, largest),
+    example=tight_example,
+    stronger=main_bound < neighbors.max_bound(c, bayes, largest),
+    trials=random_problem,
+)
+def below_max(proof: Proof) -> None:
+    worst = body_of(bayes_deviation)
+    each = generalize(x, bounds_each(body_of(largest_x)))
+    each = proof.have(
+        "δ_m is one of the δᵢ",
+        everywhere(between(0, delta(x, m(x)), largest_x)),
+        each,
+        largest_x.data,
+    )
+    top = everywhere(largest_x <= largest)
+    top = proof.derive(top, bounds_each(body_of(largest)), largest)
+    both = proof.derive(everywhere(between(0, delta(x, m(x)), largest)), each, top)
+    sup = proof.have(
+        "take suprema",
+        between(0, bayes_deviation, largest),
+        proof.attaining(worst, between(0, worst, largest), both),
+        bayes_deviation,
+    )
+    proof.have(
+        "1 − βP* is at most 1",
+        main_bound <= neighbors.max_bound(c, bayes, largest),
+        sup,
+        proof.use(bayes_range, {x: 1}),
+    )
+
+
+two_class_bound = neighbors.two_class_bound(TERMS, bayes, bayes_deviation)
+
+
+def vanishes_for_two_classes(proof: Proof, value: Term) -> Theorem:
+    """With one minor class, a covariance is 0 at each point, and so is its integral."""
+    with proof.supposing(POINT):
+        outer = [part for part in subterms(body_of(value)) if part.op == "sum"]
+        terms = [single(total) for total in outer]
+        means = [
+            single(part) for term in terms for part in subterms(term.conclusion) if part.op == "sum"
+        ]
+        zero = proof.have("one value equals its own mean", equal(value, 0), value, *terms, *means)
+        weighted = proof.derive(equal(w(x) * value, 0), zero)
+    proof.then("at every point", for_all_points(zero))
+    return proof.have("integrate", equal(integral(value), 0), summed(for_all_points(weighted)))
+
+
+@Claim(
+    id="neighbors.two-classes",
+    where="Cor 4",
+    summary="With two classes Cov is 0, so the bound holds under (H) alone; it is at most eq. "
+    "(1)'s.",
+    given=[*PROBLEM, H, equal(c, 2)],
+    shows=all_of(
+        everywhere(equal(covariance_x, 0)),
+        between(bayes, risk, two_class_bound),
+        two_class_bound <= neighbors.max_bound(c, bayes, largest),
+    ),
+    example=tight_example,
+    stronger=risk < two_class_bound,
+    trials=lambda draw: random_problem(draw, classes=2),
+)
+def two_classes(proof: Proof) -> None:
+    bound = proof.use(main, {}, vanishes_for_two_classes(proof, covariance_x))
+    proof.have("put c = 2", risk <= two_class_bound, bound)
+    proof.have(
+        "likewise", two_class_bound <= neighbors.max_bound(c, bayes, largest), proof.use(below_max)
+    )

@@ -1,0 +1,185 @@
+"""The notation of §2 and §3, for c ≥ 2 classes and a distribution on n points.
+
+b(x) may be any distribution over the classes, so the claims cover every metric, sample and rule
+for ties. Likewise δ may be any bound on |a − b|.
+"""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, Literal
+
+from soi_verified.proofs.lemmas import scaled
+
+from soi_verified.formulas import neighbors
+from soi_verified.kernel.rules import conjoin
+from soi_verified.kernel.syntax import between, equal, for_each
+from soi_verified.kernel.terms import INT, Symbol, Term, substitute, variable
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.ledger.claim import Named
+from soi_verified.ledger.example import Example, number_text
+from soi_verified.ledger.notation import body_of, define, function, quantity
+from soi_verified.ledger.proof import Proof
+from soi_verified.ledger.trials import Draw
+from soi_verified.oracle.problem import FiniteProblem
+from soi_verified.prover.folds import linearity, skipping, summed
+from soi_verified.prover.logic import over_range, subterms
+from soi_verified.prover.symbolic import TERMS, Vector
+from soi_verified.testing.strategies import classification_problems
+
+c = quantity("c", "the number of classes", INT)
+n = quantity("n", "the number of points that the distribution is on", INT)
+x, i = quantity("x", "one of the points", INT), variable("i", INT)
+w = function("w", "the points' masses", (INT,))
+a = function("a", "the class probabilities at each point", (INT, INT))
+b = function("b", "those at its nearest sample point", (INT, INT))
+m = function("m", "the Bayes class of each point", (INT,), INT)
+delta = function("delta", "the bounds on the deviations", (INT, INT))
+
+
+def row(table: Symbol) -> Vector:
+    return Vector(c, lambda index: table(x, index))
+
+
+def minor(table: Symbol) -> Vector:
+    """The row without the Bayes class."""
+    return Vector(c - 1, lambda index: table(x, skipping(index, m(x))))
+
+
+def over_points(value: Term) -> Vector:
+    return Vector(n, lambda point: substitute(value, {x: point}))
+
+
+def integral(value: Term) -> Term:
+    return neighbors.expectation(TERMS, Vector(n, w), over_points(value))
+
+
+def everywhere(formula: Term) -> Term:
+    return for_each(x, 1, n, formula)
+
+
+def at_point(name: str, meaning: str, value: Term) -> Term:
+    return define(name, meaning, [x], value)(x)
+
+
+def overall(name: str, meaning: str, value: Term) -> Term:
+    return define(name, meaning, [], value)()
+
+
+bayes_x = at_point(
+    "p_Bayes", "P*(x), the Bayes risk at a point", neighbors.local_bayes_risk(TERMS, row(a))
+)
+risk_x = at_point(
+    "p_S", "P_S(x), the rule's risk at a point", neighbors.local_risk(TERMS, row(a), row(b))
+)
+covariance_x = at_point(
+    "Cov", "Cov(a, b) on the minor classes", neighbors.covariance(TERMS, minor(a), minor(b))
+)
+variance_x = at_point("V", "V(a) on the minor classes", neighbors.variance(TERMS, minor(a)))
+allowance_x = at_point(
+    "W",
+    "V(a − b)/4 on the minor classes",
+    neighbors.covariance_allowance(TERMS, minor(a), minor(b)),
+)
+largest_x = at_point("delta_max", "max δᵢ(x)", TERMS.greatest(row(delta)))
+norm_x = at_point("L'", "the norm of δ(x)", neighbors.deviation_norm(TERMS, row(delta)))
+
+bayes = overall("P_Bayes", "P*, the Bayes risk", integral(bayes_x))
+risk = overall("P_S", "the rule's risk, with the sample's labels averaged over", integral(risk_x))
+bayes_deviation = overall(
+    "D", "sup δ_m, for the Bayes class", TERMS.greatest(over_points(delta(x, m(x))))
+)
+largest = overall("D_max", "sup max δᵢ", TERMS.greatest(over_points(largest_x)))
+class_deviation = define(
+    "delta_sup", "sup δᵢ over X", [i], TERMS.greatest(over_points(delta(x, i)))
+)
+norm = overall(
+    "L", "the norm of the suprema", neighbors.deviation_norm(TERMS, Vector(c, class_deviation))
+)
+
+shift = b(x, m(x)) - a(x, m(x))
+headroom_x = neighbors.headroom(c, bayes_x)
+
+
+def _distribution(vector: Vector) -> Term:
+    return for_each(i, 1, vector.length, vector.at(i) >= 0) & equal(TERMS.sum(vector), 1)
+
+
+PROBLEM = (
+    c >= 2,
+    Named(
+        "the masses are a distribution on finitely many points",
+        (n >= 1) & _distribution(Vector(n, w)),
+    ),
+    Named(
+        "a(x) and b(x) are distributions", everywhere(_distribution(row(a)) & _distribution(row(b)))
+    ),
+    Named(
+        "m(x) is a most likely class",
+        everywhere(between(1, m(x), c) & for_each(i, 1, c, a(x, i) <= a(x, m(x)))),
+    ),
+)
+POINT = between(1, x, n)
+H = Named("(H)", everywhere(for_each(i, 1, c, abs(a(x, i) - b(x, i)) <= delta(x, i))))
+H_PRIME = Named(
+    "(H′), with the suprema over X", everywhere(norm <= neighbors.norm_limit(TERMS, c, bayes_x))
+)
+H_STAR = Named("(H*)", integral(covariance_x) >= 0)
+
+
+def multiplied_out(*terms: Term) -> Theorem:
+    """Linearity, for each outermost sum in these terms."""
+    return conjoin(*(linearity(part) for part in subterms(*terms) if part.op == "sum"))
+
+
+def for_all_points(theorem: Theorem) -> Theorem:
+    return over_range(x, 1, n, theorem)
+
+
+def integrated(proof: Proof, local: Theorem) -> Theorem:
+    """Multiply an inequality at x by the mass of x, and add up."""
+    smaller, larger = local.conclusion.args
+    weighted = proof.derive(w(x) * smaller <= w(x) * larger, local, scaled(w(x), smaller, larger))
+    return conjoin(summed(for_all_points(weighted)), multiplied_out(body_of(bayes), body_of(risk)))
+
+
+def from_oracle(problem: FiniteProblem, point: int) -> Example:
+    """The oracle's values for the symbols. It counts from 0, and the paper from 1."""
+    values: dict[Term | Symbol, Any] = {
+        c: problem.classes,
+        n: len(problem),
+        x: point + 1,
+        w: problem.masses,
+        a: problem.probabilities,
+        b: problem.neighbor_probabilities,
+        delta: problem.deviations,
+        m: [best + 1 for best in problem.bayes_classes],
+        bayes_x: problem.local_bayes_risks,
+        risk_x: problem.local_risks,
+        covariance_x: problem.local_covariances,
+        bayes: problem.bayes_risk,
+        risk: problem.risk,
+        bayes_deviation: problem.bayes_deviation,
+        norm: problem.deviation_norm,
+    }
+    return Example(values, source=problem)
+
+
+def two_points(at_s: str, at_x: str, mass_of_s: str = "1/2", delta_at_x: str = "") -> Example:
+    """X = {s, x} and S = {s}. Rows are written like "3/4 1/4"; δ is tight unless given."""
+    rows = [at_s.split(), at_x.split()]
+    masses = [Fraction(mass_of_s), 1 - Fraction(mass_of_s)]
+    deviations = [[0] * len(rows[0]), delta_at_x.split()] if delta_at_x else "tight"
+    problem = FiniteProblem([0, 1], masses, rows, [0], deviations=deviations)
+    caption = (
+        f"X = {{s, x}}, S = {{s}}, masses {number_text(masses)}, a(s) = {number_text(rows[0])}, "
+        f"a(x) = {number_text(rows[1])}, δ(x) = {number_text(problem.deviations[1])}"
+    )
+    return replace(from_oracle(problem, 1), caption=caption)
+
+
+def random_problem(
+    draw: Draw, hypothesis: Literal["H*", "H'"] | None = None, classes: int | None = None
+) -> Example:
+    problem = draw(classification_problems(classes=classes, hypothesis=hypothesis))
+    outside = [point for point in range(len(problem)) if point not in problem.sample]
+    return from_oracle(problem, draw.one_of([*outside, problem.sample[0]]))

@@ -1,0 +1,197 @@
+"""§4.2: a cover of the class by step functions."""
+
+from fractions import Fraction
+
+from soi_verified.proofs.lemmas import power_monotone
+from soi_verified.proofs.spheres.classifier import radius_positive, value_range
+from soi_verified.proofs.spheres.lipschitz import lipschitz
+from soi_verified.proofs.spheres.parameters import (
+    MARGIN,
+    N,
+    R,
+    gamma,
+    k,
+    parameters,
+    random_parameters,
+)
+from soi_verified.proofs.spheres.setting import (
+    CLASSIFIER,
+    PI,
+    R_Pi,
+    d,
+    f,
+    i,
+    on_the_line,
+    random_classifier,
+    size,
+    x,
+    y,
+    z,
+)
+
+from soi_verified.formulas import covering
+from soi_verified.kernel.rules import discharge, modus_ponens
+from soi_verified.kernel.syntax import all_of, between, equal, floor, forall, implies, sum_over
+from soi_verified.kernel.terms import POINT, REAL, Term, substitute
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.ledger.claim import Claim, Named, Verdict
+from soi_verified.ledger.example import Example
+from soi_verified.ledger.notation import function, quantity
+from soi_verified.ledger.proof import Citation, Proof
+from soi_verified.ledger.trials import Draw
+from soi_verified.prover.folds import count, summed
+from soi_verified.prover.symbolic import TERMS
+
+v = quantity("v", "a value of f")
+h = quantity("h", "the grid's step and the net's scale; γ in §4.2")
+reach = covering.grid_reach(TERMS, k, h)
+
+
+def _random_value(draw: Draw) -> Example:
+    bound = draw.integer(1, 9)
+    return Example(
+        {k: bound, h: bound * draw.between(Fraction(1, 20), 2), v: draw.between(-bound, bound)}
+    )
+
+
+@Claim(
+    id="spheres.grid",
+    where="§4.2",
+    summary="The grid has 2⌈k/γ⌉ + 1 points, and one is within γ of any value in [−k, k].",
+    given=[h > 0, abs(v) <= k],
+    shows=all_of(
+        equal(sum_over(i, -reach, reach, 1), covering.grid_size(TERMS, k, h)),
+        between(-reach, floor(v / h), reach),
+        abs(v - h * floor(v / h)) <= h,
+    ),
+    example=lambda: Example({k: 2, h: 1, v: -2}),
+    stronger=between(1 - reach, floor(v / h), reach),
+    trials=_random_value,
+)
+def grid(proof: Proof) -> None:
+    inside = proof.have("in units of the step", between(-reach, v / h, reach))
+    points = equal(sum_over(i, -reach, reach, 1), covering.grid_size(TERMS, k, h))
+    proof.have("count the points", points, count(-reach, reach), inside)
+    proof.have("rounding down stays in the grid", between(-reach, floor(v / h), reach), inside)
+    proof.have("and moves by less than a step", abs(v - h * floor(v / h)) <= h)
+
+
+snap = function("snap", "the point of the net chosen for a point", (POINT,), POINT)
+level = floor(f(snap(x)) / h)
+IN_CLASS = (*CLASSIFIER, equal(size, k), R_Pi <= R)
+NET_OF_X = Named("the net has scale h", forall(z, d(z, snap(z)) <= h))
+_error = abs(f(x) - h * level)
+
+
+def _random_step_function(draw: Draw) -> Example:
+    """Build a net greedily, and take for x the point where the step function is worst."""
+    example, step = random_classifier(draw), draw.up_to(1)
+    distance, net, chosen = example.values[d], [], {}
+    for point in example.points:
+        chosen[point] = next((near for near in net if distance(point, near) <= step), point)
+        if chosen[point] is point:
+            net.append(point)
+    values = {snap: chosen.get, h: step, k: example.value(size), R: example.values[R_Pi]}
+    candidates = [example.updated({**values, x: point}) for point in example.points]
+    return max(candidates, key=lambda candidate: float(candidate.value(_error)))
+
+
+def coarse_net() -> Example:
+    example = on_the_line("0", "1", x="0", y="3/10")
+    near = {example.values[x]: example.values[y]}
+    return example.updated({snap: lambda z: near.get(z, z), h: Fraction(41, 100), k: 2, R: 2})
+
+
+@Claim(
+    id="spheres.approximation",
+    where="§4.2",
+    summary="A step function, from a γ-net of the space to the grid, is within (R + 1)γ of f.",
+    given=[*IN_CLASS, h > 0, NET_OF_X],
+    shows=between(-reach, level, reach) & (_error <= (R + 1) * h),
+    example=coarse_net,
+    stronger=_error <= R * h,
+    trials=_random_step_function,
+)
+def approximation(proof: Proof) -> None:
+    positive = proof.keep(proof.use(radius_positive))
+    rounded = proof.use(grid, {v: f(snap(x))}, proof.use(value_range, {x: snap(x)}))
+    sums = [summed(proof.derive(side.each(1 / side.radius(i) >= 0), positive)) for side in PI.sides]
+    steep = proof.use(lipschitz, {y: snap(x)}), proof.have("R is not negative", R >= 0, *sums, R_Pi)
+    moved = proof.have("snapping moves f by at most Rh", abs(f(x) - f(snap(x))) <= R * h, *steep)
+    proof.have("add the two errors", _error <= (R + 1) * h, moved, rounded)
+
+
+scale = covering.net_scale(R, gamma)
+base = covering.cover_base(k, R, gamma)
+_grid_size = covering.grid_size(TERMS, k, scale)
+
+
+@Claim(
+    id="spheres.cover-constant",
+    where="Thm 4.2",
+    summary="At step γ/(4(R + 1)) the error is γ/4, and the grid has at most 11k(R + 1)/γ points.",
+    given=[MARGIN, R >= 0],
+    shows=all_of(scale > 0, equal((R + 1) * scale, gamma / 4), between(1, _grid_size, base)),
+    example=lambda: parameters(R=Fraction(1, 1000), gamma=2),
+    stronger=_grid_size <= Fraction(99, 100) * base,
+    trials=random_parameters,
+)
+def cover_constant(proof: Proof) -> None:
+    ratio = k * (R + 1) / gamma
+    proof.have("rescale γ", (scale > 0) & equal((R + 1) * scale, gamma / 4))
+    steps = proof.have("the grid reaches this far", equal(k / scale, 4 * ratio))
+    large = proof.have("γ is at most k", ratio >= 1)
+    proof.have("a ceiling adds less than 1", between(1, _grid_size, base), steps, large)
+
+
+M = function(
+    "M",
+    "the fewest functions (at least 1) that cover the class with this R, at this scale",
+    (REAL, REAL),
+)
+COUNTING = Citation(
+    "the size of a function space",
+    "There are G^N functions from N points to G values. If each member of a class is within α of "
+    "a function in some set, the class's covering number at α is at most the size of that set.",
+)
+
+
+def cover_by_steps(proof: Proof, margin: Term) -> Theorem:
+    """The step functions are a cover at scale margin/4. Π and x are the worst-served pair."""
+    step = covering.net_scale(R, margin)
+    hypotheses = [substitute(formula, {h: step}) for formula in approximation.hypotheses]
+    with proof.supposing(all_of(*hypotheses)):
+        near = proof.use(approximation, {h: step})
+        near = proof.have(
+            "that is within the scale", substitute(_error, {h: step}) <= margin / 4, near
+        )
+    covered = discharge(all_of(*hypotheses), near)
+    counted = between(1, M(R, margin / 4), covering.grid_size(TERMS, k, step) ** N(step))
+    cited = proof.cite(COUNTING, implies(covered.conclusion, counted))
+    return proof.then("so they are a cover", modus_ponens(cited, covered))
+
+
+def cover_example() -> Example:
+    """On [0, 1], two prototypes with R(Π) ≤ 2 make one of two functions, and those cover."""
+    return coarse_net().updated({**parameters().values, snap: lambda z: z, M: lambda *_: 2})
+
+
+_cover_size = covering.cover_size(TERMS, k, R, gamma, N)
+
+
+@Claim(
+    id="spheres.cover",
+    where="Thm 4.2",
+    summary="The class has a γ/4-cover of at most (11k(R + 1)/γ)^N functions, if they need not "
+    "belong to the class.",
+    given=[MARGIN, R >= 0, N(scale) >= 1],
+    shows=between(1, M(R, gamma / 4), _cover_size),
+    example=cover_example,
+    stronger="the constant 11 is sharp for the grid (spheres.cover-constant); the count is not",
+    recorded=Verdict.CONDITIONAL,
+)
+def cover(proof: Proof) -> None:
+    constant = proof.keep(proof.use(cover_constant))
+    counted = cover_by_steps(proof, gamma)
+    larger = power_monotone(_grid_size, base, N(scale))
+    proof.have("raise to the power N", M(R, gamma / 4) <= _cover_size, counted, constant, larger)

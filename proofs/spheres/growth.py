@@ -1,0 +1,228 @@
+"""§5, after the corollaries: how the bound grows."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from soi_verified.proofs.lemmas import log_grows, log_not_negative
+from soi_verified.proofs.spheres.bounds import EXPLICIT_RANGE, explicit_bound, level
+from soi_verified.proofs.spheres.parameters import (
+    NET,
+    N,
+    R,
+    delta,
+    gamma,
+    interval_net,
+    k,
+    m,
+    parameters,
+    random_parameters,
+)
+
+from soi_verified.formulas import covering
+from soi_verified.kernel.enclosure import bounds
+from soi_verified.kernel.rules import (
+    assume,
+    congruence,
+    conjoin,
+    discharge,
+    generalize,
+    instantiate,
+)
+from soi_verified.kernel.syntax import (
+    PI,
+    between,
+    equal,
+    for_each,
+    if_else,
+    implies,
+    log,
+    sum_over,
+)
+from soi_verified.kernel.terms import INT, Symbol, Term, as_term, variable
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.ledger.claim import Claim, Finding, Kind, Named
+from soi_verified.ledger.example import Example
+from soi_verified.ledger.notation import function, quantity
+from soi_verified.ledger.proof import Proof
+from soi_verified.ledger.trials import Draw
+from soi_verified.prover.exp_log import log_power, log_split, log_tangent
+from soi_verified.prover.folds import empty, extended, induct, summed, term_at_most_sum
+from soi_verified.prover.logic import at
+
+i, j, t = (variable(name, INT) for name in "ijt")
+n = quantity("n", "the number of gaps between evenly spaced points of [0, 1]", INT)
+balls = quantity("n_net", "the number of points in a net of [0, 1]", INT)
+rho = quantity("rho", "the net's scale")
+center = function("c", "the net's points", (INT,))
+owner = function("o", "a point of the net that is near each evenly spaced point", (INT,), INT)
+
+
+def _covers(gaps: Term, scale: Term) -> Named:
+    near = between(1, owner(j), balls) & (abs(j / gaps - center(owner(j))) <= scale)
+    return Named("the net covers the evenly spaced points", for_each(j, 0, gaps, near))
+
+
+def _even_net(gaps: int, scale: Fraction) -> dict[Term | Symbol, object]:
+    size = interval_net(scale)
+    return {
+        balls: size,
+        center: lambda index: Fraction(2 * index - 1, 2 * size),
+        owner: lambda index: min(size, 1 + index * size // gaps),
+    }
+
+
+def _random_net(draw: Draw) -> Example:
+    gaps = draw.integer(1, 20)
+    scale = 1 / (2 * (gaps + draw.up_to(3)))
+    return Example({n: gaps, rho: scale, **_even_net(gaps, scale)})
+
+
+def _hits(last: Term) -> Term:
+    """How many of the points up to this one belong to ball i."""
+    return sum_over(j, 0, last, if_else(equal(owner(j), i), 1, 0))
+
+
+@Claim(
+    id="spheres.interval-net",
+    where="§5",
+    summary="A net of [0, 1] at a scale below 1/(2n) has more than n points.",
+    given=[n >= 1, 2 * rho * n < 1, _covers(n, rho)],
+    shows=n + 1 <= balls,
+    example=lambda: Example({n: 1, rho: Fraction(1, 4), **_even_net(1, Fraction(1, 4))}),
+    stronger=n + 2 <= balls,
+    trials=_random_net,
+)
+def interval_net_size(proof: Proof) -> None:
+    def each_holds_one(goal: Term, before: Theorem) -> Theorem:
+        """Step from the points up to t to those up to t + 1."""
+        new = owner(t + 1)
+        with proof.supposing(between(0, t + 1, n) & equal(new, i)):
+            same = generalize(j, congruence(center(owner(j)), center(new)))
+            apart = generalize(j, proof.derive(implies(j <= t, 2 * rho < (t + 1) / n - j / n)))
+            none = for_each(j, 0, t, equal(if_else(equal(owner(j), i), 1, 0), 0))
+            none = proof.have("no earlier point is in its ball", none, same, apart)
+            first = proof.derive(equal(_hits(t), 0), summed(none))
+        first = discharge(between(0, t + 1, n) & equal(new, i), first)
+        return proof.derive(goal, before, first, extended(_hits(t)))
+
+    def each_is_held(goal: Term, before: Theorem) -> Theorem:
+        new = if_else(equal(owner(t + 1), i), 1, 0)
+        grown = for_each(i, 1, balls, equal(_hits(t + 1), _hits(t) + new))
+        grown = proof.detach(
+            discharge(
+                t >= -1, proof.derive(grown, assume(t >= -1), generalize(i, extended(_hits(t))))
+            ),
+            before,
+        )
+        somewhere = proof.detach(term_at_most_sum(sum_over(i, 1, balls, new), owner(t + 1)))
+        return proof.derive(goal, before, summed(grown), somewhere)
+
+    nothing = generalize(i, empty(_hits(as_term(-1))))
+    at_most_one = induct(
+        t,
+        -1,
+        implies(t <= n, _hits(t) <= 1),
+        lambda goal: proof.derive(goal, nothing),
+        each_holds_one,
+    )
+    at_most_one = generalize(i, instantiate(at_most_one, {t: n}))
+    at_most_one = proof.have(
+        "a ball holds at most one point", for_each(i, 1, balls, _hits(n) <= 1), at_most_one
+    )
+
+    start = summed(proof.derive(for_each(i, 1, balls, equal(_hits(as_term(-1)), 0)), nothing))
+    total = implies(t <= n, t + 1 <= sum_over(i, 1, balls, _hits(t)))
+    total = instantiate(
+        induct(t, -1, total, lambda goal: proof.derive(goal, start), each_is_held), {t: n}
+    )
+    total = proof.have("every point is in a ball", n + 1 <= sum_over(i, 1, balls, _hits(n)), total)
+    some = proof.derive(balls >= 1, at(proof.derive(_covers(n, rho).formula), 0))
+    proof.have("so there are enough balls", n + 1 <= balls, total, summed(at_most_one), some)
+
+
+C = quantity("C", "any constant")
+_scale = covering.net_scale(2 * R, gamma)
+_base = covering.cover_base(k, 2 * R, gamma)
+_confidence = PI**4 * k**3 * level**2 / (9 * gamma * delta)
+_IN_UNIT_SPACE = (k >= 2, k <= R)
+
+
+def _level_at_least_one(proof: Proof) -> Theorem:
+    proof.keep(conjoin(bounds(log(2)), bounds(PI)))
+    return proof.keep(proof.have("2R is at least 2", level >= 1, log_grows(2, 2 * R)))
+
+
+def _many_prototypes() -> Example:
+    scale = covering.net_scale(Fraction(200), Fraction(1))
+    example = parameters(k=100, R=100).updated({C: 100, **_even_net(401, scale)})
+    return replace(
+        example, caption="X = [0, 1], γ = 1, k = R = C = 100, δ = 1/10, m = 1000, N = 402"
+    )
+
+
+@Claim(
+    id="spheres.log-k",
+    where="§5",
+    summary="At fixed γ the bound of Cor 5.2 is O(ln k), in any metric space.",
+    given=[
+        *(*EXPLICIT_RANGE, *_IN_UNIT_SPACE, equal(gamma, 1), k >= C),
+        *(equal(NET, balls), _covers(4 * k + 1, _scale)),
+    ],
+    shows=m * explicit_bound(level) <= C * log(k),
+    example=_many_prototypes,
+    finding=Finding(
+        Kind.STATEMENT,
+        "k also enters through R, since R(Π) ≥ k, and R sets the scale of the net. On [0, 1] with "
+        "γ = 1 that forces N ≥ 4k + 2, so the bound grows at least as k ln k; the proof covers "
+        "every C and every k ≥ C. The ln k is the growth at fixed N, as in a finite space. Do not "
+        "expect more prototypes to be almost free.",
+        ["spheres.order", "spheres.lipschitz-floor"],
+    ),
+)
+def log_k(proof: Proof) -> None:
+    _level_at_least_one(proof)
+    large = proof.use(interval_net_size, {n: 4 * k + 1, rho: _scale})
+    positive = proof.have("ln k is positive", log(k) > 0, log_grows(2, k))
+    grid = proof.have("the base is at least k", log(k) <= log(_base), log_grows(k, _base))
+    rest = proof.keep(proof.have("the other logarithm's argument is at least 1", _confidence >= 1))
+    rest = proof.derive(log(_confidence) >= 0, rest, log_not_negative(_confidence))
+    product = proof.have(
+        "multiply", (4 * k + 2) * log(k) <= NET * log(_base), large, positive, grid
+    )
+    lower = 4 * (4 * k + 2) * log(k) <= m * explicit_bound(level)
+    lower = proof.have("the bound grows as k ln k", lower, product, rest, explicit_bound)
+    proof.have("which outgrows C ln k", C * log(k) < m * explicit_bound(level), lower, positive)
+
+
+_z = k * R / (gamma * delta)
+_order = NET * log(_z) / m
+
+
+@Claim(
+    id="spheres.order",
+    where="§5",
+    summary="Cor 5.2's bound is 3·er^γ + O(N ln(kR/(γδ))/m). The constant 56 will do.",
+    given=[*EXPLICIT_RANGE, *_IN_UNIT_SPACE, NET >= 1],
+    shows=explicit_bound(level) <= 56 * _order,
+    example=lambda: parameters(gamma=2, delta=1).updated({N: lambda _: 1}),
+    stronger=explicit_bound(level) <= 52 * _order,
+    trials=random_parameters,
+)
+def order(proof: Proof) -> None:
+    _level_at_least_one(proof)
+    large = proof.keep(proof.have("the argument is at least R", (R >= 2) & (_z >= R)))
+    halved = log_split(4, R / 2, 2 * R), log_split(2, 2, 4), log_tangent(R / 2)
+    short = proof.have("log₂ 2R is at most R", level <= R, *halved)
+    grid = proof.have("compare the base", _base <= 28 * _z)
+    grid = proof.have("with a power", (_base > 0) & (_base <= _z**6), grid)
+    rest = proof.have("compare the other argument", _confidence <= 11 * k**2 * R * _z, short)
+    rest = proof.keep(proof.have("with a power", (_confidence > 0) & (_confidence <= _z**8), rest))
+    logs = (log(_base) <= 6 * log(_z)) & (log(_confidence) <= 8 * log(_z)) & (log(_z) >= 0)
+    facts = (
+        log_grows(_base, _z**6),
+        log_grows(_confidence, _z**8),
+        log_power(_z, 6),
+        log_power(_z, 8),
+    )
+    logs = proof.have("take logarithms", logs, grid, rest, large, log_not_negative(_z), *facts)
+    proof.have("add up", explicit_bound(level) <= 56 * _order, logs, explicit_bound)

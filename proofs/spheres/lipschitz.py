@@ -1,0 +1,161 @@
+"""§4.1: the discriminant is Lipschitz."""
+
+from fractions import Fraction
+from itertools import combinations
+
+from soi_verified.proofs.spheres.classifier import APART, radius, radius_positive
+from soi_verified.proofs.spheres.parameters import R
+from soi_verified.proofs.spheres.setting import (
+    CLASSIFIER,
+    DIAMETER,
+    PI,
+    POSITIVITY,
+    SYMMETRY,
+    TRIANGLE,
+    R_Pi,
+    d,
+    f,
+    i,
+    k_neg,
+    k_pos,
+    on_the_line,
+    p,
+    q,
+    random_classifier,
+    size,
+    x,
+    y,
+    z,
+)
+
+from soi_verified.formulas.spheres import hinge
+from soi_verified.kernel.syntax import forall
+from soi_verified.kernel.terms import Term
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.ledger.claim import Claim, Finding, Kind, Named
+from soi_verified.ledger.example import Example
+from soi_verified.ledger.notation import quantity
+from soi_verified.ledger.proof import Proof
+from soi_verified.ledger.trials import Draw
+from soi_verified.prover.folds import linearity, summed, summed_distance
+from soi_verified.prover.logic import at
+from soi_verified.prover.symbolic import TERMS
+
+a, b = quantity("a", "a real number"), quantity("b", "a real number")
+_hinge_gap = abs(hinge(TERMS, a) - hinge(TERMS, b))
+
+
+@Claim(
+    id="spheres.hinge",
+    where="Thm 4.1",
+    summary="The hinge [·]₊ brings no two numbers further apart.",
+    shows=_hinge_gap <= abs(a - b),
+    example=lambda: Example({a: 1, b: 0}),
+    stronger=_hinge_gap < abs(a - b),
+    trials=lambda draw: Example({a: draw.between(-1, 1), b: draw.between(-1, 1)}),
+)
+def hinge_lipschitz(proof: Proof) -> None:
+    proof.have("by cases on the two signs", _hinge_gap <= abs(a - b))
+
+
+def distances_differ(proof: Proof, one: Term, other: Term) -> Theorem:
+    triangle = proof.derive(TRIANGLE)
+    gap = forall(z, abs(d(one, z) - d(other, z)) <= d(one, other))
+    return proof.have(
+        "the triangle inequality", gap, at(triangle, one, other), at(triangle, other, one)
+    )
+
+
+def steepest_pair(draw: Draw) -> Example:
+    """A random classifier, with the x and y between which f is steepest."""
+    example = random_classifier(draw)
+    value, distance = example.values[f], example.values[d]
+    one, other = max(
+        combinations(example.points, 2),
+        key=lambda pair: (
+            abs(float(value(pair[0])) - float(value(pair[1]))) / float(distance(*pair))
+        ),
+    )
+    return example.updated({x: one, y: other, R: example.values[R_Pi]})
+
+
+_gap = abs(f(x) - f(y))
+
+
+@Claim(
+    id="spheres.lipschitz-pseudometric",
+    where="§4.1",
+    summary="The Lipschitz bound needs only symmetry, the triangle inequality and positive radii.",
+    given=[Named("d is symmetric, with the triangle inequality", SYMMETRY & TRIANGLE), APART],
+    shows=_gap <= R_Pi * d(x, y),
+    example=lambda: on_the_line("0", "1", x="0", y="1"),
+    stronger=_gap < R_Pi * d(x, y),
+    trials=steepest_pair,
+)
+def pseudometric(proof: Proof) -> None:
+    proof.keep(proof.use(radius_positive))
+    triangle = distances_differ(proof, x, y)
+    totals = []
+    for side in PI.sides:
+        step = abs(side.influence(x) - side.influence(y)) <= d(x, y) / side.radius(i)
+        each = proof.have("each influence moves by at most d/rᵢ", side.each(step), triangle)
+        totals.append(proof.then("add them up", summed_distance(each)))
+    factored = [linearity(total.conclusion.args[1]) for total in totals]
+    proof.have("add the two labels' totals", _gap <= R_Pi * d(x, y), *totals, *factored, f, R_Pi)
+
+
+@Claim(
+    id="spheres.lipschitz",
+    where="Thm 4.1",
+    summary="In any metric space, f is Lipschitz with any constant R ≥ R(Π).",
+    given=[*CLASSIFIER, R_Pi <= R],
+    shows=_gap <= R * d(x, y),
+    example=lambda: on_the_line("0", "1", x="0", y="1").updated({R: 2}),
+    stronger=_gap < R * d(x, y),
+    trials=steepest_pair,
+)
+def lipschitz(proof: Proof) -> None:
+    proof.keep(proof.use(radius_positive))
+    proof.have("R(Π) is at most R", _gap <= R * d(x, y), proof.use(pseudometric))
+
+
+@Claim(
+    id="spheres.lipschitz-floor",
+    where="§2, §4.1",
+    summary="In a space of diameter at most 1, R(Π) is at least k.",
+    given=[*CLASSIFIER, DIAMETER],
+    shows=size <= R_Pi,
+    example=lambda: on_the_line("0", "1"),
+    stronger=size < R_Pi,
+    trials=random_classifier,
+)
+def lipschitz_floor(proof: Proof) -> None:
+    proof.keep(proof.use(radius_positive))
+    radii = proof.use(radius)
+    each = [proof.have("1/r is at least 1", s.each(1 / s.radius(i) >= 1), radii) for s in PI.sides]
+    proof.have("add them up", size <= R_Pi, *map(summed, each), size, R_Pi)
+
+
+def _broken_triangle() -> Example:
+    def dissimilarity(one: str, other: str) -> Fraction:
+        return Fraction(0 if one == other else 1, 1 if {one, other} == {"p", "q"} else 4)
+
+    values = {d: dissimilarity, k_pos: 1, k_neg: 1, p: ["p"], q: ["q"], x: "p", y: "y"}
+    caption = "prototypes p and q with d(p, q) = 1; a point y at 1/4 from both; x = p"
+    return Example(values, ["p", "q", "y"], caption)
+
+
+dissimilarity = Claim(
+    id="spheres.lipschitz-dissimilarity",
+    where="§4.1, §6",
+    summary="The Lipschitz bound holds without the triangle inequality.",
+    given=[Named("d is a dissimilarity", POSITIVITY & SYMMETRY), DIAMETER, PI.valid],
+    shows=_gap <= R_Pi * d(x, y),
+    example=_broken_triangle,
+    finding=Finding(
+        Kind.HYPOTHESIS,
+        "The authors say that their proof needs the triangle inequality. So does the theorem: do "
+        "not apply the bounds to squared distances, cosine distances or other dissimilarities.",
+        ["spheres.lipschitz-pseudometric"],
+    ),
+)

@@ -1,0 +1,59 @@
+"""The numbers that the covering and generalization bounds depend on."""
+
+from fractions import Fraction
+from math import ceil
+from typing import Any
+
+from soi_verified.formulas import covering, generalization
+from soi_verified.kernel.syntax import all_of, floor
+from soi_verified.kernel.terms import INT, REAL
+from soi_verified.ledger.example import Example
+from soi_verified.ledger.notation import define, function, quantity
+from soi_verified.ledger.trials import Draw
+from soi_verified.prover.symbolic import TERMS
+
+k = quantity("k", "the number of prototypes", INT)
+R = quantity("R", "a bound on R(Π)")
+m = quantity("m", "the size of the sample", INT)
+gamma = quantity("gamma", "the margin")
+delta = quantity("delta", "the probability with which the bound may fail")
+alpha_k = quantity("alpha_k", "the weight of this k")
+delta_i = quantity("delta_i", "the weight of this i")
+true_error = quantity("er", "the true error")
+margin_error = quantity("er_gamma", "the share of the sample with margin below γ")
+N = function("N", "the covering number of the space, at a scale", (REAL,))
+
+dyadic_index = define(
+    "iota", "the index i of Thm 5.1", [R], floor(generalization.dyadic_level(TERMS, R))
+)
+
+MARGIN = (gamma > 0) & (gamma <= k)
+WEIGHTS = all_of(alpha_k > 0, alpha_k <= 1, delta_i > 0, delta_i <= 1)
+# The size of the net in Thm 5.1.
+NET = N(covering.net_scale(2 * R, gamma))
+
+
+def interval_net(scale: Fraction) -> int:
+    """The covering number of [0, 1]."""
+    return ceil(Fraction(1, 2) / scale)
+
+
+def parameters(**changes: Any) -> Example:
+    """Two prototypes at the ends of [0, 1], unless changed."""
+    tenth = Fraction(1, 10)
+    usual = {k: 2, R: 2, m: 1000, gamma: 1, delta: tenth, alpha_k: tenth, delta_i: tenth / 2}
+    values = {term: changes.get(term.data.name, value) for term, value in usual.items()}
+    return Example({N: interval_net, margin_error: changes.get("er_gamma", 0), **values})
+
+
+def random_parameters(draw: Draw) -> Example:
+    count, dimension = draw.integer(2, 40), draw.integer(0, 3)
+    example = parameters(
+        k=count,
+        R=draw.between(count, 4 * count),
+        m=draw.integer(1, 10**6),
+        gamma=draw.up_to(count),
+        **{name: draw.up_to(1) for name in ("delta", "alpha_k", "delta_i")},
+        er_gamma=draw.between(0, 1),
+    )
+    return example.updated({N: lambda scale: interval_net(scale) ** dimension})

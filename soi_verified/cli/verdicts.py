@@ -1,0 +1,89 @@
+"""The table that `soi verify` prints, and its exit status."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from soi_verified.cli.console import Status
+
+if TYPE_CHECKING:
+    from soi_verified.ledger.result import Result
+    from soi_verified.suite.outcome import Outcome
+
+_COLOURS = {"proved": "green", "refuted": "magenta", "conditional": "yellow", "open": "bold red"}
+
+
+def exit_status(results: "Sequence[Result]") -> Status:
+    """A check that was cut short leaves a claim undecided. One that went wrong fails it."""
+    astray = [result for result in results if not result.as_recorded]
+    if not astray:
+        return Status.HOLDS
+    return Status.UNDECIDED if all(result.cut_short for result in astray) else Status.DOES_NOT_HOLD
+
+
+def print_outcome(outcome: "Outcome") -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from soi_verified.proofs.index import PARTS
+
+    console = Console(markup=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 200
+    for part, title in PARTS.items():
+        table = Table(box=None, pad_edge=False)
+        for heading in ("claim", "where", "verdict", "how it was checked"):
+            table.add_column(heading, no_wrap=heading in ("claim", "verdict"), overflow="fold")
+        table.add_column("time", justify="right", no_wrap=True)
+        for result in outcome.claims:
+            if result.id.startswith(f"{part}."):
+                verdict = Text(result.verdict, _COLOURS.get(result.verdict, ""))
+                table.add_row(
+                    result.id, result.where, verdict, _how(result), f"{result.seconds:.1f} s"
+                )
+        if table.row_count:
+            console.print(title, table, "", sep="\n")
+    print("\n".join(_closing_lines(outcome)))
+
+
+def _how(result: "Result") -> str:
+    ways = [result.method or "failed"]
+    if result.cited:
+        ways[0] += f", {len(result.cited)} cited"
+    for evidence in result.evidence:
+        figures = evidence.figures
+        if not evidence.passed:
+            ways.append(f"{evidence.kind} FAILED")
+        elif evidence.kind == "cvc5":
+            ways.append(f"cvc5 {figures['agreed']}/{figures['leaves']}")
+        elif evidence.kind == "property test":
+            slack = (
+                f" (slack {figures['smallest_slack']:.2g})" if "smallest_slack" in figures else ""
+            )
+            ways.append(f"{figures['examples']} examples{slack}")
+        elif evidence.kind in ("CrossHair", "simulation"):
+            ways.append(evidence.kind)
+    return ", ".join(dict.fromkeys(ways))
+
+
+def _closing_lines(outcome: "Outcome") -> list[str]:
+    from soi_verified.ledger.recheck import describe
+
+    lines = []
+    for result in outcome.claims:
+        if not result.as_recorded:
+            lines.append(f"{result.id} is {result.verdict}, but is on record as {result.expected}")
+            lines += [f"  {e.kind}: {e.text}" for e in result.evidence if not e.passed]
+    if outcome.leaves["leaves"]:
+        lines.append(f"cvc5 {describe(outcome.leaves)}.")
+    if outcome.coq is not None and not outcome.coq.available:
+        lines.append(
+            "To prove the conditional claims in full, put Coq 8.16 or later on the PATH (on "
+            "Debian: apt-get install coq)."
+        )
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in outcome.counts.items())
+    state = "Every verdict is the one on record" if outcome.ok else "FAILED"
+    return [
+        *lines,
+        f"{counts} in {outcome.seconds:.1f} s. {state}; `soi explain ID` has the details.",
+    ]

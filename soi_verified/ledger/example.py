@@ -1,0 +1,72 @@
+"""Exact values for a claim's symbols, at which its formulas can be evaluated."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any
+
+from flint import arb
+
+from soi_verified.kernel.terms import Symbol, Term
+from soi_verified.ledger.notation import expand
+from soi_verified.prover.evaluate import evaluate, holds
+
+
+@dataclass(frozen=True)
+class Example:
+    """A function's value is a callable, or a list (of lists) that is indexed from 1.
+
+    An abbreviation takes its value from here if it has one, which is how the oracle's answers are
+    put to the test, and otherwise from its definition. `source` is the oracle's object.
+    """
+
+    values: Mapping[Term | Symbol, Any]
+    points: Sequence[Hashable] = ()
+    caption: str = ""
+    source: object = None
+
+    def updated(self, values: Mapping[Term | Symbol, Any]) -> "Example":
+        return replace(self, values={**self.values, **values})
+
+    @cached_property
+    def model(self) -> dict[Symbol, Any]:
+        return {
+            symbol: _indexed(value) if symbol.domain and not callable(value) else value
+            for symbol, value in self._by_symbol()
+        }
+
+    def describe(self) -> str:
+        """The caption, or else the values that are not given as callables."""
+        shown = {symbol.name: value for symbol, value in self._by_symbol() if not callable(value)}
+        return self.caption or ", ".join(f"{n} = {number_text(v)}" for n, v in shown.items())
+
+    def _by_symbol(self) -> list[tuple[Symbol, Any]]:
+        return [(k.data if isinstance(k, Term) else k, v) for k, v in self.values.items()]
+
+    def value(self, term: Term) -> Any:
+        return evaluate(_expanded(term, frozenset(self.model)), self.model, self.points)
+
+    def holds(self, formula: Term) -> bool | None:
+        return holds(_expanded(formula, frozenset(self.model)), self.model, self.points)
+
+
+_expanded = cache(expand)
+
+
+def _indexed(table: Sequence[Any]) -> Any:
+    def entry(*indices: int) -> Any:
+        value: Any = table
+        for index in indices:
+            if not 1 <= index <= len(value):
+                raise IndexError(f"there is no entry {index} among {len(value)}")
+            value = value[index - 1]
+        return value
+
+    return entry
+
+
+def number_text(value: Any) -> str:
+    """An exact value as it is, and a ball to six digits."""
+    if isinstance(value, list | tuple):
+        return f"({', '.join(map(number_text, value))})"
+    return f"≈ {float(value):.6g}" if isinstance(value, arb) else str(value)

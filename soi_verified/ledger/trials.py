@@ -1,0 +1,118 @@
+"""Property tests: a claim's own statement, evaluated on random examples from the oracle."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import hypothesis
+from hypothesis import strategies as st
+
+from soi_verified.kernel.terms import Term
+from soi_verified.ledger.claim import Claim
+from soi_verified.ledger.example import Example
+from soi_verified.ledger.result import Evidence, Options
+from soi_verified.prover.evaluate import Undecided
+
+Value = TypeVar("Value")
+Rational = int | Fraction
+
+# Examples meet the hypotheses by construction. Checking the first few guards the construction.
+_CHECKED_IN_FULL = 3
+_STEPS = 720
+_NEAR_THE_ENDS = st.one_of(st.integers(0, _STEPS), st.sampled_from([0, 1, _STEPS - 1, _STEPS]))
+
+
+class Draw:
+    """Draws from any strategy, and has shorthands for numbers."""
+
+    def __init__(self, data: st.DataObject) -> None:
+        self._data = data
+
+    def __call__(self, strategy: st.SearchStrategy[Value]) -> Value:
+        return self._data.draw(strategy)
+
+    def one_of(self, choices: Sequence[Value]) -> Value:
+        return choices[self.integer(0, len(choices) - 1)]
+
+    def integer(self, low: int, high: int) -> int:
+        return self(st.integers(low, high))
+
+    def between(self, low: Rational, high: Rational) -> Fraction:
+        """A rational in [low, high], often at or next to an end."""
+        return low + (high - low) * Fraction(self(_NEAR_THE_ENDS), _STEPS)
+
+    def up_to(self, high: Rational) -> Fraction:
+        """A rational in (0, high]."""
+        return self.between(Fraction(high, _STEPS), high)
+
+
+class _Violation(Exception):
+    pass
+
+
+def run_trials(claim: Claim, draw_example: Callable[[Draw], Example], options: Options) -> Evidence:
+    outcomes: list[bool | None] = []
+    slacks: list[float] = []
+    gaps = list(_gaps(claim.goal))
+
+    @hypothesis.seed(options.seed)
+    @hypothesis.settings(
+        max_examples=options.examples,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        report_multiple_bugs=False,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.target, hypothesis.Phase.shrink],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(st.data())
+    def trial(data: st.DataObject) -> None:
+        example = draw_example(Draw(data))
+        outcomes.append(example.holds(claim.goal))
+        in_full = len(outcomes) <= _CHECKED_IN_FULL or outcomes[-1] is False
+        if in_full and any(example.holds(given) is False for given in claim.hypotheses):
+            raise _Violation(f"an example breaks a hypothesis: {example.describe()}")
+        if outcomes[-1] is False:
+            raise _Violation(f"fails at {example.describe()}")
+        seen = [slack for gap in gaps if (slack := _approximate(example, gap)) is not None]
+        slacks.extend(seen)
+        if positive := [slack for slack in seen if slack > 0]:
+            hypothesis.target(-min(positive))
+
+    try:
+        trial()
+    except _Violation as violation:
+        return Evidence("property test", False, str(violation), {"seed": options.seed})
+    return _summary(outcomes, slacks, options)
+
+
+def _gaps(formula: Term) -> Iterator[Term]:
+    """The larger side less the smaller, for each inequality that a formula asserts outright."""
+    if formula.op in ("le", "lt"):
+        yield formula.args[1] - formula.args[0]
+    elif formula.op == "and":
+        for part in formula.args:
+            yield from _gaps(part)
+
+
+def _approximate(example: Example, gap: Term) -> float | None:
+    try:
+        return max(0.0, float(example.value(gap)))
+    except (Undecided, OverflowError):
+        return None
+
+
+def _summary(outcomes: list[bool | None], slacks: list[float], options: Options) -> Evidence:
+    passed, undecided = outcomes.count(True), outcomes.count(None)
+    figures: dict[str, Any] = {"examples": passed, "undecided": undecided, "seed": options.seed}
+    text = f"holds on {passed} random examples"
+    if undecided:
+        text += f" ({undecided} more were ties that balls cannot decide)"
+    if slacks:
+        figures["smallest_slack"] = min(slacks)
+        text += f"; smallest slack {min(slacks):.3g}"
+    if slacks and min(slacks) == 0 < max(slacks):
+        figures["smallest_positive_slack"] = min(slack for slack in slacks if slack > 0)
+        text += f", then {figures['smallest_positive_slack']:.3g}"
+    return Evidence("property test", True, text, figures)

@@ -1,0 +1,1 @@
+"""Runs the ledger: `verify` checks claims, and `explain` gives their derivations."""

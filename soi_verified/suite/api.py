@@ -1,0 +1,52 @@
+"""The ledger, from Python."""
+
+from typing import Any
+
+from soi_verified.errors import InputError
+from soi_verified.kernel.terms import INT, Symbol, variable
+from soi_verified.ledger.result import Options
+from soi_verified.prover.functions import paper_formulas
+from soi_verified.prover.printing import to_sympy
+from soi_verified.prover.symbolic import Vector
+from soi_verified.suite.derivation import Derivation, derivation
+from soi_verified.suite.outcome import Outcome
+from soi_verified.suite.run import plan, run
+from soi_verified.suite.selection import find, select
+
+
+def verify(
+    *names: str, seed: int = Options.seed, examples: int = Options.examples, coq: bool = True
+) -> Outcome:
+    """Check the claims with these ids or prefixes, or all of them."""
+    if type(examples) is not int or examples < 1:
+        raise InputError(f"examples must be a positive integer, not {examples!r}")
+    claims, options = select(names), Options(seed, examples)
+    return run(claims, options, plan(claims, options, coq), lambda _: None)
+
+
+def explain(name: str, *, coq: bool = True) -> Derivation:
+    """Check one claim, and return its statement and the steps of its proof."""
+    claim = find(name)
+    return derivation(claim, verify(claim.id, coq=coq).claims[0])
+
+
+def sympy_formulas() -> dict[str, Any]:
+    """Each of the papers' formulas by name, in symbols named after its parameters."""
+
+    def vector(name: str, ragged: bool) -> Vector:
+        length = ("k_neg" if "negative" in name else "k_pos") if ragged else "n"
+        return Vector(variable(length, INT), Symbol(name, (INT,)))
+
+    return {
+        name: to_sympy(
+            formula.build(
+                *(
+                    vector(parameter, formula.ragged) if is_vector else variable(parameter)
+                    for parameter, is_vector in zip(
+                        formula.parameters, formula.takes_vector, strict=True
+                    )
+                )
+            )
+        )
+        for name, formula in paper_formulas().items()
+    }

@@ -1,0 +1,69 @@
+"""The results of one run."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from soi_verified.ledger.claim import Verdict
+from soi_verified.ledger.recheck import tally
+from soi_verified.ledger.result import Options, Result
+from soi_verified.proofs.coq.build import CoqResult
+from soi_verified.proofs.index import CLAIMS, PAPER_OF
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`coq` is None if it was not asked."""
+
+    claims: list[Result]
+    options: Options
+    coq: CoqResult | None
+    seconds: float
+
+    @property
+    def ok(self) -> bool:
+        """Whether every claim has its recorded verdict."""
+        return all(result.as_recorded for result in self.claims)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        counts = Counter(result.verdict for result in self.claims)
+        return {verdict.value: counts[verdict] for verdict in Verdict if counts[verdict]}
+
+    @property
+    def leaves(self) -> dict[str, int]:
+        """How many distinct leaves there are, and what cvc5 said of them."""
+        answers = {script: a for result in self.claims for script, a in result.leaves.items()}
+        return tally(answers)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "ok": self.ok,
+            "counts": self.counts,
+            "seconds": round(self.seconds, 3),
+            **asdict(self.options),
+            "cvc5": self.leaves,
+            "coq": None if self.coq is None else asdict(self.coq),
+            "claims": [claim_json(result) for result in self.claims],
+        }
+
+    def scripts(self) -> dict[str, str]:
+        """Each distinct leaf, under a file name from the first claim that rests on it."""
+        names: dict[str, str] = {}
+        for result in self.claims:
+            new = [script for script in result.leaves if script not in names]
+            names |= {script: f"{result.id}.{n:03}.smt2" for n, script in enumerate(new, 1)}
+        return {name: f"(set-info :status unsat)\n{script}" for script, name in names.items()}
+
+
+def claim_json(result: Result) -> dict[str, Any]:
+    finding = CLAIMS[result.id].finding
+    return {
+        **vars(result),
+        "paper": PAPER_OF[result.id],
+        "seconds": round(result.seconds, 3),
+        "evidence": [asdict(evidence) for evidence in result.evidence],
+        "steps": len(result.steps),
+        "leaves": len(result.leaves),
+        "finding": finding and {**asdict(finding), "kind": finding.kind.name.lower()},
+    }

@@ -1,0 +1,108 @@
+"""Checks claims on every core."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from dataclasses import dataclass
+from functools import partial
+from time import perf_counter
+from typing import Any
+
+from joblib import Parallel, cpu_count, delayed
+
+from soi_verified.ledger.claim import Claim, Verdict
+from soi_verified.ledger.judge import judge
+from soi_verified.ledger.result import UNFINISHED, Check, Evidence, Options, Result
+from soi_verified.ledger.trials import run_trials
+from soi_verified.proofs.coq import build
+from soi_verified.proofs.independent import CHECKS
+from soi_verified.proofs.index import CLAIMS, PAPER_OF
+from soi_verified.suite.outcome import Outcome
+
+Job = Callable[[], Any]
+
+# For fewer claims than this, starting the workers takes longer than they save.
+_WORTH_SHARING = 6
+_MOST_WORKERS = 4
+
+
+@dataclass(frozen=True)
+class _Checked:
+    claim_id: str
+    evidence: Evidence
+    seconds: float
+
+
+def plan(claims: Sequence[Claim], options: Options, coq: bool) -> list[Job]:
+    """The longest jobs come first. A paper's proofs stay together, since they share lemmas."""
+    papers = dict.fromkeys(PAPER_OF[claim.id] for claim in claims)
+    by_paper = [[claim.id for claim in claims if PAPER_OF[claim.id] == paper] for paper in papers]
+    jobs: list[Job] = [partial(_judge_all, ids) for ids in by_paper]
+    if coq and any(claim.id in build.THEOREMS for claim in claims):
+        jobs.insert(1, build.check)
+    checks = [(claim.id, n) for claim in claims for n in range(len(_checks(claim)))]
+    checks.sort(key=lambda check: check[0] not in CHECKS)
+    return jobs + [partial(_run_check, *check, options) for check in checks]
+
+
+def run(
+    claims: Sequence[Claim], options: Options, jobs: Sequence[Job], advance: Callable[[int], None]
+) -> Outcome:
+    start = perf_counter()
+    results = {c.id: Result(c.id, c.where, c.summary, c.expected) for c in claims}
+    checks: list[_Checked] = []
+    coq = None
+    try:
+        for done in _finished(jobs, share=len(claims) >= _WORTH_SHARING):
+            if isinstance(done, build.CoqResult):
+                coq = done
+            elif isinstance(done, _Checked):
+                checks.append(done)
+            else:
+                results |= {result.id: result for result in done}
+            advance(1)
+    except BrokenExecutor:
+        for result in results.values():
+            result.add(Evidence(UNFINISHED, False, "a worker was killed, so the run is incomplete"))
+    for check in sorted(checks, key=lambda check: check.evidence.kind):
+        results[check.claim_id].add(check.evidence)
+        results[check.claim_id].seconds += check.seconds
+    if coq is not None and coq.available:
+        for claim_id in results.keys() & build.THEOREMS.keys():
+            _add_coq(results[claim_id], coq)
+    return Outcome(list(results.values()), options, coq, perf_counter() - start)
+
+
+def _finished(jobs: Sequence[Job], share: bool) -> Iterator[Any]:
+    workers = min(cpu_count(), _MOST_WORKERS) if share else 1
+    parallel = Parallel(workers, return_as="generator_unordered", batch_size=1)
+    yield from parallel(delayed(job)() for job in jobs)
+
+
+def _judge_all(claim_ids: list[str]) -> list[Result]:
+    return [judge(CLAIMS[claim_id]) for claim_id in claim_ids]
+
+
+def _checks(claim: Claim) -> list[Check]:
+    trials: list[Check] = [partial(run_trials, claim, claim.trials)] if claim.trials else []
+    return [*CHECKS.get(claim.id, ()), *trials]
+
+
+def _run_check(claim_id: str, position: int, options: Options) -> _Checked:
+    start = perf_counter()
+    try:
+        evidence = _checks(CLAIMS[claim_id])[position](options)
+    except Exception as error:
+        evidence = Evidence.of_error(error)
+    return _Checked(claim_id, evidence, perf_counter() - start)
+
+
+def _add_coq(result: Result, coq: build.CoqResult) -> None:
+    result.expected = Verdict.PROVED
+    if result.id not in coq.theorems:
+        result.add(Evidence("Coq", False, str(coq.error)))
+        return
+    names = coq.theorems[result.id]
+    text = f"{coq.version} checks {' and '.join(names)} of Statements.v, with nothing cited"
+    result.add(Evidence("Coq", True, text, {"theorems": names, "axioms": coq.axioms}))
+    if result.verdict is Verdict.CONDITIONAL:
+        result.verdict, result.method, result.cited = Verdict.PROVED, "Coq", {}

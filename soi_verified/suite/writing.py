@@ -1,0 +1,125 @@
+"""A derivation as plain text, and as a LaTeX document."""
+
+from collections.abc import Iterator
+from textwrap import fill
+
+from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
+
+from soi_verified.prover.printing import latex_name
+from soi_verified.suite.derivation import Derivation, Line
+
+
+def _sections(derivation: Derivation) -> Iterator[tuple[str, list[Line]]]:
+    refuted = derivation.claim.finding is not None
+    titled = {
+        "Definitions": derivation.definitions,
+        "Hypotheses": derivation.hypotheses,
+        "The conclusion that fails" if refuted else "Conclusion": derivation.conclusions,
+        "Derivation of the opposite" if refuted else "Derivation": derivation.steps,
+    }
+    return ((title, lines) for title, lines in titled.items() if lines)
+
+
+def _remarks(derivation: Derivation) -> Iterator[tuple[str, list[str]]]:
+    result, finding = derivation.result, derivation.claim.finding
+    if finding is not None:
+        yield finding.kind.value, [finding.explanation, f"What holds: {', '.join(finding.repairs)}"]
+    basis = [f"claims: {', '.join(result.uses)}"] if result.uses else []
+    basis += [f"axioms: {', '.join(result.axioms)}"] if result.axioms else []
+    basis += [f"cited, {name}: {text}" for name, text in result.cited.items()]
+    if result.steps or result.leaves:
+        yield "Rests on", basis or ["the kernel's rules alone"]
+    if result.evidence:
+        yield (
+            "Evidence",
+            [f"{e.kind}{'' if e.passed else ' FAILED'}: {e.text}" for e in result.evidence],
+        )
+
+
+def as_text(derivation: Derivation) -> str:
+    def wrapped(text: str, indent: str = "  ") -> str:
+        return fill(
+            text,
+            100,
+            initial_indent=indent,
+            subsequent_indent=indent + "    ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+
+    claim = derivation.claim
+    lines = [
+        f"{claim.id}: {derivation.result.verdict}",
+        f"{derivation.paper}, {claim.where}",
+        "",
+        fill(claim.summary, 100),
+    ]
+    if derivation.symbols:
+        lines += [
+            "",
+            "Notation",
+            *(wrapped(f"{name}: {meaning}") for name, meaning in derivation.symbols),
+        ]
+    for title, formulas in _sections(derivation):
+        lines += ["", title]
+        for number, line in enumerate(formulas, 1):
+            label = f"{number}. {line.label}" if formulas is derivation.steps else line.label
+            lines += (
+                [wrapped(f"{label}:"), wrapped(line.text, " " * 6)]
+                if label
+                else [wrapped(line.text)]
+            )
+    for title, remarks in _remarks(derivation):
+        lines += ["", title, *map(wrapped, remarks)]
+    return "\n".join(lines)
+
+
+def as_latex(derivation: Derivation) -> str:
+    claim = derivation.claim
+    lines = [
+        r"\documentclass{article}",
+        r"\usepackage{amsmath,amssymb}",
+        r"\usepackage[margin=2cm]{geometry}",
+        r"\sloppy",
+        r"\begin{document}",
+        rf"\section*{{{_prose(claim.id)}: {derivation.result.verdict}}}",
+        _prose(f"{derivation.paper}, {claim.where}.") + "\n",
+        _prose(claim.summary),
+    ]
+    notation = [f"${latex_name(name)}$: {_prose(meaning)}" for name, meaning in derivation.symbols]
+    lines += _list("Notation", notation, "itemize")
+    for title, formulas in _sections(derivation):
+        items = [
+            (f"{_prose(line.label)}: " if line.label else "") + f"${line.latex}$"
+            for line in formulas
+        ]
+        lines += _list(title, items, "enumerate" if formulas is derivation.steps else "itemize")
+    for title, remarks in _remarks(derivation):
+        lines += _list(title, list(map(_prose, remarks)), "itemize")
+    return "\n".join([*lines, r"\end{document}"])
+
+
+def _list(title: str, items: list[str], kind: str) -> list[str]:
+    entries = [rf"\item{{}} {item}" for item in items]
+    return (
+        [rf"\subsection*{{{title}}}", rf"\begin{{{kind}}}", *entries, rf"\end{{{kind}}}"]
+        if items
+        else []
+    )
+
+
+_SCRIPTS = {"ᵢ": "_i", "ₖ": "_k", "₊": "_+", "₂": "_2", "⁺": "^+", "⁻": "^-"}
+_ENCODER = UnicodeToLatexEncoder(
+    conversion_rules=[
+        UnicodeToLatexConversionRule(
+            RULE_DICT, {ord(k): f"${{}}{v}$" for k, v in _SCRIPTS.items()}
+        ),
+        "defaults",
+        "unicode-xml",
+    ],
+    unknown_char_policy="fail",
+)
+
+
+def _prose(text: str) -> str:
+    return str(_ENCODER.unicode_to_latex(text))
