@@ -15,7 +15,7 @@ from soi_verified.fast.rulers import HUGE, Floats, Indices, NormRuler, Ruler, ti
 from soi_verified.fast.screen import Screen
 
 _TREE_DIMENSIONS = 15
-_TREE_COUNTS = (2, 6, 17)  # Neighbours to ask for, until the last is clearly not the nearest.
+_TREE_COUNTS = (2, 4, 17)  # Neighbours to ask for, until the last is clearly not the nearest.
 _TREE_POINTS = 600  # For fewer, a tree does not repay its building.
 _TREE_COST = 600  # Of a query, in distances for each dimension.
 _TREE_SLACK = 2.0**-30  # Far more than the tree's rounding of distances to its boxes.
@@ -59,11 +59,13 @@ class NeighborFilter:
             screens = [partial(self._from_screen, ruler, dtype) for dtype in Screen.dtypes(ruler)]
         if ruler.dimension > _TREE_DIMENSIONS or count < _TREE_POINTS:
             return screens, count
-        trees: list[Stage] = [partial(self._from_tree, ruler, asked) for asked in _TREE_COUNTS]
-        if screens and sample is not None:
+        on_grid = sample is not None and ruler.faithful(sample).all()  # Then ties are common.
+        trees: list[Stage] = [
+            partial(self._from_tree, ruler, asked) for asked in _TREE_COUNTS[int(on_grid) :]
+        ]
+        tree_wins = not screens or count >= _TREE_POINTS * 4 ** (ruler.dimension - 1)
+        if not tree_wins and sample is not None:
             tree_wins = _time(trees[0], sample) < _time(screens[0], sample)
-        else:
-            tree_wins = not screens or count >= _TREE_POINTS * 4**ruler.dimension
         return (trees, _TREE_COST * ruler.dimension) if tree_wins else (screens, count)
 
     def search(
