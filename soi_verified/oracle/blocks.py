@@ -65,7 +65,7 @@ def _results(
     if len(blocks) <= 1:
         yield (quietly(function, block) for block in blocks)
         return
-    with _BLAS.single_threaded() as threads:
+    with BLAS.single_threaded() as threads:
         if n_jobs is None:
             # joblib polls for results, which would double the time of a short job.
             pool = ThreadPoolExecutor(threads)
@@ -122,4 +122,4 @@ def _libraries() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-_BLAS = _Blas()
+BLAS = _Blas()

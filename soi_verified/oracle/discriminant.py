@@ -17,7 +17,7 @@ from soi_verified.oracle.arithmetics import EXACT
 from soi_verified.oracle.blocks import EXACT_COST, Progress, quietly
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Coordinates, Points, take
-from soi_verified.oracle.prototypes import Prototypes, Search, sample
+from soi_verified.oracle.prototypes import Prototypes, Search, planned
 
 FEW = 12
 """For this many prototypes or queries, an exact value comes sooner without the filter."""
@@ -68,9 +68,8 @@ class Discriminant:
         """Fill the last axis of `out` with the answer for each query."""
         stages = []
         if fast := self._filter(queries):
-            stages = quietly(
-                lambda: fast.plan(sample(fast.ruler, queries), question.enough, question.width)
-            )
+            plan = partial(fast.plan, enough=question.enough, width=question.width)
+            stages = planned(plan, fast.ruler, queries)
         block = partial(self._answer_block, question, stages, out.shape[:-1], out.dtype)
         count, cost = len(self.prototypes), fast.ruler.cost if fast else EXACT_COST
         return self.prototypes.gather(

@@ -2,28 +2,32 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast.neighbors import NeighborFilter, Stage
 from soi_verified.fast.rulers import Ruler
-from soi_verified.oracle.blocks import EXACT_COST, Progress, check_jobs, gather, quietly
+from soi_verified.oracle.blocks import BLAS, EXACT_COST, Progress, check_jobs, gather, quietly
 from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Points, is_rounded, take
 
+T = TypeVar("T")
+
 _SAMPLE = 128  # Queries that a filter sees before it chooses its stages.
 
 
-def sample(ruler: Ruler, queries: Points) -> NDArray[Any] | None:
-    """A few of the queries, placed, if there are enough of them to plan for."""
+def planned(plan: Callable[[NDArray[Any] | None], T], ruler: Ruler, queries: Points) -> T:
+    """Let a filter plan its stages, on a sample of the queries if there are enough of them."""
     if len(queries) < 8 * _SAMPLE:
-        return None
+        return quietly(plan, None)
     steps = np.arange(_SAMPLE)
     # The wobble keeps a regular pattern in the queries from hiding most of them.
-    return ruler.place(take(queries, steps * (len(queries) // _SAMPLE) + steps % 7))
+    sample = take(queries, steps * (len(queries) // _SAMPLE) + steps % 7)
+    with BLAS.single_threaded():
+        return quietly(lambda: plan(ruler.place(sample)))
 
 
 class Prototypes:
@@ -93,7 +97,7 @@ class Search:
         stages: list[Stage] = []
         count, cost = len(self.among), EXACT_COST
         if fast := self._filter(queries):
-            stages, count = quietly(lambda: fast.plan(sample(fast.ruler, queries)))
+            stages, count = planned(fast.plan, fast.ruler, queries)
             cost = fast.ruler.cost
         out = np.empty((2, len(queries)))
         indices, measured = self.prototypes.gather(
