@@ -81,9 +81,9 @@ def _names(integers: str | Iterable[str]) -> list[str]:
 
 
 def _decided(claim: str, job: str, timeout: float, *arguments: object) -> Result:
-    result: Result
     try:
-        result, seconds = pool.run(job, timeout, *arguments)
+        reply, seconds = pool.run(job, timeout, *arguments)
     except pool.Unfinished as failure:
         return Result("unknown", claim, seconds=failure.seconds, tried=(str(failure),))
+    result: Result = reply
     return replace(result, seconds=seconds)

@@ -1,7 +1,7 @@
 """A set of hypotheses, and the quick questions that tactics ask about it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from random import Random
@@ -13,14 +13,16 @@ from soi_verified.kernel.terms import BINDERS, INT, Term, as_term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.facts import facts_about, is_opaque
 from soi_verified.prover.lemma import apply
-from soi_verified.prover.logic import subterms
+from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.numeric import Point, value
 from soi_verified.prover.polynomials import Stuck
 from soi_verified.prover.positivity import positivity, weakened
-from soi_verified.prover.rewriting import is_entry, linear, replace, variables
+from soi_verified.prover.rewriting import is_entry, is_fold_or_entry, linear, replace, variables
 from soi_verified.prover.sampling import Region
 
-_SAMPLES = 40
+Widening = Callable[["Context", Term], tuple["Context", list[Theorem]]]
+
+_SAMPLES = 32
 _ZERO = as_term(0)
 
 
@@ -29,13 +31,17 @@ class OutOfTime(Exception):
 
 
 class Effort:
-    """The time that a search may take, and what the solver has already said."""
+    """The time that a search may take, and what the solver has already said.
+
+    `model` is the last query's, if that was satisfiable, and `hints` holds the newest ones.
+    """
 
     def __init__(self, deadline: float) -> None:
         self.deadline = deadline
         self.patience = 0.05  # seconds for one query
-        self.models: list[dict[Term, Fraction]] = []
-        self._answers: dict[tuple[Term, bool, str], Theorem | float] = {}
+        self.model: dict[Term, Fraction] | None = None
+        self.hints: list[dict[Term, Fraction]] = []
+        self._answers: dict[tuple[Term, bool, str], Theorem | dict[Term, Fraction] | float] = {}
 
     def left(self) -> float:
         if (seconds := self.deadline - time.monotonic()) <= 0:
@@ -55,24 +61,30 @@ class Effort:
         key, seconds = (claim, integers, strategy), min(self.patience * share, self.left())
         answer = self._answers.get(key, 0.0)
         if isinstance(answer, float) and answer < seconds:
-            high = [t for t in subterms(claim) if t.op == "pow" and is_opaque(t)]
-            names = {power: variable(f"power {n}") for n, power in enumerate(high)}
             try:
-                hidden = replace(claim, names)
-                answer = rules.arithmetic(
-                    hidden, seconds=seconds, integers=integers, strategy=strategy
-                )
-                if names:
-                    answer = rules.instantiate(answer, {v: power for power, v in names.items()})
+                answer = _with_powers_hidden(claim, seconds, integers, strategy)
             except NotProved as failure:
-                answer = float("inf") if failure.status == "sat" else seconds
-                self.models.append(dict(failure.model))
+                answer = failure.model if failure.status == "sat" else seconds
+                self.hints += [failure.model] if failure.model else []
             self._answers[key] = answer
-        return None if isinstance(answer, float) else apply(answer, *facts)
+        self.model = answer if isinstance(answer, dict) else None
+        return apply(answer, *facts) if isinstance(answer, Theorem) else None
+
+
+def _with_powers_hidden(claim: Term, seconds: float, integers: bool, strategy: str) -> Theorem:
+    """The solver would multiply high powers out, and be lost."""
+    high = [t for t in subterms(claim) if t.op == "pow" and is_opaque(t)]
+    names = {power: variable(f"power {n}") for n, power in enumerate(high)}
+    hidden = replace(claim, names)
+    theorem = rules.arithmetic(hidden, seconds=seconds, integers=integers, strategy=strategy)
+    return rules.instantiate(theorem, {x: power for power, x in names.items()}) if high else theorem
 
 
 class Context:
-    def __init__(self, hypotheses: tuple[Term, ...], effort: Effort) -> None:
+    """`widened` gives the facts on a formula's sums and entries, and the context that has them."""
+
+    def __init__(self, hypotheses: tuple[Term, ...], effort: Effort, widened: Widening) -> None:
+        self._widened = widened
         self.hypotheses = hypotheses
         self.effort = effort
         self.facts = {h: rules.assume(h) for h in hypotheses}
@@ -116,19 +128,24 @@ class Context:
         """1 or −1 if the term can be shown to have that sign throughout, and otherwise 0."""
         return 1 if self.show(term > 0) else -1 if self.show(term < 0) else 0
 
-    def by_solver(self, formula: Term, share: float = 1) -> Theorem | None:
-        """Ask the solver, with more hypotheses and more lemmas each time."""
+    def forget_failures(self) -> None:
+        self._shown = {formula: theorem for formula, theorem in self._shown.items() if theorem}
+
+    def _by_solver(self, formula: Term) -> Theorem | None:
+        """Ask with few hypotheses and lemmas, and then with all."""
         everything = [h for h in self.hypotheses if h.op != "forall"]
         close = [h for h in everything if h.symbols <= formula.symbols or h in self._simple]
-        for chosen in (close, everything):
-            assumed = [self.facts[h] for h in chosen]
-            for level in (1, 2):
-                facts = [*assumed, *facts_about([formula, *chosen], level)]
-                if theorem := self.effort.solve(formula, facts, share):
-                    return theorem
-        if any(t.sort is INT and t.op != "number" for t in subterms(formula, *everything)):
-            facts = [*assumed, *facts_about([formula, *everything], 1)]
-            return self.effort.solve(formula, facts, share, integers=True, strategy="smt")
+        for chosen, level in ((close, 1), (everything, 2), (everything, 1)):
+            facts = [*(self.facts[h] for h in chosen), *facts_about([formula, *chosen], level)]
+            if theorem := self.effort.solve(formula, facts):
+                return theorem
+            if level == 2 and self.effort.model is not None:
+                break
+        terms = subterms(formula, *everything)
+        rounds = any(term.op in ("floor", "ceil") for term in terms)
+        whole = any(term.sort is INT and term.symbols for term in terms)
+        if rounds or (whole and not any(map(is_opaque, terms))):
+            return self.effort.solve(formula, facts, integers=True, strategy="smt")
         return None
 
     @cached_property
@@ -143,6 +160,11 @@ class Context:
         if op == "and":
             parts = [self.show(part) for part in args]
             return rules.conjoin(*filter(None, parts)) if all(parts) else None
+        if any(map(is_fold_or_entry, subterms(formula))):
+            wider, facts = self._widened(self, formula)
+            if wider is not self:
+                theorem = wider.show(formula)
+                return theorem and cut(theorem, *facts)
         if self.looks_false(formula):
             return None
         if op in ("lt", "le") and args[0] is _ZERO:
@@ -153,4 +175,4 @@ class Context:
             term = args[0].args[0]
             if signed := self.show(term > 0) or self.show(term < 0):
                 return linear(~equal(term, 0), signed)
-        return self.by_solver(formula)
+        return self._by_solver(formula)

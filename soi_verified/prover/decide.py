@@ -71,7 +71,7 @@ class _Decision:
                 steps, share = (100 * 25**turn, 0.06) if turn < 2 else (10**9, 0.08)
                 if witness := self._hinted(hunt) or hunt.run(steps, self._after(share)):
                     return witness
-            self.effort.models.clear()
+            self.effort.hints.clear()
             for formula in (self.obligation, self.formula):
                 if formula not in proofs and (proof := self._prove(formula, turn)):
                     proofs[formula] = proof
@@ -86,7 +86,7 @@ class _Decision:
         return None
 
     def _hinted(self, hunt: Hunt) -> Witness | None:
-        return next(filter(None, map(hunt.try_hint, self.effort.models[:6])), None)
+        return next(filter(None, map(hunt.try_hint, self.effort.hints[:6])), None)
 
     def _prove(self, formula: Term, turn: int) -> Theorem | None:
         self.effort.deadline = self._after((0.2, 0.4, 1)[min(turn, 2)])

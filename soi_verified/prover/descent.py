@@ -8,7 +8,7 @@ from flint import arb
 
 from soi_verified.kernel.terms import INT, Term
 from soi_verified.prover.numeric import Point, value
-from soi_verified.prover.rewriting import relations
+from soi_verified.prover.rewriting import relations, signed_summands
 from soi_verified.prover.sampling import Region, rounded
 
 Margin = Callable[[Point], arb]
@@ -25,8 +25,7 @@ def explore(region: Region, claim: Term, random: Random) -> Iterator[Point | Non
         for spread in _SPREADS * (4 if region.variables else 0) or (1,):
             if (point := region.sample(random, spread)) is not None:
                 points.append(point)
-                yield None if value(claim, point) else point
-        yield None
+            yield None if point is None or value(claim, point) else point
         if not region.variables:
             return
         if points and margins:
@@ -36,7 +35,7 @@ def explore(region: Region, claim: Term, random: Random) -> Iterator[Point | Non
             if scored:
                 start = scored[int(len(scored) * random.random() ** 3)][1]
                 yield from _descend(region, claim, margin, start, random)
-        if points and region.lengths and turn in (1, 6):
+        if points and region.lengths and turn in (1, 3):
             for length in _LONG[: 7 if turn == 1 else None]:
                 point = points[0] | dict.fromkeys(region.lengths, arb(length))
                 fails = (
@@ -48,7 +47,7 @@ def explore(region: Region, claim: Term, random: Random) -> Iterator[Point | Non
 def _margins(relation: Term) -> list[Margin]:
     """Measures of how far a comparison is from failing."""
     left, right = relation.args
-    terms = [*_summands(left), *_summands(right)]
+    terms = [term for _, term in signed_summands(right - left)]
     gap = right - left if relation.op != "eq" else abs(right - left)
     scales = (
         [abs(left) + abs(right)]
@@ -69,12 +68,6 @@ def _margins(relation: Term) -> list[Margin]:
         return at
 
     return list(map(margin, measures))
-
-
-def _summands(term: Term) -> list[Term]:
-    if term.op in ("add", "sub", "neg"):
-        return [part for arg in term.args for part in _summands(arg)]
-    return [term]
 
 
 def _descend(

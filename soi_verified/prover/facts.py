@@ -31,14 +31,14 @@ def is_opaque(term: Term) -> bool:
 def facts_about(terms: Sequence[Term], level: int) -> list[Theorem]:
     parts = subterms(*terms)
     atoms = [term for term in parts if is_opaque(term)]
-    found = [fact for term in parts for fact in _about_one(term, level)]
+    found = [fact for term in parts for fact in about_one(term, level)]
     for one, other in combinations([atom for atom in atoms if atom.args][:_MOST_PAIRED], 2):
-        found += _about_two(*sorted((one, other), key=lambda atom: atom.op), level)
+        found += about_two(*sorted((one, other), key=lambda atom: atom.op), level)
     return found
 
 
 @lru_cache(maxsize=4096)
-def _about_one(term: Term, level: int) -> list[Theorem]:
+def about_one(term: Term, level: int) -> list[Theorem]:
     found = []
     rounding = term.op in ("floor", "ceil")
     if not term.symbols and (rounding or is_opaque(term)):
@@ -58,7 +58,7 @@ def _about_one(term: Term, level: int) -> list[Theorem]:
 
 
 @lru_cache(maxsize=4096)
-def _about_two(one: Term, other: Term, level: int) -> list[Theorem]:
+def about_two(one: Term, other: Term, level: int) -> list[Theorem]:
     x, y = one.args[0], other.args[0]
     match one.op, other.op:
         case "pow", "pow":

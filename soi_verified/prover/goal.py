@@ -1,12 +1,14 @@
 """Goals, and the search that tries tactics on them, more deeply and patiently each round."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.terms import KernelError, Term, as_term
+from soi_verified.kernel.terms import FOLDS, KernelError, Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.context import Context, Effort
+from soi_verified.prover.laws import LAWS
 from soi_verified.prover.logic import cut, parts
 from soi_verified.prover.normal import Normal
 from soi_verified.prover.polynomials import Stuck
@@ -84,15 +86,19 @@ class Goal:
 
 
 class Search:
+    """`facts_on_entries` and `fold_law` are how sums, which need a search, join in."""
+
     def __init__(
         self,
         effort: Effort,
         tactics: Sequence[Tactic],
-        laws: Callable[["Search"], Mapping[str, Callable[[Normal, Term], Theorem | None]]],
+        facts_on_entries: Callable[["Search", Context, Sequence[Term]], list[Theorem]],
+        fold_law: Callable[["Search", Normal, Term], Theorem | None],
     ) -> None:
         self.effort = effort
         self.tactics = tactics
-        self.laws = laws(self)
+        self.laws = LAWS | dict.fromkeys(FOLDS, partial(fold_law, self))
+        self._facts_on_entries = facts_on_entries
         self.notes: dict[Theorem, str] = {}
         self.tried: dict[str, None] = {}
         self.inducting: set[Term] = set()
@@ -103,7 +109,8 @@ class Search:
     def attempt(
         self, hypotheses: Sequence[Term], formula: Term, depth: float, patience: float
     ) -> Theorem | None:
-        self._normals.clear()
+        for normal in self._normals.values():
+            normal.forget_failures()
         self._failed.clear()
         self.effort.patience = patience
         try:
@@ -113,9 +120,13 @@ class Search:
 
     def normal(self, hypotheses: Sequence[Term]) -> Normal:
         if (key := frozenset(hypotheses)) not in self._normals:
-            context = Context(tuple(dict.fromkeys(hypotheses)), self.effort)
+            context = Context(tuple(dict.fromkeys(hypotheses)), self.effort, self._widened)
             self._normals[key] = Normal(context, self.laws)
         return self._normals[key]
+
+    def _widened(self, context: Context, formula: Term) -> tuple[Context, list[Theorem]]:
+        facts = self._facts_on_entries(self, context, [formula])
+        return self.normal([*context.hypotheses, *(f.conclusion for f in facts)]).context, facts
 
     def solve(self, goal: Goal) -> Theorem:
         key = frozenset(goal.hypotheses), goal.formula

@@ -14,7 +14,7 @@ from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import exp_log, powers
 from soi_verified.prover.lemma import apply, axiom, follows, lemma
 from soi_verified.prover.normal import Normal, Rule
-from soi_verified.prover.polynomials import fraction, is_high_power, quotient_term, raised, term_of
+from soi_verified.prover.polynomials import fraction, quotient_term, raised, term_of
 from soi_verified.prover.rewriting import linear
 
 
@@ -125,8 +125,6 @@ def _summand(top: Polynomial, bottom: Polynomial) -> Polynomial | None:
 
 def _power(normal: Normal, atom: Term) -> Theorem | None:
     (base, exponent), context = atom.args, normal.context
-    if is_high_power(atom) and base.op == "exp":
-        return None
     if exponent.op == "number" and exponent.sort is INT and -1000 <= exponent.data < 0:
         lower = as_term(exponent.data + 1)
         step = _power_down(base, exponent, lower)

@@ -1,6 +1,7 @@
 """Lemmas that are proved once, on first use, and then instantiated."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, wraps
 from inspect import signature
 
@@ -34,6 +35,9 @@ def axiom(name: str, **values: Operand) -> Theorem:
 
 
 def follows(goal: Term, *facts: Theorem, integers: bool = False) -> Theorem:
+    if not integers:
+        with suppress(rules.NotProved):
+            return rules.arithmetic(goal, facts, seconds=1, strategy="qfnra-nlsat")
     return rules.arithmetic(goal, facts, seconds=_SECONDS, integers=integers)
 
 

@@ -28,6 +28,12 @@ class Normal:
         self._equations: dict[Term, Theorem | None] = {}
         self._simplified: dict[Term, Term] = {}
 
+    def forget_failures(self) -> None:
+        """Before a more patient round."""
+        self.context.forget_failures()
+        self._equations = {atom: found for atom, found in self._equations.items() if found}
+        self._simplified.clear()
+
     def field(self, *terms: Term) -> Field:
         return Field(terms, {a: right_side(e) for a, e in self._equations_for(*terms).items()})
 
@@ -69,7 +75,7 @@ class Normal:
             if self._is_atom(term) and (equation := self._equation(term)):
                 used[term] = equation
                 visit(right_side(equation))
-            elif is_high_power(term) and is_field_operation(term) and term.args[0].op != "exp":
+            elif is_high_power(term) and is_field_operation(term):
                 raise Stuck
             elif is_field_operation(term):
                 for arg in term.args:

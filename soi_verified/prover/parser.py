@@ -22,9 +22,9 @@ from soi_verified.kernel.syntax import (
     implies,
 )
 from soi_verified.kernel.terms import BOOL, INT, REAL, Symbol, Term, as_term, bind, fresh, variable
-from soi_verified.prover.symbolic import Vector
 from soi_verified.prover import functions
 from soi_verified.prover.numeric import value
+from soi_verified.prover.symbolic import Vector
 
 LONGEST_TEXT = 20_000
 DEEPEST_NESTING = 400

@@ -69,11 +69,14 @@ def solved_for(polynomial: Polynomial, atoms: Sequence[Term], atom: Term) -> Ter
 
 def is_high_power(term: Term) -> bool:
     """Whether multiplying this power out would be foolish."""
-    if term.op != "pow" or term.args[1].op != "number":
+    if term.op != "pow" or term.args[1].op != "number" or term.args[1].data <= LARGEST_EXPANSION:
         return False
-    return bool(
-        term.args[1].data > LARGEST_EXPANSION and term.args[0].op not in ("symbol", "number")
-    )
+    return _is_sum(term.args[0])
+
+
+def _is_sum(term: Term) -> bool:
+    inside = term.args if term.op in ("mul", "div", "neg", "pow") else ()
+    return term.op in ("add", "sub") or any(map(_is_sum, inside))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -22,6 +22,7 @@ from soi_verified.prover.positivity import is_strict
 from soi_verified.prover.rewriting import linear, uses
 
 _MOST_UNROLLED = 400
+_ZERO = as_term(0)
 _B, _C = Symbol("b", (INT,)), variable("c")
 
 
@@ -40,6 +41,20 @@ def instances(
             ):
                 instance = apply(instance, met)
             found += parts(instance)
+    return found
+
+
+def facts_on_entries(search: Search, context: Context, terms: Sequence[Term]) -> list[Theorem]:
+    """The hypotheses' instances at the entries within the terms, and the signs of their sums."""
+    extremes = [t for t in subterms(*terms) if t.op in ("least", "greatest")]
+    found = instances(context, terms, [*map(folds.bounds_each, extremes)])
+    signed = {h.args[1] for h in context.hypotheses if h.op in ("lt", "le") and h.args[0] is _ZERO}
+    for total in (t for t in subterms(*terms) if t.op == "sum" and t not in signed):
+        inside = Range(search, context, total)
+        if sign := inside.sign_of_total(inside.bodies[0]):
+            found.append(sign)
+        elif negative := inside.normal.context.show(inside.bodies[0] <= 0):
+            found.append(linear(total <= 0, inside.summed(negative), folds.about(_zero(), total)))
     return found
 
 

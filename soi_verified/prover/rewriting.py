@@ -29,6 +29,13 @@ def conjuncts(formula: Term) -> list[Term]:
     return [p for a in formula.args for p in conjuncts(a)] if formula.op == "and" else [formula]
 
 
+def signed_summands(term: Term, sign: int = 1) -> list[tuple[int, Term]]:
+    signs = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}.get(term.op)
+    if signs is None:
+        return [(sign, term)]
+    return [p for s, a in zip(signs, term.args, strict=True) for p in signed_summands(a, sign * s)]
+
+
 def relations(*formulas: Term) -> list[Term]:
     """The comparisons of numbers within the formulas, outside binders."""
     return [t for t in subterms(*formulas) if t.op in RELATIONS and t.args[0].sort is not BOOL]
@@ -95,6 +102,10 @@ def linear(goal: Term, *facts: Theorem, integers: bool = False) -> Theorem:
     return apply(instance, *facts)
 
 
+def is_fold_or_entry(term: Term) -> bool:
+    return term.op in FOLDS or (term.op == "symbol" and bool(term.args))
+
+
 def is_entry(term: Term) -> bool:
     """Whether this is a value of an unknown function, or a fold over such values."""
     return term.op in ("symbol", *FOLDS) and any(symbol.domain for symbol in term.symbols)
@@ -106,7 +117,8 @@ def is_integer_variable(term: Term) -> bool:
 
 @lru_cache(maxsize=4096)
 def _valid(skeleton: Term, integers: bool) -> Theorem:
-    return rules.arithmetic(skeleton, seconds=60, integers=integers, strategy="smt")
+    strategy = "smt" if integers or len(skeleton.symbols) > 12 else "qfnra-nlsat"
+    return rules.arithmetic(skeleton, seconds=60, integers=integers, strategy=strategy)
 
 
 def _open_arguments(term: Term) -> tuple[Term, ...]:

@@ -40,6 +40,10 @@ class Region:
         self.forced = {x: edges(equations, x) for x in self.variables}
         folds = [term for term in subterms(*hypotheses, *terms) if term.op in BINDERS]
         self.lengths = {x for x in self.variables if x.sort is INT for f in folds if uses(f, x)}
+        solvable = (
+            [x for x in variables(h) if x.sort is not INT and edges([h], x)] for h in equations
+        )
+        self._solvable = list(filter(None, solvable))
         self._repairs: dict[Term, list[tuple[Term, Term]]] = {}
         self._checks = {x: [h for h in hypotheses if uses(h, x)] for x in self.variables}
 
@@ -58,7 +62,9 @@ class Region:
         """Sizes run from 10^−spread to 10^spread."""
         point: Point = {}
         assigned: set[object] = set()
-        for x in random.sample(self.variables, len(self.variables)):
+        last = [random.choice(options) for options in self._solvable]
+        shuffled = random.sample(self.variables, len(self.variables))
+        for x in sorted(shuffled, key=last.__contains__):
             roots = [(e, value(e, point)) for e in self.edges[x] if e.symbols <= assigned]
             marks = [mark for _, mark in roots if mark.is_finite()]
             forced = [mark for root, mark in roots if root in self.forced[x]]

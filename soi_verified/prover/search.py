@@ -2,34 +2,38 @@
 
 from functools import partial
 
-from soi_verified.kernel.terms import FOLDS
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.context import Effort
 from soi_verified.prover.goal import Goal, Search, Tactic
-from soi_verified.prover.laws import LAWS
-from soi_verified.prover.ranges import fold_law
+from soi_verified.prover.ranges import facts_on_entries, fold_law
 from soi_verified.prover.tactics import (
     algebra,
     cases,
+    concavity,
     cones,
     connectives,
+    homogeneous,
     induction,
     integers,
     intervals,
     jensen,
     logarithms,
     monotone,
+    refinement,
     solver,
     substitution,
+    summands,
     sums,
 )
 
 _ON_SUMS = (
+    Tactic("substitution", substitution.eliminate_length, final=True),
     Tactic("linearity of sums", sums.as_numbers),
     Tactic("a termwise bound", sums.termwise),
     Tactic("comparison of sums", sums.by_comparison),
     Tactic("the tangent at the mean", jensen.by_tangents),
     Tactic("induction", induction.induction),
+    Tactic("small integers one at a time", induction.later_start),
     Tactic("both inequalities", algebra.equation),
     Tactic("one alternative", connectives.alternatives),
 )
@@ -45,6 +49,8 @@ _TACTICS = (
     Tactic("sampling", solver.give_up_if_false, final=True),
     Tactic("the solver", solver.solver),
     Tactic("Arb", solver.constants),
+    Tactic("a tangent to each summand", summands.by_tangents),
+    Tactic("homogenising", homogeneous.homogenize),
     Tactic("substitution", substitution.eliminate, final=True),
     Tactic("integer bounds", integers.tighten, final=True),
     Tactic("the laws of exp, log and powers", algebra.normal_atoms, final=True),
@@ -61,13 +67,18 @@ _TACTICS = (
     Tactic("ordering the variables", cones.by_ordering),
     Tactic("bisection", intervals.bisect),
     Tactic("the sign of each factor", algebra.factors),
-    Tactic("logarithms of both sides", logarithms.logarithms),
+    Tactic("logarithms of both sides", partial(logarithms.logarithms, outright=True)),
     Tactic("the sign of a derivative", monotone.by_derivative),
-    Tactic("cutting the range", intervals.cut_range),
+    Tactic("concavity", concavity.by_concavity),
+    Tactic("cases", monotone.by_two_anchors),
     Tactic("the reciprocal of a variable", substitution.invert),
+    Tactic("cutting the range", intervals.cut_range),
+    Tactic("logarithms of both sides", partial(logarithms.logarithms, outright=False)),
+    Tactic("values of exp and log", refinement.refine),
+    Tactic("the contrapositive", connectives.contrapositive),
     Tactic("the solver", solver.patient_solver),
 )
 
 
 def new_search(effort: Effort) -> Search:
-    return Search(effort, _TACTICS, lambda s: LAWS | dict.fromkeys(FOLDS, partial(fold_law, s)))
+    return Search(effort, _TACTICS, facts_on_entries, fold_law)

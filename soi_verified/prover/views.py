@@ -25,7 +25,7 @@ from soi_verified.prover.logic import subterms
 from soi_verified.prover.rewriting import replace, uses, variables
 
 _LENGTHS = (1, 2, 3, 0, 4, 6, 10)
-_LONGEST_TWO_LEVEL = 20_000
+_LONGEST_LEVELLED = 20_000
 _SHAPES = (lambda u, v, i: u * i**v, lambda u, v, i: u * v**i)
 _OPERATIONS = {"sum": "add", "least": "min", "greatest": "max"}
 
@@ -55,7 +55,7 @@ def views(hypotheses: Sequence[Term], claim: Term) -> Iterator[View]:
     for case in islice(cases, 30):
         fixed = {x: as_term(_LENGTHS[k]) for x, k in zip(counters, case, strict=False)}
         builders.append(partial(_unrolled, formulas, fixed))
-    builders.insert(3, lambda: _two_level(formulas))
+    builders[2:2] = [partial(_levelled, formulas, count) for count in (1, 2)]
     builders += [partial(_shaped, formulas, sequences, shape) for shape in _SHAPES]
     for build in builders:
         try:
@@ -130,10 +130,11 @@ def _tabulated(formulas: Sequence[Term], fixed: Mapping[Term, Term]) -> View:
     return View(hypotheses, claim, complete)
 
 
-def _two_level(formulas: Sequence[Term]) -> View:
-    """The first few entries of each sequence have one value, and the rest another."""
-    count, ends = variable("entry count", INT), set()
-    levels: dict[Symbol, tuple[Term, Term]] = {}
+def _levelled(formulas: Sequence[Term], values_each: int) -> View:
+    """Each sequence is constant, or has one value at first and then another."""
+    count = variable("entry count", INT) if values_each > 1 else as_term(1)
+    ends = set()
+    levels: dict[Symbol, list[Term]] = {}
 
     def flatten(root: Term) -> Term:
         table = {}
@@ -144,10 +145,8 @@ def _two_level(formulas: Sequence[Term]) -> View:
             body = flatten(body)
             own = [t for t in subterms(body) if t.op == "symbol" and t.args == (index,)]
             for entry in own:
-                levels[entry.data] = (
-                    variable(f"{entry.data.name} 1"),
-                    variable(f"{entry.data.name} 2"),
-                )
+                levels[entry.data] = [variable(f"{entry.data.name} {k}") for k in (1, values_each)]
+
             one, other = (replace(body, {e: levels[e.data][k] for e in own}) for k in (0, 1))
             if uses(one, index):
                 raise _Inapplicable
@@ -166,7 +165,7 @@ def _two_level(formulas: Sequence[Term]) -> View:
         pairs = {s: [found[level.data] for level in pair] for s, pair in levels.items()}
         return {**found, **{s: (lambda i, p=pair: p[i >= switch]) for s, pair in pairs.items()}}
 
-    limits = [count >= 1, count <= last - first, last - first <= _LONGEST_TWO_LEVEL]
+    limits = [count >= 1, count <= last - first, last - first <= _LONGEST_LEVELLED]
     return View([*hypotheses, *limits], claim, complete)
 
 
@@ -186,4 +185,5 @@ def _shaped(
         return {**found, **{pattern.data: entry(formula) for pattern, formula in table.items()}}
 
     *hypotheses, claim = (substitute(formula, table) for formula in formulas)
-    return View(hypotheses, claim, complete)
+    moderate = [abs(variable(f"{s.name} 2")) <= 3 for s in sequences]
+    return View([*moderate, *hypotheses], claim, complete)

@@ -24,6 +24,8 @@ from soi_verified.prover.rewriting import after_rewriting, linear
 Cone = Sequence[Polynomial]  # linear forms, each non-negative on the cone
 
 _MOST_COORDINATES = 5
+_ROUNDS = {2: 6, 3: 3, 4: 2, 5: 1}  # of ordering, by the number of coordinates
+_MOST_PIECES = 130
 
 
 def by_ordering(goal: Goal) -> Theorem | None:
@@ -43,7 +45,7 @@ def by_ordering(goal: Goal) -> Theorem | None:
     if size < _MOST_COORDINATES:
         cones += combinations([*forms, field.one], size + 1)
     for cone in cones[:6]:
-        if (pieces := _pieces(goal, polynomial, cone, 2)) is not None:
+        if (pieces := _pieces(goal, polynomial, cone, _ROUNDS[len(cone)])) is not None:
             return _proof(goal, field, pieces)
     raise Stuck
 
@@ -88,14 +90,15 @@ def _pieces(
         return [(cone, written)]
     if written(*[1] * len(cone)) < 0:
         return None
-    if rounds == 0 or (rounds == 1 and len(cone) > 3):
+    if rounds == 0:
         return None
-    found = []
+    found: list[tuple[Cone, Polynomial]] = []
     for order in permutations(cone):
         differences = [order[0], *(high - low for low, high in pairwise(order))]
         if (inner := _pieces(goal, polynomial, differences, rounds - 1)) is None:
             return None
-        found += inner
+        if len(found := found + inner) > _MOST_PIECES:
+            return None
     return found
 
 

@@ -1,9 +1,13 @@
 """Taking a goal apart at its connectives."""
 
+from contextlib import suppress
+
 from soi_verified.kernel import rules
 from soi_verified.kernel.terms import BOOL, Term, body_at, fresh
 from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.facts import is_opaque
 from soi_verified.prover.goal import Goal
+from soi_verified.prover.logic import subterms
 from soi_verified.prover.polynomials import Stuck
 from soi_verified.prover.rewriting import linear
 
@@ -47,6 +51,25 @@ def alternatives(goal: Goal) -> Theorem | None:
         except Stuck:
             continue
     raise Stuck
+
+
+def contrapositive(goal: Goal) -> Theorem | None:
+    """Make a goal of a transcendental hypothesis, if the goal itself is plain algebra."""
+
+    def is_transcendental(formula: Term) -> bool:
+        return any(is_opaque(term) and term.symbols for term in subterms(formula))
+
+    if is_transcendental(goal.formula):
+        return None
+    for h in (h for h in goal.hypotheses if h.op in ("lt", "le") and is_transcendental(h)):
+        others, denied = (
+            [other for other in goal.hypotheses if other is not h],
+            negation(goal.formula),
+        )
+        with suppress(Stuck):
+            broken = goal.prove(negation(h), given=[denied], keeping=others, cost=2)
+            return linear(goal.formula, rules.discharge(denied, broken), goal.context.facts[h])
+    return None
 
 
 def negation(formula: Term) -> Term:

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.syntax import all_of, implies
+from soi_verified.kernel.syntax import all_of, equal, implies
 from soi_verified.kernel.terms import BINDERS, FOLDS, Term, body_at, substitute
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.goal import Goal
 from soi_verified.prover.lemma import apply
 from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.polynomials import Stuck
-from soi_verified.prover.rewriting import is_integer_variable, linear, uses, variables
+from soi_verified.prover.rewriting import is_entry, is_integer_variable, linear, uses, variables
 from soi_verified.prover.tactics.integers import lowest
 
 
@@ -63,14 +64,33 @@ def _step(goal: Goal, hypothesis: Theorem, later: Term, wanted: Term) -> Theorem
 def _claims(goal: Goal, n: Term) -> Iterator[Term]:
     """The goal, and then stronger ones that leave room for the rest of a sum."""
     yield goal.formula
+    yield from islice(_strengthened(goal, n), 2)
+
+
+def _strengthened(goal: Goal, n: Term) -> Iterator[Term]:
     sums = [t for t in subterms(goal.formula) if t.op == "sum" and t.args[1] is n]
-    if goal.formula.op in ("lt", "le") and len(sums) == 1:
-        if any(symbol.domain for symbol in goal.formula.symbols):
-            return
-        last, (left, right) = body_at(sums[0], n), goal.formula.args
-        for room in (last, n * last, (n + 1) * last, (n + 2) * last, 2 * n * last, n * last / 2):
-            if not goal.context.looks_false(left + room <= right):
-                yield left + room <= right
+    if goal.formula.op not in ("lt", "le") or len(sums) != 1 or is_entry(sums[0]):
+        return
+    left, right = goal.formula.args
+    last, following, then = (body_at(sums[0], k) for k in (n, n + 1, n + 2))
+    geometric = following / (1 - then / following)
+    for room in (geometric, *(factor * last for factor in (n / 3, n / 2, n, 2 * n, 4 * n))):
+        shrinks = following + substitute(room, {n: n + 1}) <= room
+        if not goal.context.looks_false((left + room <= right) & shrinks & (room > 0)):
+            yield left + room <= right
+
+
+def later_start(goal: Goal) -> Theorem | None:
+    """Take the first few lengths one at a time, if a stronger claim holds only after them."""
+    lengths = [t.args[1] for t in subterms(goal.formula) if t.op == "sum"]
+    for n in filter(is_integer_variable, lengths):
+        if (first := lowest(goal, n)) is None or n in goal.search.inducting:
+            continue
+        for start in (first + count for count in (0, 1, 2, 4, 8, 16, 32)):
+            if any(True for _ in _strengthened(goal.assuming(n >= start), n)):
+                cases = [equal(n, k) for k in range(first, start)]
+                return goal.by_cases(n >= start, *cases, cost=1) if cases else None
+    return None
 
 
 def _may_pass_down(hypothesis: Term, n: Term) -> bool:

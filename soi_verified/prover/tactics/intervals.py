@@ -5,6 +5,7 @@ such a place is made small enough for the sign of a derivative to settle it.
 """
 
 from fractions import Fraction
+from itertools import product
 from math import ceil, floor
 
 from flint import arb
@@ -34,6 +35,9 @@ def bisect(goal: Goal) -> Theorem | None:
         if low is None or high is None or x.sort is not REAL:
             return None
         box[x] = _rational(low, -1), _rational(high, 1)
+    corners = (dict(zip(box, map(ball, ends), strict=True)) for ends in product(*box.values()))
+    if not all(value(gap, point) > 0 for point in (*corners, *goal.context.samples(gap))):
+        return None
     effort = goal.context.effort
     positive = bisection(gap, box, min(3 * effort.patience, effort.left()))
     return linear(goal.formula, apply(positive, goal.context.need(positive.conclusion.args[0])))
@@ -54,14 +58,20 @@ def cut_range(goal: Goal) -> Theorem | None:
             return goal.by_cases(x <= mark, x >= mark)
     for end, other, side in ((low, high, -1), (high, low, 1)):
         if end is None or not value(gap, {x: value(end, {})}) > 0:
-            mark = as_term(_cut(shapes, end, other, side))
+            point, is_promising = _cut(shapes, end, other, side)
+            mark = as_term(point)
             near, far = (x <= mark, x >= mark)[::-side]
-            return goal.by_cases(near, far, cost=0.5)
+            return goal.by_cases(near, far, cost=0.5 if is_promising else 3)
     return None
 
 
-def _cut(shapes: list[Form], end: Term | None, other: Term | None, side: int) -> Fraction:
-    """A point beyond which, towards the end, one of the forms is monotone in a way that helps."""
+def _cut(
+    shapes: list[Form], end: Term | None, other: Term | None, side: int
+) -> tuple[Fraction, bool]:
+    """A point beyond which, towards the end, one of the forms is monotone in a way that helps.
+
+    If there is none, any point, and False.
+    """
     grid: list[Fraction]
     if end is None:
         start = Fraction(0) if other is None else Fraction(round(_rational(other, side)))
@@ -78,8 +88,8 @@ def _cut(shapes: list[Form], end: Term | None, other: Term | None, side: int) ->
         at_end = arb.nan() if end is None else value(form.function, {x: value(end, {})})
         if last > 0 or (last < 0 and at_end.is_finite()):
             wrong = [position for position, sign in enumerate(signs) if sign == -last]
-            return grid[min(wrong[-1] + 2 if wrong else 0, len(grid) - 1)]
-    return grid[2]
+            return grid[min(wrong[-1] + 2 if wrong else 0, len(grid) - 1)], True
+    return grid[2], False
 
 
 def _ends(goal: Goal, x: Term) -> tuple[Term | None, Term | None]:

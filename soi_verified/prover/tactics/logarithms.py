@@ -13,16 +13,20 @@ from soi_verified.prover.polynomials import Stuck, coefficients, present, term_o
 from soi_verified.prover.rewriting import linear
 
 
-def logarithms(goal: Goal) -> Theorem | None:
-    for small, large in list(_sides(goal))[:2]:
+def logarithms(goal: Goal, outright: bool) -> Theorem | None:
+    """`outright` picks the ways that leave no exponential behind; otherwise the others."""
+    ways = [(small, large) for small, large, leaves_none in _sides(goal) if leaves_none == outright]
+    for small, large in ways[:2]:
         positive = goal.context.show(large > 0)
+        using = []
         if positive is None and goal.context.show(small >= 0) is None:
             continue
         try:
-            positive = positive or goal.prove(large > 0, cost=1)
+            if positive is None:
+                using = [positive := goal.prove(large > 0, cost=1)]
             wanted = Term(goal.formula.op, (log(small), log(large)))
             given = [] if goal.context.show(small > 0) else [small > 0]
-            facts = [goal.prove(wanted, given=given, using=[positive], cost=1)]
+            facts = [goal.prove(wanted, given=given, using=using, cost=1)]
         except Stuck:
             continue
         facts = [rules.discharge(small > 0, facts[0]) if given else facts[0], positive]
@@ -32,7 +36,7 @@ def logarithms(goal: Goal) -> Theorem | None:
     return None
 
 
-def _sides(goal: Goal) -> Iterator[tuple[Term, Term]]:
+def _sides(goal: Goal) -> Iterator[tuple[Term, Term, bool]]:
     """Ways to write the goal as small ≤ large, with one exponential a factor of one side."""
     if (gap := goal.gap) is None:
         return
@@ -47,4 +51,6 @@ def _sides(goal: Goal) -> Iterator[tuple[Term, Term]]:
                 sides = term_of(small, field.atoms), term_of(top + small, field.atoms)
                 if sides not in seen and not goal.context.looks_false(sides[1] > 0):
                     seen.add(sides)
-                    yield sides
+                    factors = [f for side in (small, top + small) for f, _ in side.factor()[1]]
+                    summed = [a for f in factors if len(f) > 1 for a in present(f, field.atoms)]
+                    yield *sides, not set(summed) & set(atoms)

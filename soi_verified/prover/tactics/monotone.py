@@ -1,6 +1,6 @@
 """The sign of a derivative: f ≥ 0 if it is so at an anchor, and f grows away from there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -57,6 +57,21 @@ def by_derivative(goal: Goal) -> Theorem | None:
             f"the derivative in {form.x}, from {form.x} = {to_text(anchor)}", theorem
         )
     raise Stuck
+
+
+def by_two_anchors(goal: Goal) -> Theorem | None:
+    """Split into two cases, each of which has an anchor."""
+    if goal.gap is None or goal.depth < 2:
+        return None
+    for form in (form for x in variables(goal.gap) for form in forms(goal, x)[:2]):
+        ends = edges(goal.hypotheses, form.x)
+        for critical in islice(_critical_points(goal, form), 2):
+            for other in (*ends, form.x):
+                cases = critical <= other, other <= critical
+                is_split = all(goal.context.looks_false(case) for case in cases)
+                if is_split and all(_anchor(goal.assuming(c), form) is not None for c in cases):
+                    return goal.by_cases(*cases, cost=1)
+    return None
 
 
 def forms(goal: Goal, x: Term) -> list[Form]:
@@ -189,22 +204,39 @@ def _from_anchor(goal: Goal, form: Form, anchor: Term) -> Theorem:
 
 def rises(goal: Goal, function: Term, x: Term, low: Term, high: Term, strict: bool) -> Theorem:
     """⊢ function(low) ≤ function(high). The slope's subgoal keeps what holds between the two."""
+
+    def sign(inside: Goal, t: Term, wanted: Term) -> Theorem:
+        moved = [substitute(h, {x: t}) for h in goal.hypotheses if uses(h, x)]
+        own = [h for h in inside.hypotheses if uses(h, t) and not uses(h, x)]
+        kept = [fact for c in (*moved, *own) if (fact := _strongest(inside, c))]
+        given = [substitute(fact.conclusion, {t: x}) for fact in kept]
+        others = [h for h in goal.hypotheses if not uses(h, x)]
+        slope = goal.prove(substitute(wanted, {t: x}), given=given, keeping=others, cost=1)
+        return cut(rules.instantiate(slope, {x: t}), *kept)
+
+    return rises_by(goal, function, x, low, high, strict, sign)
+
+
+def rises_by(
+    goal: Goal,
+    function: Term,
+    x: Term,
+    low: Term,
+    high: Term,
+    strict: bool,
+    sign: Callable[[Goal, Term, Term], Theorem],
+) -> Theorem:
+    """`sign` proves the slope's sign at a point t in between, where the function is defined."""
     rule = monotone(function, x, low, high, strict)
     ordered, defined, sloped = rule.conclusion.args[0].args
     t = fresh(x.data.name, REAL)
     closed, conditions = body_at(defined, t).args
     is_defined = goal.prove(conditions, given=[closed])
-    between, (smooth, wanted) = body_at(sloped, t).args[0], body_at(sloped, t).args[1].args
-    inside = goal.assuming(*between.args)
-    candidates = [substitute(h, {x: t}) for h in goal.hypotheses if uses(h, x)]
-    candidates += [c for c in between.args if not uses(c, x)]
-    kept = [fact for c in candidates if (fact := _strongest(inside, c))]
-    kept += parts(cut(is_defined, linear(closed, rules.assume(between))))
-    given = [substitute(fact.conclusion, {t: x}) for fact in kept]
-    others = [h for h in goal.hypotheses if not uses(h, x)]
-    slope = goal.prove(substitute(wanted, {t: x}), given=given, keeping=others, cost=1)
-    slope = cut(rules.instantiate(slope, {x: t}), *kept)
-    both = cut(rules.conjoin(inside.prove(smooth), slope), *parts(rules.assume(between)))
+    between, inner = body_at(sloped, t).args
+    known = cut(is_defined, linear(closed, rules.assume(between)))
+    facts = [*parts(rules.assume(between)), *parts(known)]
+    inside = goal.assuming(*(fact.conclusion for fact in facts))
+    both = cut(rules.conjoin(inside.prove(inner.args[0]), sign(inside, t, inner.args[1])), *facts)
     return apply(
         rule,
         goal.context.need(ordered),

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.syntax import equal
-from soi_verified.kernel.terms import REAL, Sort, Term, variable
+from soi_verified.kernel.terms import REAL, Sort, Term, is_variable, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.goal import Goal
 from soi_verified.prover.logic import cut, parts, subterms
+from soi_verified.prover.numeric import value
 from soi_verified.prover.polynomials import Stuck
 from soi_verified.prover.rewriting import (
     after_rewriting,
@@ -25,13 +26,25 @@ def eliminate(goal: Goal) -> Theorem | None:
         for x in sorted(variables(hypothesis), key=lambda x: x.sort is not REAL):
             for root in edges([hypothesis], x):
                 if solved := goal.context.show(equal(x, root)):
-                    facts = [rewritten(f, {x: solved}) for f in goal.context.facts.values()]
-                    return after_rewriting(
-                        goal.formula,
-                        {x: solved},
-                        lambda formula: goal.prove(formula, using=facts, keeping=()),  # noqa: B023
-                    )
+                    return _substituted(goal, x, solved)
     return None
+
+
+def eliminate_length(goal: Goal) -> Theorem | None:
+    """Put a number for an integer variable, if that reaches every use of it."""
+    for h in goal.hypotheses:
+        if h.op == "eq" and is_variable(x := h.args[0]) and h.args[1].op == "number":
+            terms = (replace(term, {x: h.args[1]}) for term in (goal.formula, *goal.hypotheses))
+            if not any(uses(term, x) for term in terms):
+                return _substituted(goal, x, goal.context.facts[h])
+    return None
+
+
+def _substituted(goal: Goal, x: Term, equation: Theorem) -> Theorem:
+    facts = [rewritten(fact, {x: equation}) for fact in goal.context.facts.values()]
+    return after_rewriting(
+        goal.formula, {x: equation}, lambda formula: goal.prove(formula, using=facts, keeping=())
+    )
 
 
 def forget(goal: Goal) -> Theorem | None:
@@ -51,10 +64,9 @@ def forget(goal: Goal) -> Theorem | None:
         facts = [context.show(low < high) or context.need(low <= high) for low, high in pairs]
         others = [h for h in goal.hypotheses if h not in own]
         return goal.prove(goal.formula, using=facts, keeping=others)
-    useless = [h for h in goal.hypotheses if not h.symbols and not goal.context.looks_false(~h)]
-    if any(not h.symbols for h in goal.hypotheses) and not useless:
-        return goal.prove(goal.formula, keeping=[h for h in goal.hypotheses if h.symbols])
-    return None
+    idle = [h for h in goal.hypotheses if not h.symbols and value(h, {})]
+    others = [h for h in goal.hypotheses if h not in idle]
+    return goal.prove(goal.formula, keeping=others) if idle else None
 
 
 def unused(goal: Goal, stem: str, sort: Sort = REAL, others: Sequence[Term] = ()) -> Term:
@@ -89,7 +101,8 @@ def changed(goal: Goal, x: Term, new: Term, forth: Term, back: Term, *facts: The
 
 def invert(goal: Goal) -> Theorem | None:
     """Bring infinity to zero, by x = 1/t."""
-    if not any(term.op in ("log", "exp") for term in subterms(goal.formula)):
+    logarithms = [term for term in subterms(goal.formula) if term.op == "log" and term.symbols]
+    if len(logarithms) < 2:
         return None
     for x in variables(goal.formula):
         unbounded = not goal.context.show(x <= 10**9)

@@ -25,7 +25,7 @@ from soi_verified.prover.lemma import apply, follows
 from soi_verified.prover.logic import derive, subterms
 from soi_verified.prover.polynomials import Stuck, term_of
 from soi_verified.prover.printing import to_text
-from soi_verified.prover.ranges import Range, instances
+from soi_verified.prover.ranges import Range, facts_on_entries
 from soi_verified.prover.rewriting import after_rewriting, rewritten, right_side
 from soi_verified.prover.tactics.substitution import generalized, unused
 
@@ -49,9 +49,7 @@ def as_numbers(
 
     def prove(formula: Term) -> Theorem:
         terms = [formula, *(fact.conclusion for fact in facts)]
-        extremes = [t for t in subterms(*terms) if t.op in ("least", "greatest")]
-        known = [*facts, *instances(goal.context, terms, [*map(folds.bounds_each, extremes)])]
-        known += [sign for total in _sums(*terms) for sign in _signs(goal, total)]
+        known = [*facts, *facts_on_entries(goal.search, goal.context, terms)]
         unknowns = [t for t in subterms(formula, *(f.conclusion for f in known)) if _is_unknown(t)]
         known += [
             rules.congruence(one, other)
@@ -73,8 +71,11 @@ def by_comparison(goal: Goal) -> Theorem | None:
     for inside in ranges(goal, normal_too=True):
         show, bodies = inside.normal.context.show, inside.bodies[:_MOST_COMPARED]
         for f, g in permutations(bodies, 2):
-            facts += [inside.summed(t) for t in (show(f <= g), show(-f <= g)) if t]
-        for h, (f, g) in product(bodies, combinations([*bodies, as_term(1)], 2)):
+            larger = (f,) if show(f >= 0) else (-f,) if show(f <= 0) else (f, -f)
+            compared = (show(side <= g) for side in larger if f is not g)
+            facts += [inside.summed(theorem) for theorem in compared if theorem]
+        entries = list(dict.fromkeys([*bodies, as_term(1)]))
+        for h, (f, g) in product(entries, combinations(entries, 2)):
             if h is not f and h is not g and (met := show(_cauchy_premise(h, f, g))):
                 more: dict[Term, Operand] = {_F(inside.index): f, _G(inside.index): g}
                 lemma = folds.about(_cauchy_schwarz(), inside.total(h), more)
@@ -139,18 +140,6 @@ def _is_unknown(term: Term) -> bool:
 
 def _sums(*terms: Term) -> list[Term]:
     return [term for term in subterms(*terms) if term.op == "sum"]
-
-
-def _signs(goal: Goal, total: Term) -> list[Theorem]:
-    inside = Range(goal.search, goal.context, total)
-    if sign := inside.sign_of_total(inside.bodies[0]):
-        return [sign]
-    negative = inside.normal.context.show(inside.bodies[0] <= 0)
-    if negative is None:
-        return []
-    compared = inside.summed(negative)
-    zero = compared.conclusion.args[1]
-    return [rewritten(compared, {zero: goal.normal.equate(zero, as_term(0))})]
 
 
 def _fixed_sums(hypothesis: Term, like: Term) -> Iterator[tuple[Term, Term]]:
