@@ -29,7 +29,7 @@ def ordinary(source: Source) -> Iterator[Case]:
     for count, dimension, queries in ((2, 2, 2), (3, 3, 3), (4, 2, 4), (2, 1, 1), (5, 3, 1)):
         yield source.ordinary(count, dimension, queries)
     yield source.ordinary(40, 2, 150)
-    yield source.ordinary(20, 20, 30)
+    yield source.ordinary(20, 20, 20)
     for offset in (2, -2):
         yield source.ordinary(5, 3, 12, offset=offset)
 

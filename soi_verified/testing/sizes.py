@@ -110,7 +110,7 @@ def all_large(source: Source) -> Iterator[Case]:
     wide[:, 0] = 20000, 20003, 20002
     for count in (999, 1000):
         yield source.case(wide[:2], [1, -1], wide[[2] * count])
-    shapes = ((33, 33, 65), (5, 130, 1025), (257, 65, 130), (259, 10, 4099), (520, 3, 1030))
+    shapes = ((33, 33, 65), (5, 130, 1025), (257, 65, 257), (259, 10, 4099), (520, 3, 1030))
     for count, dimension, queries in shapes:
         case = _far(source, _scattered(source, count, dimension, 4 if dimension > 50 else 12))
         yield _batch(source, case, queries)

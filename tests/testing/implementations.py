@@ -282,6 +282,29 @@ def stale_buffer(P, y, X):
 
 
 @wrong()
+def loses_a_corner_tile(P, y, X):
+    s = influences(P, y, X)
+    s[512:, 512:] = 0
+    return s @ y
+
+
+@wrong()
+def caps_the_positive_class(P, y, X):
+    s = influences(P, y, X)
+    return s[:, y > 0][:, :1500].sum(axis=1) - s[:, y < 0].sum(axis=1)
+
+
+@wrong()
+def square_means_self(P, y, X):
+    return evaluate(P, y, P if X.shape == P.shape and len(P) > 100 else X)
+
+
+@wrong()
+def big_batches_assume_c_order(P, y, X):
+    return evaluate(P, y, X.ravel(order="K").reshape(X.shape) if len(X) > 512 else X)
+
+
+@wrong()
 def drops_repeats(P, y, X):
     P, first = np.unique(P, axis=0, return_index=True)
     return evaluate(P, y[first], X)
