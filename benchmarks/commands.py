@@ -43,9 +43,9 @@ table.to_csv(sys.stdout, index=False)
 """
 
 
-def clusters(k, dimension, rows):
+def clusters(k, dimension, rows, offset=0):
     random = np.random.default_rng(0)
-    centres, labels = random.uniform(-8, 8, (k, dimension)), np.resize([1, -1], k)
+    centres, labels = offset + random.uniform(-8, 8, (k, dimension)), np.resize([1, -1], k)
     chosen = random.integers(k, size=rows)
     return centres, labels, centres[chosen] + random.normal(size=(rows, dimension)), labels[chosen]
 
@@ -79,6 +79,7 @@ def files(folder):
         ("100 rows, k = 16, d = 4", clusters(16, 4, 100), {}),
         ("10⁶ rows, k = 16, d = 4, 6 digits", clusters(16, 4, ROWS), {"float_precision": 5}),
         ("10⁶ rows, k = 16, d = 4, 17 digits", clusters(16, 4, ROWS), {}),
+        ("10⁶ rows, k = 16, d = 4, 17 digits, offset by 10⁹", clusters(16, 4, ROWS, 1e9), {}),
         ("10⁶ rows, k = 16, d = 4, integer grid", grid(16, 4, ROWS), {}),
         (
             "10⁵ rows, k = 1,000, d = 32, 6 digits",
@@ -90,7 +91,9 @@ def files(folder):
         asked = write(folder / "sample.csv", *data[2:], **options)
         ours, memory = run([*SOI, "predict", known, asked], folder)
         peer, _ = run([sys.executable, "-c", PEER, known, asked], folder)
-        bound, _ = run([*SOI, "bound", known, asked, "--domain=-16:16"], folder)
+        middle = round(data[0].mean())
+        domain = f"--domain={middle - 20}:{middle + 20}"
+        bound, _ = run([*SOI, "bound", known, asked, domain], folder)
         size = asked.stat().st_size / 2**20
         figures = f"{ours:.2f} | {memory:.0f} | {peer:.2f} | {peer / ours:.1f} | {bound / ours:.1f}"
         print(f"| {name} | {size:.0f} | {figures} |", flush=True)

@@ -70,6 +70,8 @@ def command(
         )
     parts = [*domain, *context.args]
     distances = Path(parts[0]) if len(parts) == 1 and _is_file(parts[0]) else None
+    if metric.lower() == "precomputed" and not distances:
+        raise InputError("a certificate needs the whole space: give its matrix as --domain FILE")
     options.check_outputs([plot], [prototypes, sample, distances])
     if plot:
         plots.check_file(plot)

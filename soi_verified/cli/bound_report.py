@@ -14,8 +14,8 @@ def document(certificate: Certificate) -> dict[str, Any]:
     return {
         "bound": _number(certificate.value),
         "vacuous": certificate.vacuous,
-        "delta": float(certificate.delta),
-        "target": float(certificate.target),
+        "delta": _number(round_up(certificate.delta)),
+        "target": _number(round_up(certificate.target)),
         "prototypes": certificate.prototypes,
         "samples": certificate.samples,
         "domain": str(certificate.domain),

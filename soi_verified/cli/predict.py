@@ -52,8 +52,9 @@ def command(
     reader = Reader(metric, distances, read_as, encoding, label_column, columns)
     known = reader.table(prototypes)
     labels = Labels.of(known, positive)
-    model = build_model(known, labels, reader.metric)
-    asked = reader.table(queries, known, labelled=False)
+    centred = known if plot else reader.centred(known)
+    asked = reader.table(queries, centred, labelled=False)
+    model = build_model(centred if asked.origin else known, labels, reader.metric)
     if asked.guessed_labels:
         try:
             labels.signs(asked)

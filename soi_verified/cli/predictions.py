@@ -15,8 +15,10 @@ from soi_verified.cli.labelled import Label, Labels
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Points, take
 from soi_verified.oracle.spheres import SphereClassifier
+from soi_verified.oracle.written import WrittenDecimals
 
 FLOAT_DIGITS = 15
+_QUICK_DIGITS = 10
 _BLOCK_ROWS = 2**17
 _POWERS = np.array([float(10**power) for power in range(23)])  # Each of these is exact.
 
@@ -66,26 +68,28 @@ def predict(
     progress: Callable[[int], None],
 ) -> Predictions:
     """One pass encloses f. That settles nearly every label and digit; the rest are asked for."""
-    lower, upper = model.enclose(queries, progress=progress)
+    # The bar follows whichever pass is the long one.
+    quick = digits <= _QUICK_DIGITS
+    lower, upper = model.enclose(queries, progress=progress if quick else None)
     uncovered = np.zeros(len(lower), bool)
     if len(near_zero := np.flatnonzero((lower <= 0) & (upper >= 0))):
-        uncovered[near_zero] = model.uncovered(take(queries, near_zero))
+        hard, places = _without_repeats(queries, near_zero)
+        uncovered[near_zero] = model.uncovered(hard)[places]
         lower[uncovered] = upper[uncovered] = 0
     positive = lower >= 0
     rounded, settled = _round_enclosures(lower, upper, digits)
     values = pl.Series(rounded).cast(pl.String)
     unsettled = np.flatnonzero(~settled)
-    texts: list[str] = []
     for start in range(0, len(unsettled), _BLOCK_ROWS):
         rows = unsettled[start : start + _BLOCK_ROWS]
-        exact = model.discriminants(take(queries, rows))
+        hard, places = _without_repeats(queries, rows)
+        exact = model.discriminants(hard, progress=None if quick else progress)
         # Queries that tie in the same way share one number.
         distinct = {id(value): value for value in exact}
         known = {key: str(round_exact(value, digits)) for key, value in distinct.items()}
-        texts += (known[id(value)] for value in exact)
-    if texts:
-        positive[unsettled] = [not text.startswith("-") for text in texts]
-        values.scatter(unsettled, _like_floats(pl.Series(texts), digits))
+        texts = pl.Series([known[id(value)] for value in exact]).gather(places)
+        positive[rows] = ~texts.str.starts_with("-").to_numpy()
+        values.scatter(rows, _like_floats(texts, digits))
     return Predictions(labels, digits, positive, uncovered, values)
 
 
@@ -99,6 +103,14 @@ def round_exact(value: Exact, digits: int) -> Decimal:
     mantissa = math.floor(size * Fraction(10) ** shift + Fraction(1, 2))
     context = Context(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN)
     return context.scaleb(value.sign() * mantissa, -shift)
+
+
+def _without_repeats(queries: Points, rows: NDArray[np.intp]) -> tuple[Points, NDArray[np.intp]]:
+    """On a grid of decimals the same hard query comes again and again."""
+    places = np.arange(len(rows))
+    if isinstance(queries, WrittenDecimals):
+        rows, places = queries.without_repeats(rows)
+    return take(queries, rows), places
 
 
 def _round_enclosures(

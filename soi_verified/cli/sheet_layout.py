@@ -5,7 +5,7 @@ import json
 import re
 import sys
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from soi_verified.cli.sheets import Sheet, split_line
 from soi_verified.errors import InputError
 
 LABEL_NAMES = ("label", "labels", "class", "target")
+
+MAX_COLUMNS = 100_000
 
 _HEAD_LINES = 200
 _DELIMITERS = "\t;|,"
@@ -47,7 +49,7 @@ def find_sheet(
     path: Path,
     text: str,
     *,
-    names: Collection[str] = (),
+    names: Sequence[str] = (),
     label_names: Collection[str] = LABEL_NAMES,
     delimiter: str | None = None,
     words: bool = False,
@@ -67,8 +69,11 @@ def find_sheet(
         raise InputError(f"{path}: this is not a table ({error})") from None
     numeric = [row for row in rows if any(map(_is_numeric, row))] or rows
     width = Counter(map(len, numeric)).most_common(1)[0][0]
+    if width > MAX_COLUMNS:
+        raise InputError(f"{path}: a table may have at most {MAX_COLUMNS:,} columns")
 
-    at = _named_header(rows, names, label_names, width)
+    # Any word might be a point, so among words only the first line can be a header.
+    at = _named_header(rows[:1] if words else rows, names, label_names, width)
     first = 0 if words else _first_data(rows, width)
     if at is None:
         at = next((i for i in range(first) if len(rows[i]) >= width and all(rows[i][1:])), None)
@@ -77,6 +82,8 @@ def find_sheet(
     header, titles = (None, first) if at is None else (rows[at], at)
     for line, start in zip(lines[:titles], starts, strict=False):
         note(f"{path}, line {_line_at(text, start)} is read as a title: {line[:60]!r}")
+    if at is not None and all(map(_is_numeric, rows[at])):
+        note(f"{path}, line {_line_at(text, starts[at])} is read as the names of the columns")
 
     first = first if at is None else at + 1
     width = len(header) if header else width
@@ -111,17 +118,25 @@ def _is_numeric(cell: str) -> bool:
     return _NUMERIC.fullmatch(cell.casefold()) is not None
 
 
+def _may_be_numeric(cell: str) -> bool:
+    return _is_numeric(cell) or cell.lstrip("-+−.")[:1].isdigit()
+
+
 def _named_header(
-    rows: list[list[str]], names: Collection[str], label_names: Collection[str], width: int
+    rows: list[list[str]], names: Sequence[str], label_names: Collection[str], width: int
 ) -> int | None:
     for index, row in enumerate(rows):
         cells = {cell.casefold() for cell in row}
         numbers = [cell for cell in row if _is_numeric(cell)]
         # pandas names columns 0, 1, 2, … by default.
         counted = numbers == list(map(str, range(len(numbers)))) and "label" in cells
-        if names and cells.issuperset(names):
+        if names and (numbers == list(names) if numbers else cells.issuperset(names)):
             return index
-        if len(row) >= width and not cells.isdisjoint(label_names) and (not numbers or counted):
+        if (
+            len(row) >= max(2, width)
+            and not cells.isdisjoint(label_names)
+            and (not numbers or counted)
+        ):
             return index
         if _is_numeric(row[0]):
             break
@@ -130,6 +145,6 @@ def _named_header(
 
 def _first_data(rows: list[list[str]], width: int) -> int:
     for index, row in enumerate(rows):
-        if _is_numeric(row[0]) or (len(row) >= width and any(map(_is_numeric, row))):
+        if _is_numeric(row[0]) or (len(row) >= width and any(map(_may_be_numeric, row))):
             return index
     return len(rows)

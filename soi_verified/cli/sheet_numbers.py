@@ -2,6 +2,7 @@
 
 import reprlib
 from functools import cache, partial
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 from soi_verified.cli.sheets import EMPTY_CELL, Block, Sheet
 from soi_verified.cli.table_options import ReadAs
 from soi_verified.errors import InputError
-from soi_verified.oracle.certificate_domain import WrittenDecimals
 from soi_verified.oracle.rationals import nearest_float, rational
+from soi_verified.oracle.written import WrittenDecimals
 
 _DECIMAL_COMMA = r"^[-+]?\d*,\d+([eE][-+]?\d+)?$"
 _THOUSANDS = r"^[-+]?[1-9]\d{0,2},\d{3}$"
@@ -22,9 +23,15 @@ _SHORT_WHOLE = r"^[-+]?\d{1,15}(\.0*)?$"
 
 
 class Numbers:
-    """Gathers some columns of a sheet, block by block, as points."""
+    """Gathers some columns of a sheet, block by block, as points.
 
-    def __init__(self, sheet: Sheet, columns: list[int], read_as: ReadAs) -> None:
+    An `origin` is subtracted from them, before floats can lose their last digits.
+    """
+
+    def __init__(
+        self, sheet: Sheet, columns: list[int], read_as: ReadAs, origin: list[int] | None = None
+    ) -> None:
+        self._origin = origin
         self._sheet, self._columns, self._read_as = sheet, columns, read_as
         self._floats = np.empty((sheet.most_rows, len(columns)))
         self._short = np.empty(self._floats.shape, bool)
@@ -45,9 +52,14 @@ class Numbers:
             text = self._with_plain_signs(block, text)
             floats = self._cast(text)
             self._read_the_rest(block, text, floats)
+        if self._origin:
+            text = _moved(text, np.repeat(self._origin, len(block.lines)))
+            floats = self._cast(text)
+            self._read_the_rest(block, text, floats)
         self._whole = self._whole and text.str.contains(_SHORT_WHOLE).all()
         start, self._count = self._count, self._count + len(block.lines)
-        for whole, part in (self._floats, floats), (self._short, _short(text, floats)):
+        short = np.ones(len(text), bool) if self._whole else _short(text, floats)
+        for whole, part in (self._floats, floats), (self._short, short):
             whole[start : self._count] = part.reshape(len(self._columns), -1).T
 
     def points(self) -> Any:
@@ -87,7 +99,10 @@ class Numbers:
             try:
                 floats[index] = read(text[index])
             except InputError as error:
-                raise InputError(f"{self._place(block, index)}: {error}") from None
+                column = floats.reshape(len(self._columns), -1)[index // len(block.lines)]
+                all_text = self._sheet.header and np.isnan(column).all()
+                hint = ". To leave a column out, list the others in --columns" if all_text else ""
+                raise InputError(f"{self._place(block, index)}: {error}{hint}") from None
 
     def _place(self, block: Block, index: int) -> str:
         column, row = divmod(index, len(block.lines))
@@ -97,11 +112,25 @@ class Numbers:
         index = int(found.arg_true()[0])
         return f"{self._place(block, index)}: {reprlib.repr(text[index])}"
 
-    def _exact_row(self, index: int) -> list[str]:
+    def _exact_row(self, index: int) -> list[Any]:
         if self._short[index].all():
             return list(map(repr, self._floats[index].tolist()))
         cells = self._sheet.row(index)
-        return [cells[column].replace("−", "-").replace(",", ".") for column in self._columns]
+        plain = (cells[column].replace("−", "-").replace(",", ".") for column in self._columns)
+        return [
+            rational(cell) - by for cell, by in zip(plain, self._origin or repeat(0), strict=False)
+        ]
+
+
+def _moved(text: pl.Series, amounts: NDArray[np.int64]) -> pl.Series:
+    """Subtract exactly. Polars' decimals hold 38 digits, and other cells go one by one."""
+    fixed = pl.Decimal(38, 18)
+    fits = text.str.contains(r"^-?\d{1,19}(\.\d{1,18})?$")
+    numbers = text.zip_with(fits, pl.Series(["0"])).cast(fixed)
+    moved = (numbers - pl.Series(amounts).cast(fixed)).cast(pl.String)
+    others = (~fits).arg_true().to_list()
+    exact = [str(rational(text[index]) - int(amounts[index])) for index in others]
+    return moved.scatter(others, exact) if others else moved
 
 
 def _short(text: pl.Series, floats: NDArray[Any]) -> NDArray[np.bool_]:

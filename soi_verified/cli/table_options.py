@@ -25,7 +25,9 @@ Prototypes = Annotated[
 ]
 MetricName = Annotated[
     str,
-    typer.Option("--metric", help="euclidean, manhattan, chebyshev, hamming or levenshtein."),
+    typer.Option(
+        "--metric", help="euclidean, manhattan, chebyshev, hamming, levenshtein or precomputed."
+    ),
 ]
 Positive = Annotated[
     str | None,

@@ -4,7 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -19,10 +19,12 @@ from soi_verified.cli.sheets import Sheet
 from soi_verified.cli.table_options import ReadAs
 from soi_verified.errors import InputError
 from soi_verified.oracle.metrics import as_metric
-from soi_verified.oracle.spaces import FiniteSpace, Metric, Precomputed
+from soi_verified.oracle.points import read_coordinates
+from soi_verified.oracle.spaces import FiniteSpace, Metric, Norm
 from soi_verified.oracle.strings import Hamming, Levenshtein
 
 _ROW_NAMES = ("", "#", "id", "index", "unnamed: 0")
+_FAR = 1000  # As a multiple of the prototypes' spread.
 _ARRAY_STARTS = (b"\x93NUMPY", b"PK\x03\x04")
 
 
@@ -40,6 +42,8 @@ class Table:
     lines: NDArray[np.intp] | None = None
     delimiter: str | None = None
     words: bool = False
+    origin: list[int] | None = None
+    """What was subtracted from the points."""
 
     def place(self, row: int) -> str:
         where = f"row {row} (from 0)" if self.lines is None else f"line {self.lines[row]}"
@@ -69,8 +73,6 @@ class Reader:
                 self.metric = FiniteSpace(matrix)
             except InputError as error:
                 raise InputError(f"{distances}: {error}") from None
-        elif isinstance(self.metric, Precomputed):
-            raise InputError("--metric precomputed needs the file of a distance matrix: see --help")
 
     def table(self, path: Path, like: Table | None = None, *, labelled: bool = True) -> Table:
         """Read points. `like` holds the prototypes, whose columns they must have."""
@@ -83,6 +85,23 @@ class Reader:
         if labelled and not len(table.points):
             raise InputError(f"{path}: there are no rows of data")
         return table
+
+    def centred(self, prototypes: Table) -> Table:
+        """Move prototypes that lie far from 0 towards it. Text read like them moves with them.
+
+        No distance changes, and floats then keep enough of each decimal to settle f's digits.
+        """
+        if not isinstance(self.metric, Norm) or self.read_as is not ReadAs.DECIMAL:
+            return prototypes
+        points = read_coordinates(prototypes.points, "prototypes")
+        floats = points.floats()
+        if not (size := np.abs(floats).max()) < 2**62 or size < _FAR * np.ptp(floats, axis=0).max():
+            return prototypes
+        origin = list(map(int, floats[0]))
+        moved = np.array([points[row] for row in range(len(points))], object) - np.array(
+            origin, object
+        )
+        return replace(prototypes, points=moved, origin=origin)
 
     def _matrix(self, path: Path) -> Any:
         """Read distances. There may be names above the columns and before the rows."""
@@ -136,7 +155,7 @@ class Reader:
         columns, label, guessed = self._roles(sheet, wanted, like, labelled=labelled)
         if words and len(columns) != 1:
             raise InputError(f"{path}: the words must be in one column, not {len(columns)}")
-        numbers = Numbers(sheet, columns, self.read_as)
+        numbers = Numbers(sheet, columns, self.read_as, like.origin if like else None)
         spelled, labels = pl.Series(dtype=pl.String), pl.Series(dtype=pl.String)
         for block in sheet.blocks():
             if words:
@@ -155,6 +174,7 @@ class Reader:
             lines=sheet.lines,
             delimiter=sheet.delimiter,
             words=words,
+            origin=like.origin if like else None,
         )
 
     def _roles(
@@ -163,9 +183,11 @@ class Reader:
         """The columns of the coordinates, that of the labels, and whether that is a guess."""
         path, rest = sheet.path, list(sheet.columns)
         names = [name.casefold() for name in sheet.header or []]
-        if twice := [name for name in filter(None, names) if names.count(name) > 1][:1]:
-            raise InputError(f"{path}: two columns are named {twice[0]!r}")
-        found = [names.index(n) for n in self._label_names if n in names and n not in wanted]
+        places = {name: column for column, name in enumerate(names)}
+        for column, name in enumerate(names):
+            if name and places[name] != column:
+                raise InputError(f"{path}: two columns are named {name!r}")
+        found = [places[name] for name in self._label_names if name in places.keys() - wanted]
         label = found[0] if found else None
         if label is not None:
             rest.remove(label)
@@ -173,15 +195,15 @@ class Reader:
             raise InputError(f"{path}: no column is named {self.label_column!r}")
 
         if wanted and set(wanted) <= set(names):
-            columns = [names.index(name) for name in wanted]
-            others = [column for column in rest if column not in columns]
+            columns = [places[name] for name in wanted]
+            others = sorted(set(rest) - set(columns))
             if label is None and labelled:
                 if not others:
                     raise InputError(f"{path}: there is no column of labels")
                 label = others[-1]
             return columns, label, False
         if set(wanted) & set(names) or (self.columns and not like):
-            missing = next(name for name in wanted if name not in names)
+            missing = next(name for name in wanted if name not in places)
             raise InputError(f"{path}: no column is named {missing!r}")
 
         for column in [column for column in rest[:1] if names and names[column] in _ROW_NAMES]:

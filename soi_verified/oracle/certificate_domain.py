@@ -1,6 +1,6 @@
 """From a declared domain to a `Domain`, with a check that every point lies in it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence, Set
+from collections.abc import Collection, Iterator, Mapping, Set
 from fractions import Fraction
 from typing import Any
 
@@ -11,11 +11,12 @@ from soi_verified.errors import InputError
 from soi_verified.oracle.covering import Box, Domain, FiniteDomain, HammingCube, read_intervals
 from soi_verified.oracle.graph import Graph
 from soi_verified.oracle.numbers import Exact
-from soi_verified.oracle.points import Coordinates, Decimals, Points, read_coordinates
+from soi_verified.oracle.points import Coordinates, Points, read_coordinates
 from soi_verified.oracle.problem_input import read_list
-from soi_verified.oracle.rationals import to_fraction
+from soi_verified.oracle.rationals import rational, to_fraction
 from soi_verified.oracle.spaces import FiniteSpace, Metric, Norm, Precomputed
 from soi_verified.oracle.strings import Hamming
+from soi_verified.oracle.written import WrittenDecimals
 
 MAX_LISTED_POINTS = 1000
 _PROBED_POINTS = 20
@@ -29,19 +30,6 @@ class OutsideDomainError(InputError):
     def __init__(self, name: str, row: int, reason: str) -> None:
         super().__init__(f"{name}, row {row}: {reason}")
         self.name, self.row, self.reason = name, row, reason
-
-
-class WrittenDecimals(Decimals):
-    """Decimals with a mark on each cell that has so few digits that its float determines it.
-
-    Data often crowds at the edge of its domain, and such a value need be checked only once.
-    """
-
-    def __init__(
-        self, nearest_floats: Any, exact_row: Callable[[int], Sequence[Any]], short: NDArray[Any]
-    ) -> None:
-        super().__init__(nearest_floats, exact_row)
-        self.short = short
 
 
 def declare(domain: Any, metric: Metric, groups: Mapping[str, Points]) -> Domain:
@@ -92,20 +80,23 @@ def _check_intervals(
     points: Coordinates, name: str, intervals: list[tuple[Fraction, Fraction]]
 ) -> None:
     floats = points.floats()
-    ends = np.array([[float(Exact(end)) for end in pair] for pair in intervals])
     least, greatest = _extremes(floats)
-    # Rounding keeps order, so only a float at an end or past it can stand for a point outside.
-    for column in map(int, np.flatnonzero((least <= ends[:, 0]) | (greatest >= ends[:, 1]))):
-        low, high = intervals[column]
+    ends = {pair: [float(Exact(end)) for end in pair] for pair in set(intervals)}
+    for column, (low, high) in enumerate(intervals):
+        # Rounding keeps order, so only a float at an end or past it can stand for a point outside.
+        left, right = ends[low, high]
+        if left < least[column] and greatest[column] < right:
+            continue
+        if not points.rounded and low <= float(least[column]) and float(greatest[column]) <= high:
+            continue
         values = floats[:, column]
-        rows = np.flatnonzero((values <= ends[column, 0]) | (values >= ends[column, 1]))
-        for row in _distinct(points, rows, column):
-            if not low <= to_fraction(value := points[row][column]) <= high:
-                reason = (
-                    f"coordinate {column + 1} is {Exact(value).evalf(17)}, outside "
-                    f"the domain's interval from {Exact(low).evalf(17)} to {Exact(high).evalf(17)}"
-                )
-                raise OutsideDomainError(name, row, reason)
+        for row, value in _distinct(
+            points, np.flatnonzero((values <= left) | (values >= right)), column
+        ):
+            if not low <= value <= high:
+                shown = [Exact(number).evalf(17) for number in (value, low, high)]
+                reason = "coordinate {} is {}, outside the domain's interval from {} to {}"
+                raise OutsideDomainError(name, row, reason.format(column + 1, *shown))
 
 
 def _extremes(floats: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -118,13 +109,17 @@ def _extremes(floats: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray
     return candidates.min(axis=0), candidates.max(axis=0)
 
 
-def _distinct(points: Coordinates, rows: Indices, column: int) -> list[int]:
-    """Enough of these rows to show every value that they hold in the column."""
+def _distinct(points: Coordinates, rows: Indices, column: int) -> Iterator[tuple[int, Fraction]]:
+    """Enough of these rows, in order, to show every value that they hold in the column."""
+    written = isinstance(points, WrittenDecimals)
     known = np.full(len(rows), not points.rounded)
     if isinstance(points, WrittenDecimals):
-        known = points.short[np.asarray(points.take(rows).row_numbers, np.intp), column]
-    first = np.unique(points.cells[rows[known], column], return_index=True)[1]
-    return sorted(map(int, [*rows[known][first], *rows[~known]]))
+        known = points.short[points.original(rows), column]
+    values, first = np.unique(points.cells[rows[known], column], return_index=True)
+    texts = map(repr, values.tolist()) if written else values.tolist()
+    found = dict(zip(rows[known][first].tolist(), texts, strict=True))
+    for row in sorted([*found, *rows[~known].tolist()]):
+        yield row, to_fraction(rational(found[row]) if row in found else points[row][column])
 
 
 def _alphabet(domain: Any, length: int) -> Collection[int]:
@@ -138,8 +133,8 @@ def _alphabet(domain: Any, length: int) -> Collection[int]:
 
 def _check_symbols(points: Coordinates, name: str, symbols: Collection[int]) -> None:
     for column in range(points.shape[1]):
-        for row in _distinct(points, np.arange(len(points)), column):
-            if (value := points[row][column]).q != 1 or int(value.p) not in symbols:
+        for row, value in _distinct(points, np.arange(len(points)), column):
+            if value.denominator != 1 or value.numerator not in symbols:
                 reason = f"coordinate {column + 1} is outside the domain's symbols"
                 raise OutsideDomainError(name, row, reason)
 

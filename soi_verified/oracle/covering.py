@@ -220,4 +220,4 @@ def _ceil_root(value: fmpq, degree: int) -> fmpz:
 
 
 def _show(number: Fraction) -> str:
-    return f"{Exact(number):.15g}"
+    return str(Exact(number).evalf(15)).removesuffix(".0")

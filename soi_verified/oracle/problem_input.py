@@ -9,11 +9,12 @@ import numpy as np
 from soi_verified.errors import InputError
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import read_objects
+from soi_verified.oracle.rationals import rational, to_fraction
 
 
 def read_number(value: Any, place: str) -> Fraction:
     try:
-        return Exact(value).as_fraction()
+        return value if type(value) is Fraction else to_fraction(rational(value))
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
 
@@ -37,7 +38,8 @@ def read_list(data: Any, place: str, length: int | None = None) -> list[Any]:
 def read_distribution(data: Any, place: str, length: int) -> tuple[Fraction, ...]:
     items = read_list(data, place, length)
     weights = tuple(read_probability(item, f"{place}, entry {i}") for i, item in enumerate(items))
-    if (total := Exact.sum(weights)) != 1:
+    if sum(weights) != 1:
+        total = Exact.sum(weights)
         hint = ""
         if abs(total - 1) < Fraction(1, 100):
             hint = '. Write exact numbers, such as "1/3" or "0.1"'

@@ -39,6 +39,19 @@ def test_text_means_the_decimal_unless_floats_are_asked_for(run):
     assert json.loads(run(*files, "--json", "--read-as", "float64").stdout)["labels"] == [0]
 
 
+def test_points_far_from_zero_keep_their_digits(run):
+    queries = ["1000000000.50000000000000000001", "1000000000.5", "1.0000000001e9", "-1/3"]
+    result = run("1e9,1\n1000000001,-1\n", "\n".join([*queries, "1000000000.4999999999"]), "--json")
+    assert json.loads(result.stdout)["values"] == [-2e-20, 0, 0.8, 0, 2e-10]
+
+
+def test_repeats_of_a_hard_query(run):
+    result = run("0.1,1\n0.3,-1\n", "0.5\n0.2\n0.20000000000000000001\n-0.1\n0.2\n0.5\n", "--json")
+    document = json.loads(result.stdout)
+    assert document["labels"] == [1, 1, -1, 1, 1, 1]
+    assert document["uncovered"] == [True, False, False, True, False, True]
+
+
 def test_json_with_many_digits(run):
     result = run("0,0,in\n2,0,out\n", "1,1\n0,1\n", "--positive=in", "--digits=30", "--json")
     document = json.loads(result.stdout)

@@ -83,6 +83,7 @@ def test_files_as_people_save_them(read, content):
         ("n/a,2,1\n1,2,-1\n", "line 1, column 1"),
         ("x;label\n1,5;1\n1.234;-1\n", "has a comma, and .*line 3.* has a point"),
         ('x,label\n"1,234",1\n5,-1\n', "'1,234' is ambiguous"),
+        ("x,note,label\n1,a,1\n2,b,0\n", "list the others in --columns"),
         ("x,X,label\n1,2,1\n", "two columns are named"),
         ("1,cat\n2,dog\n", "name one with --positive"),
         ("1,0\n2,-1\n", "name one with --positive"),
@@ -127,6 +128,15 @@ def test_queries_with_other_columns_are_refused(read):
         read("y,z\n1,2\n", read(CLEAN))
     with pytest.raises(InputError, match="dimension 1, but"):
         read("1\n2\n", read(CLEAN))
+
+
+def test_no_query_is_mistaken_for_a_header(read):
+    counted = read("0,1,label\n5,5,1\n")
+    assert exact(read("1,0\n", counted)) == exact(read("0,1\n1,0\n", counted)) == [[1, 0]]
+    words = read("word,label\ncat,1\n", metric="edit")
+    assert len(read("class\nword\n", words, metric="edit").points) == 2
+    with pytest.raises(InputError, match="line 1, column 1"):
+        read("1.5x\n2\n", read("0,1\n"))
 
 
 def test_one_column_with_decimal_commas(read):
