@@ -8,13 +8,14 @@ from functools import lru_cache
 from soi_verified.errors import InputError
 from soi_verified.kernel.terms import Term
 from soi_verified.prover.decide import decide
-from soi_verified.prover.parser import SIGNS, Parser, Source
-from soi_verified.prover.printing import to_latex, to_text
+from soi_verified.prover.parser import Parser, Source
+from soi_verified.prover.printing import to_latex
 from soi_verified.prover.results import Result
 from soi_verified.prover.statement import Statement, free_indices, parser_for, statement
 
 MOST_LINES = 2000
 
+_COMPARISONS = {"≤": "<=", "≥": ">=", "−": "-", "\ufeff": ""}
 _KEYWORD = re.compile(r"(given|assume|let|int|real|seq)\b(?:\s*:\s*|\s+(?![<>=*/+]))(.*)", re.I)
 _RELATION = re.compile(r"<=|>=|==|[<>=]")
 _OPERATIONS = {"=": "eq", "==": "eq", "<": "lt", "<=": "le", ">": "lt", ">=": "le"}
@@ -31,9 +32,16 @@ class _Entry:
 
 
 @dataclass(frozen=True)
-class _Step:
-    """`shown` is the claim with the defined names left in."""
+class _Side:
+    """One side in a chain. `shown` is the term with the defined names left in."""
 
+    entry: _Entry
+    term: Term
+    shown: Term
+
+
+@dataclass(frozen=True)
+class _Step:
     line: int
     statement: Statement
     shown: Term
@@ -42,17 +50,12 @@ class _Step:
 def outline(text: str, prefix: str) -> tuple[list[tuple[int, str]], str | None]:
     """Each step's line and claim, and what the last chain says of its two ends."""
     steps, conclusion = _read(text, prefix)
-    return [(step.line, to_text(step.shown)) for step in steps], conclusion
+    return [(step.line, step.statement.text) for step in steps], conclusion
 
 
 def check_step(seconds: float, text: str, prefix: str, position: int) -> Result:
     step = _read(text, prefix)[0][position]
-    result = decide(step.statement, seconds)
-    names = dict(
-        zip(map(to_text, step.statement.claim.args), map(to_text, step.shown.args), strict=True)
-    )
-    sides = tuple((names.get(side, side), number) for side, number in result.sides)
-    return replace(result, claim=to_text(step.shown), latex=to_latex(step.shown), sides=sides)
+    return replace(decide(step.statement, seconds), latex=to_latex(step.shown))
 
 
 @lru_cache(maxsize=1)
@@ -62,60 +65,62 @@ def _read(text: str, prefix: str) -> tuple[list[_Step], str | None]:
     sources = [entry.source for entry in entries]
     parser, display = parser_for(sources, kinds), parser_for(sources, kinds)
     hypotheses: list[Term] = []
-    claims: list[tuple[int, int, Term, Term]] = []
-    chain: list[tuple[_Entry, Term, Term]] = []
+    links: list[tuple[_Side, _Side, int]] = []  # each with how many hypotheses come before it
+    chain: list[_Side] = []
     for entry in entries:
         if entry.kind == "given":
             hypotheses.append(parser.formula(entry.source))
         elif entry.kind == "let":
-            _define(parser, entry, [*hypotheses, *(side for _, side, _ in chain)])
+            _define(parser, entry)
         else:
-            link = entry, parser.number(entry.source), display.number(entry.source)
+            side = _Side(entry, parser.number(entry.source), display.number(entry.source))
             if entry.kind == "start":
                 _require_step(chain)
                 chain = []
             elif not chain:
                 raise entry.source.error(f"nothing comes before {entry.kind}")
             else:
-                claim = _compared(entry.kind, chain[-1][1], link[1])
-                shown = _compared(entry.kind, chain[-1][2], link[2])
-                claims.append((entry.line, len(hypotheses), claim, shown))
-            chain.append(link)
+                links.append((chain[-1], side, len(hypotheses)))
+            chain.append(side)
     _require_step(chain)
-    if not claims:
+    if not links:
         raise InputError(f"{prefix}there is no step to check")
-    indices = free_indices(sources, hypotheses, [claim for _, _, claim, _ in claims], kinds)
-    steps = [
-        _Step(line, statement(hypotheses[:known], claim, indices), shown)
-        for line, known, claim, shown in claims
-    ]
+    terms = [side.term for link in links for side in link[:2]]
+    indices = free_indices(sources, hypotheses, terms, kinds)
+    steps = [_step(left, right, hypotheses[:known], indices) for left, right, known in links]
     return steps, _conclusion(chain)
 
 
-def _define(parser: Parser, entry: _Entry, earlier: list[Term]) -> None:
+def _step(left: _Side, right: _Side, hypotheses: list[Term], indices: list[Term]) -> _Step:
+    sign, texts = right.entry.kind, [side.entry.source.text for side in (left, right)]
+    stated = statement(hypotheses, _compared(sign, left.term, right.term), indices)
+    sides = {left.term: texts[0], right.term: texts[1]}
+    stated = replace(stated, text=f" {sign} ".join(texts), sides=sides)
+    return _Step(right.entry.line, stated, _compared(sign, left.shown, right.shown))
+
+
+def _define(parser: Parser, entry: _Entry) -> None:
     meaning = parser.number(entry.source)
-    used = {
-        s.name for term in (meaning, *earlier, *parser.definitions.values()) for s in term.symbols
-    }
-    if entry.name in used or entry.name in parser.definitions:
+    if entry.name in parser.names_used or entry.name in parser.definitions:
         raise entry.source.error(f"{entry.name} is already in use, so it cannot be defined here")
     parser.definitions[entry.name] = meaning
 
 
-def _require_step(chain: list[tuple[_Entry, Term, Term]]) -> None:
+def _require_step(chain: list[_Side]) -> None:
     if len(chain) == 1:
-        raise chain[0][0].source.error("no comparison follows this expression")
+        raise chain[0].entry.source.error("no comparison follows this expression")
 
 
 def _compared(sign: str, left: Term, right: Term) -> Term:
     return Term(_OPERATIONS[sign], (right, left) if ">" in sign else (left, right))
 
 
-def _conclusion(chain: list[tuple[_Entry, Term, Term]]) -> str | None:
-    signs = {entry.kind for entry, _, _ in chain[1:]} - {"=", "=="}
+def _conclusion(chain: list[_Side]) -> str | None:
+    signs = {side.entry.kind for side in chain[1:]} - {"=", "=="}
     if len({sign[0] for sign in signs}) > 1:
         return None
-    return f"{to_text(chain[0][2])} {min(signs, key=len, default='==')} {to_text(chain[-1][2])}"
+    ends = (side.entry.source.text for side in (chain[0], chain[-1]))
+    return f" {min(signs, key=len, default='=')} ".join(ends)
 
 
 def _entries(text: str, prefix: str, kinds: dict[str, str]) -> Iterator[_Entry]:
@@ -143,7 +148,7 @@ def _entries(text: str, prefix: str, kinds: dict[str, str]) -> Iterator[_Entry]:
 def _logical_lines(text: str, prefix: str) -> list[tuple[int, str]]:
     """Join lines while a bracket is open, or where they break at an operator."""
     lines: list[tuple[int, str]] = []
-    raw, is_open = text.translate(str.maketrans(SIGNS)).splitlines(), False
+    raw, is_open = text.translate(str.maketrans(_COMPARISONS)).splitlines(), False
     if len(raw) > MOST_LINES:
         raise InputError(f"{prefix}there are more lines than the limit of {MOST_LINES:,}")
     for number, line in enumerate(raw, 1):

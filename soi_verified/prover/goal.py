@@ -74,6 +74,12 @@ class Goal:
         theorem = self.search.solve(Goal(self.search, inner.normal, formula, self.depth - cost))
         return cut(theorem, *facts)
 
+    def side_condition(self, formula: Term, *given: Term) -> Theorem:
+        """Like `prove`, for a formula that is likely to be easy, and is no step worth showing."""
+        facts = [part for h in given for part in parts(rules.assume(h))]
+        quick = self.assuming(*(fact.conclusion for fact in facts)).context.show(formula)
+        return cut(quick, *facts) if quick else self.prove(formula, given=given)
+
     def by_cases(self, *cases: Term, cost: float = 0) -> Theorem:
         """Prove the goal in each of some cases, which between them cover the hypotheses."""
         covered = self.context.need(Term("or", cases))

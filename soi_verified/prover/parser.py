@@ -31,8 +31,8 @@ DEEPEST_NESTING = 400
 LARGEST_EXPONENT = 10**6
 MOST_DIGITS = 4000
 
-SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "÷": "/", "^": "**"}
-SIGNS |= {"²": "**2", "³": "**3", "π": "pi", "'": "ʹ", "′": "ʹ", "\ufeff": ""}
+_SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "÷": "/", "^": "**"}
+_SIGNS |= {"²": "**2", "³": "**3", "π": "pi", "'": "ʹ", "′": "ʹ", "\ufeff": ""}
 _KEYWORDS = re.compile(r"\b(lambda|del|as|is)\b")  # as good a name as any in mathematics
 _MARK = "ˑ"
 _FOLDS = {
@@ -65,10 +65,10 @@ class Source:
     """One formula's text and syntax tree. `place` says where it came from, in an error."""
 
     def __init__(self, text: str, place: str) -> None:
-        self.place = place
+        self.place, self.text = place, " ".join(text.split())
         if len(text) > LONGEST_TEXT:
             raise self.error(f"it is longer than the limit of {LONGEST_TEXT:,} characters")
-        plain = " ".join(text.translate(str.maketrans(SIGNS)).split())
+        plain = " ".join(text.translate(str.maketrans(_SIGNS)).split())
         if not plain or "#" in plain:
             raise self.error("# is not an operator" if plain else "it is empty")
         plain = re.sub(r"(?<![<>=!])=(?!=)", "==", _KEYWORDS.sub(rf"\1{_MARK}", plain))
@@ -127,9 +127,11 @@ class Parser:
     def __init__(self, kinds: Mapping[str, str]) -> None:
         self.kinds = dict(kinds)
         self.definitions: dict[str, Term] = {}
+        self.names_used: set[str] = set()
+        self.sides: dict[Term, str] = {}  # those of the last formula's comparisons, as written
 
     def formula(self, source: Source) -> Term:
-        self._source = source
+        self._source, self.sides = source, {}
         return self._truth(source.tree, {})
 
     def number(self, source: Source) -> Term:
@@ -177,7 +179,9 @@ class Parser:
                     )
                 return _OPERATORS[type(node.op)](left, right)
             case ast.Compare() if all(type(op) in _OPERATORS for op in node.ops):
-                sides = [self._number(side, scope) for side in (node.left, *node.comparators)]
+                nodes = node.left, *node.comparators
+                sides = [self._number(side, scope) for side in nodes]
+                self.sides |= zip(sides, map(self._source.text_of, nodes), strict=True)
                 links = zip(node.ops, pairwise(sides), strict=True)
                 return all_of(*(_OPERATORS[type(op)](*pair) for op, pair in links))
             case ast.BoolOp():
@@ -202,7 +206,7 @@ class Parser:
         return as_term(Fraction(text))
 
     def _variable(self, node: ast.Name) -> Term:
-        name = _name(node)
+        self.names_used.add(name := _name(node))
         if name in self.definitions:
             return self.definitions[name]
         if name == "pi" and name not in self.kinds:
@@ -214,7 +218,7 @@ class Parser:
         return variable(name, INT if self.kinds[name] == "int" else REAL)
 
     def _entry(self, node: ast.Subscript, scope: Scope) -> Term:
-        name = _name(node.value)
+        self.names_used.add(name := _name(node.value))
         if name in scope or name in self.definitions or self.kinds.setdefault(name, "seq") != "seq":
             raise self._fail(node.value, "is a number, so it cannot have an index")
         if (index := self._number(node.slice, scope)).sort is not INT:

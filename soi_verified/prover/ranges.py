@@ -22,6 +22,7 @@ from soi_verified.prover.positivity import is_strict
 from soi_verified.prover.rewriting import linear, uses
 
 _MOST_UNROLLED = 400
+_MOST_LINKED = 20
 _ZERO = as_term(0)
 _B, _C = Symbol("b", (INT,)), variable("c")
 
@@ -34,7 +35,7 @@ def instances(
     universal = [f for f in (*context.facts.values(), *more) if f.conclusion.op == "forall"]
     found: list[Theorem] = []
     for fact in universal:
-        for position in dict.fromkeys(entry.args[0] for entry in entries):
+        for position in _positions(fact.conclusion, entries):
             instance = rules.specialize(fact, position)
             if instance.conclusion.op == "implies" and (
                 met := context.show(instance.conclusion.args[0])
@@ -42,6 +43,17 @@ def instances(
                 instance = apply(instance, met)
             found += parts(instance)
     return found
+
+
+def _positions(universal: Term, entries: Sequence[Term]) -> list[Term]:
+    """The entries' own indices and, for a hypothesis that links neighbours, those between."""
+    positions = [entry.args[0] for entry in entries]
+    inside = subterms(body_at(universal, variable("index", INT)))
+    if len({term.args[0] for term in inside if term.op == "symbol" and term.args}) > 1:
+        numbers = [int(position.data) for position in positions if position.op == "number"]
+        passed = range(min(numbers, default=0), max(numbers, default=0))[:_MOST_LINKED]
+        positions += [*(p - 1 for p in positions if p.op != "number"), *map(as_term, passed)]
+    return list(dict.fromkeys(positions))
 
 
 def facts_on_entries(search: Search, context: Context, terms: Sequence[Term]) -> list[Theorem]:

@@ -21,7 +21,7 @@ _QUIET = ("logic", "sums")
 def proved(
     statement: Statement, theorem: Theorem, notes: Mapping[Theorem, str], contradictory: bool
 ) -> Result:
-    steps = tuple(dict.fromkeys(_outline(theorem.premises[0], notes)))
+    steps = tuple(_outline(theorem.premises[0], notes, statement.guarded))
     axioms = tuple(sorted(theorem.axioms))
     return _result("proved", statement, steps=steps, axioms=axioms, contradictory=contradictory)
 
@@ -37,7 +37,8 @@ def failed(statement: Statement, witness: Witness) -> Result:
     if witness.undefined is not None:
         undefined = to_text(witness.undefined)
         return _result("ill-defined", statement, witness=numbers, undefined=undefined, notes=notes)
-    sides = tuple(_sides(statement.claim, witness.model))
+    found = dict(_sides(statement.claim, witness.model))
+    sides = tuple((text, found[side]) for side, text in statement.sides.items() if side in found)
     return _result("refuted", statement, witness=numbers, sides=sides, notes=notes)
 
 
@@ -49,21 +50,23 @@ def _result(verdict: Verdict, statement: Statement, **fields: Any) -> Result:
     latex = to_latex(statement.claim)
     if conditions:
         latex += r" \quad\text{given}\quad " + r",\; ".join(conditions)
-    return Result(verdict, to_text(statement.claim), tuple(given), latex=latex, **fields)
+    return Result(verdict, statement.text, tuple(given), latex=latex, **fields)
 
 
-def _outline(root: Theorem, notes: Mapping[Theorem, str]) -> Iterator[str]:
+def _outline(root: Theorem, notes: Mapping[Theorem, str], given: Sequence[Term]) -> Iterator[str]:
     """Each goal that a tactic closed, indented under the goal that it served."""
-    seen, stack = set(), [(root, 0)]
+    seen, stack = set(), [(root, 0, frozenset(given))]
     while stack:
-        theorem, depth = stack.pop()
+        theorem, depth, known = stack.pop()
         if theorem in seen:
             continue
         seen.add(theorem)
         if (note := notes.get(theorem, _QUIET[0])) not in _QUIET:
-            yield f"{'  ' * depth}{to_text(theorem.conclusion)}   [{note}]"
-            depth += 1
-        stack += [(premise, depth) for premise in reversed(theorem.premises)]
+            new = {to_text(h) for h in theorem.hypotheses} - set(map(to_text, known))
+            where = f" where {', '.join(sorted(new))}" if new else ""
+            yield f"{'  ' * depth}{to_text(theorem.conclusion)}{where}   [{note}]"
+            depth, known = depth + 1, known | theorem.hypotheses
+        stack += [(premise, depth, known) for premise in reversed(theorem.premises)]
 
 
 def _numbers(statement: Statement, model: Model) -> dict[str, Any]:
@@ -86,7 +89,7 @@ def _plain(number: Any) -> Any:
     return int(number) if isinstance(number, Fraction) and number.denominator == 1 else number
 
 
-def _sides(claim: Term, model: Model) -> Iterator[tuple[str, str]]:
+def _sides(claim: Term, model: Model) -> Iterator[tuple[Term, str]]:
     """The sides of the comparisons that make the claim false, to digits that tell them apart."""
     if claim.op in ("lt", "le", "eq") and claim.args[0].sort is not BOOL:
         with suppress(ArithmeticError):
@@ -95,7 +98,7 @@ def _sides(claim: Term, model: Model) -> Iterator[tuple[str, str]]:
                 texts = [_decimal(number, digits) for number in numbers]
                 if len({ball(number).str(digits, radius=False) for number in numbers}) > 1:
                     break
-            yield from zip(map(to_text, claim.args), texts, strict=True)
+            yield from zip(claim.args, texts, strict=True)
     elif claim.op == "and":
         yield from _sides(
             next((a for a in claim.args if not holds(a, model)), claim.args[0]), model

@@ -1,7 +1,7 @@
 """What a user's claim and hypotheses say, as one formula."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import permutations
 
@@ -20,11 +20,16 @@ KINDS = ("real", "int", "seq")
 
 @dataclass(frozen=True)
 class Statement:
-    """A hypothesis is met only where it is defined, so `guarded` adds those conditions."""
+    """A hypothesis is met only where it is defined, so `guarded` adds those conditions.
+
+    `text` is the claim as it was written, and `sides` the same for the sides of its comparisons.
+    """
 
     hypotheses: tuple[Term, ...]
     claim: Term
     implicit: tuple[Term, ...] = ()
+    text: str = ""
+    sides: Mapping[Term, str] = field(default_factory=dict)
 
     @property
     def guarded(self) -> list[Term]:
@@ -56,7 +61,9 @@ def read(claim: str, given: Sequence[str], kinds: Mapping[str, str]) -> Statemen
     sources.append(Source(claim, "the claim"))
     parser = parser_for(sources, kinds)
     *hypotheses, conclusion = map(parser.formula, sources)
-    return statement(hypotheses, conclusion, free_indices(sources, hypotheses, [conclusion], kinds))
+    indices = free_indices(sources, hypotheses, [conclusion], kinds)
+    stated = statement(hypotheses, conclusion, indices)
+    return replace(stated, text=sources[-1].text, sides=parser.sides)
 
 
 def free_indices(

@@ -79,6 +79,11 @@ class Hunt:
                     if isinstance(point, dict):
                         doubts += 1
                         is_clear = value(view.claim, point) is False
+                        if not is_clear and any(
+                            x.sort is INT and abs(point[x]) > 30 for x in point
+                        ):
+                            yield None
+                            continue
                         if doubts < 8 or doubts % (5 if is_clear else 200) == 0:
                             yield self._simplest(view, region, point)
                     yield None

@@ -40,7 +40,7 @@ def serve() -> None:
             reply = jobs[job](seconds, *arguments)
         except InputError as error:
             reply = error
-        except Exception as error:
+        except Exception as error:  # a fault in the search must cost one verdict, not the batch
             reply = RuntimeError(f"the prover stopped with {type(error).__name__}")
         signal.alarm(0)
 

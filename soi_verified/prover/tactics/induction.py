@@ -18,6 +18,7 @@ from soi_verified.prover.tactics.integers import lowest
 
 def induction(goal: Goal) -> Theorem | None:
     lengths = [t.args[1] for t in subterms(goal.formula) if t.op in ("pow", *FOLDS)]
+    lengths += [t.args[0] for t in subterms(goal.formula) if t.op == "symbol" and t.args]
     for n in filter(is_integer_variable, variables(*lengths)):
         if (first := lowest(goal, n)) is None or n in goal.search.inducting:
             continue

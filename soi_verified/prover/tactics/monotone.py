@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from soi_verified.kernel import rules
@@ -24,7 +25,7 @@ from soi_verified.prover.polynomials import (
 )
 from soi_verified.prover.positivity import above_zero
 from soi_verified.prover.printing import to_text
-from soi_verified.prover.rewriting import linear, replace, rewrite, uses, variables
+from soi_verified.prover.rewriting import after_rewriting, linear, replace, rewrite, uses, variables
 from soi_verified.prover.sampling import edges
 from soi_verified.prover.tactics.algebra import same_sign
 
@@ -211,7 +212,10 @@ def rises(goal: Goal, function: Term, x: Term, low: Term, high: Term, strict: bo
         kept = [fact for c in (*moved, *own) if (fact := _strongest(inside, c))]
         given = [substitute(fact.conclusion, {t: x}) for fact in kept]
         others = [h for h in goal.hypotheses if not uses(h, x)]
-        slope = goal.prove(substitute(wanted, {t: x}), given=given, keeping=others, cost=1)
+        inner, formula = goal.assuming(*given, keeping=others), substitute(wanted, {t: x})
+        raw = formula.args[1]
+        plain = {raw: inner.normal.equate(raw, inner.normal.simplified(raw))}
+        slope = after_rewriting(formula, plain, partial(inner.prove, cost=1))
         return cut(rules.instantiate(slope, {x: t}), *kept)
 
     return rises_by(goal, function, x, low, high, strict, sign)
@@ -231,12 +235,14 @@ def rises_by(
     ordered, defined, sloped = rule.conclusion.args[0].args
     t = fresh(x.data.name, REAL)
     closed, conditions = body_at(defined, t).args
-    is_defined = goal.prove(conditions, given=[closed])
+    is_defined = goal.side_condition(conditions, closed)
     between, inner = body_at(sloped, t).args
     known = cut(is_defined, linear(closed, rules.assume(between)))
     facts = [*parts(rules.assume(between)), *parts(known)]
     inside = goal.assuming(*(fact.conclusion for fact in facts))
-    both = cut(rules.conjoin(inside.prove(inner.args[0]), sign(inside, t, inner.args[1])), *facts)
+    both = cut(
+        rules.conjoin(inside.side_condition(inner.args[0]), sign(inside, t, inner.args[1])), *facts
+    )
     return apply(
         rule,
         goal.context.need(ordered),

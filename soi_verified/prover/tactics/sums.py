@@ -54,10 +54,7 @@ def as_numbers(
         known += [
             rules.congruence(one, other)
             for one, other in combinations(unknowns, 2)
-            if one.op == "symbol"
-            and one.data == other.data
-            and (one.symbols | other.symbols) - {one.data}
-            and goal.normal.simplified(one.args[0] - other.args[0]).op != "number"
+            if one.op == "symbol" and one.data == other.data and _may_coincide(goal, one, other)
         ]
         table = {t: unused(goal, to_text(t), t.sort) for t in unknowns} | dict(names or {})
         return generalized(Goal(goal.search, goal.normal, formula, goal.depth), table, known)
@@ -132,6 +129,11 @@ def ranges(goal: Goal, normal_too: bool = False) -> Iterator[Range]:
     for total in _sums(*terms):
         groups.setdefault(total.args[:2], []).append(total)
     return (Range(goal.search, goal.context, *group) for group in groups.values())
+
+
+def _may_coincide(goal: Goal, one: Term, other: Term) -> bool:
+    distance = goal.normal.simplified(one.args[0] - other.args[0])
+    return distance.op != "number" or bool(distance.data == 0)
 
 
 def _is_unknown(term: Term) -> bool:

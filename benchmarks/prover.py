@@ -1,0 +1,199 @@
+"""`soi prove` beside raw z3, raw cvc5 and sympy, on the problems in tests/prover/problems/.
+
+Each tool gets the same time for each problem, one problem at a time, in a process that is already
+running and is killed if it overruns. z3 and cvc5 get the negated claim as SMT-LIB, with their own
+powers, floor and (for cvc5) exp; a root or a logarithm is a variable with its defining equation.
+What a solver lacks is an uninterpreted function, and then only `unsat` counts as an answer. sympy
+is asked with `simplify`, `ask` and, in one variable, `solveset`. The solvers' times leave out the
+translation to SMT-LIB; ours include parsing and the check that every term is defined.
+
+    python benchmarks/prover.py [--seconds S] [--tools soi,z3,cvc5,sympy]
+"""
+
+import argparse
+import json
+import multiprocessing
+import time
+from pathlib import Path
+from statistics import median
+
+import sympy
+
+from soi_verified import prove
+from soi_verified.kernel.solver import CVC5, Z3
+from soi_verified.kernel.terms import BINDERS, INT
+from soi_verified.prover.printing import to_sympy
+from soi_verified.prover.statement import read
+
+PROBLEMS = Path(__file__).parents[1] / "tests" / "prover" / "problems"
+TRUTHS = {"proved": "true", "refuted": "false", "ill-defined": "false"}
+NAMES = {"add": "+", "sub": "-", "neg": "-", "mul": "*", "div": "/", "lt": "<", "le": "<="}
+NAMES |= {"eq": "=", "not": "not", "and": "and", "or": "or", "implies": "=>", "if": "ite"}
+SHAPES = {
+    "abs": "(ite (< {0} 0.0) (- {0}) {0})",
+    "min": "(ite (< {0} {1}) {0} {1})",
+    "max": "(ite (< {0} {1}) {1} {0})",
+    "floor": "(to_real (to_int {0}))",
+    "ceil": "(- (to_real (to_int (- {0}))))",
+}
+
+
+class Script:
+    """A problem in SMT-LIB. `is_exact` says that nothing in it was left uninterpreted."""
+
+    def __init__(self, statement, tool):
+        self.tool, self.is_exact, self.names, self.lines = tool, True, {}, []
+        goal = self.show(statement.formula)
+        header = ["(set-logic ALL)"]
+        if tool == "z3" and not self.is_exact:
+            header.append("(declare-fun exp (Real) Real)")
+        self.text = "\n".join([*header, *self.lines, f"(assert (not {goal}))", "(check-sat)"])
+
+    def constant(self, term, definition=None):
+        if term not in self.names:
+            name, is_whole = f"x{len(self.names)}", term.sort is INT
+            sort = "Bool" if term.op == "forall" else "Int" if is_whole else "Real"
+            self.names[term] = f"(to_real {name})" if is_whole else name
+            self.lines.append(f"(declare-const {name} {sort})")
+            self.lines += [f"(assert {definition.replace('@', name)})"] if definition else []
+        return self.names[term]
+
+    def exp(self, text):
+        self.is_exact &= self.tool == "cvc5"
+        return f"(exp {text})"
+
+    def log(self, term, text):
+        return self.constant(term, f"(=> (> {text} 0.0) (= {self.exp('@')} {text}))")
+
+    def show(self, term):
+        op = term.op
+        if op == "number":
+            size = f"(/ {abs(term.data.numerator)}.0 {term.data.denominator}.0)"
+            return f"(- {size})" if term.data < 0 else size
+        if op in ("symbol", "pi", *BINDERS):
+            self.is_exact &= op == "pi" or (op == "symbol" and not term.args)
+            return "real.pi" if (op, self.tool) == ("pi", "cvc5") else self.constant(term)
+        args = list(map(self.show, term.args))
+        if op == "sqrt":
+            return self.constant(
+                term, f"(=> (>= {args[0]} 0.0) (and (>= @ 0.0) (= (* @ @) {args[0]})))"
+            )
+        if op in ("exp", "log"):
+            return self.exp(args[0]) if op == "exp" else self.log(term, args[0])
+        if op == "pow":
+            return self.power(term, *args)
+        return SHAPES[op].format(*args) if op in SHAPES else f"({NAMES[op]} {' '.join(args)})"
+
+    def power(self, term, base, exponent):
+        power = term.args[1]
+        if power.op == "number" and power.sort is INT and 0 <= power.data <= 200:
+            return f"(* 1.0 1.0 {' '.join([base] * int(power.data))})"
+        if self.tool == "z3":
+            return f"(^ {base} {exponent})"
+        return self.exp(f"(* {exponent} {self.log(term, base)})")
+
+
+def statement_of(problem):
+    return read(problem["claim"], problem["given"], problem["vars"])
+
+
+def ask_soi(problem, seconds):
+    start = time.perf_counter()
+    result = prove(problem["claim"], problem["given"], variables=problem["vars"], timeout=seconds)
+    return TRUTHS.get(result.verdict), time.perf_counter() - start
+
+
+def ask_solver(solver):
+    def ask(problem, seconds):
+        script = Script(statement_of(problem), solver.name)
+        solver.check("(set-logic ALL)(check-sat)", 60)
+        start = time.perf_counter()
+        status = solver.check(script.text, seconds).status
+        answers = {"unsat": "true", "sat": "false" if script.is_exact else None}
+        return answers.get(status), time.perf_counter() - start
+
+    return ask
+
+
+def sympy_verdict(problem, answer):
+    statement = statement_of(problem)
+    claim, given = to_sympy(statement.claim), [to_sympy(h) for h in statement.hypotheses]
+    signs = {
+        h.rhs: sympy.Dummy(positive=True)
+        for h in given
+        if getattr(h, "rel_op", "") == "<"
+        and h.lhs == 0
+        and h.rhs.is_Symbol
+        and not h.rhs.is_integer
+    }
+
+    def by_sets():
+        (x,) = sympy.And(claim, *given).free_symbols
+        region = sympy.Intersection(
+            sympy.Reals, *(sympy.solveset(h.doit(), x, sympy.Reals) for h in given)
+        )
+        return None if x.is_integer else sympy.solveset(~claim.doit(), x, region).is_empty
+
+    attempts = (
+        lambda: sympy.simplify(claim.subs(signs).doit()),
+        by_sets,
+        lambda: sympy.ask(claim.doit(), sympy.And(*given)),
+    )
+    for attempt in attempts:
+        try:
+            if (found := attempt()) in (True, False):
+                return answer.send("true" if found else "false")
+        except Exception:  # sympy says "cannot" with exceptions of many kinds
+            continue
+    return answer.send(None)
+
+
+def ask_sympy(problem, seconds):
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    process = multiprocessing.get_context("fork").Process(
+        target=sympy_verdict, args=(problem, sender)
+    )
+    start = time.perf_counter()
+    process.start()
+    answer = receiver.recv() if receiver.poll(seconds) else None
+    process.kill()
+    process.join()
+    return answer, time.perf_counter() - start
+
+
+TOOLS = {"soi": ask_soi, "z3": ask_solver(Z3), "cvc5": ask_solver(CVC5), "sympy": ask_sympy}
+
+
+def report(name, tools, seconds):
+    problems = [json.loads(line) for line in (PROBLEMS / name).read_text().splitlines()]
+    runs = {tool: [TOOLS[tool](problem, seconds) for problem in problems] for tool in tools}
+    print(f"\n{len(problems)} problems of `{name}`, {seconds:g} s each:\n")
+    print("| tool | settled | wrong | total time |\n|---|---|---|---|")
+    right = {}
+    for tool, answers in runs.items():
+        pairs = [(answer, p["truth"]) for (answer, _), p in zip(answers, problems, strict=True)]
+        right[tool] = [n for n, (answer, truth) in enumerate(pairs) if answer == truth]
+        wrong = sum(answer not in (None, truth) for answer, truth in pairs)
+        print(f"| {tool} | {len(right[tool])} | {wrong} | {sum(t for _, t in answers):.0f} s |")
+    if {"soi", "z3"} <= set(tools):
+        ours, theirs = (median(runs[tool][n][1] for n in right["z3"]) for tool in ("soi", "z3"))
+        print(
+            f"\nOn the {len(right['z3'])} that z3 settles, the median time is {1000 * ours:.1f} ms"
+            f" for soi and {1000 * theirs:.1f} ms for z3: a ratio of {ours / theirs:.2f}."
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--seconds", type=float, default=5)
+    parser.add_argument("--tools", default=",".join(TOOLS))
+    options = parser.parse_args()
+    tools = options.tools.split(",")
+    prove("0 < 1")
+    report("standard.jsonl", tools, options.seconds)
+    if tools == list(TOOLS):
+        report("fresh.jsonl", ["soi"], options.seconds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import pytest
+
+from soi_verified import InputError, check_derivation
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+PATIENT = 120
+
+
+@pytest.mark.parametrize("name", ["cover-constant", "explicit-bound", "local-risk"])
+def test_the_papers_chains_hold(name):
+    derivation = check_derivation(EXAMPLES / f"{name}.txt", timeout=PATIENT)
+    assert derivation.verdict == "proved"
+    assert not any(step.result.contradictory for step in derivation.steps)
+
+
+def test_the_corollary_fails_with_the_natural_logarithm():
+    text = (EXAMPLES / "explicit-bound.txt").read_text().replace("log2(2*R)^2", "log(2*R)^2")
+    failure = check_derivation(text, timeout=PATIENT).first_failure
+    assert (failure.line, failure.result.verdict) == (14, "refuted")
+
+
+def test_the_first_failure_is_named_with_its_counterexample():
+    derivation = check_derivation(str(EXAMPLES / "slip.txt"), timeout=PATIENT)
+    assert [step.result.verdict for step in derivation.steps] == ["proved", "refuted", "proved"]
+    assert derivation.first_failure.line == 8
+    assert set(derivation.first_failure.result.witness) == {"delta", "eps", "m"}
+    assert derivation.conclusion is None
+    assert r"\delta" in derivation._repr_latex_()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "given x > 0\n(x + 1)^2\n = x^2 + 2*x + 1\n > 2*x",
+        "\ufeffGiven: x > 0\r\n\r\n(x + 1)^2 = x^2 + 2*x + 1 > 2*x.\r\n",
+        "assume x > 0  # why\n(x + 1)^2 =\n x^2\n + 2*x + 1 >\n 2*x",
+        "given 1 ≥ 0,\n  x > 0\nlet s = x^2 + 2*x + 1\n(x + 1)^2\n\t== (s\n)\n\n> 2*x",
+    ],
+)
+def test_a_chain_may_be_laid_out_in_many_ways(text):
+    derivation = check_derivation(text, timeout=PATIENT)
+    assert (len(derivation.steps), derivation.conclusion) == (2, "(x + 1)^2 > 2*x")
+
+
+def test_a_hypothesis_holds_only_for_the_steps_below_it():
+    steps = check_derivation("x >= 0\ngiven x > 1\nx >= 0", timeout=PATIENT).steps
+    assert [step.result.verdict for step in steps] == ["refuted", "proved"]
+
+
+def test_a_chain_that_turns_round_concludes_nothing():
+    assert check_derivation("1 < 3 > 2", timeout=PATIENT).conclusion is None
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("given x > 0\n", "no step"),
+        ("<= x\n", "line 1: nothing comes before"),
+        ("x\ny <= y\n", "line 1: no comparison"),
+        ("x <= x\n\n<= sin(x)", "line 3"),
+        ("x <= x\nlet x = 2", "line 2: x is already in use"),
+        ("let 2 = x\n", "definition"),
+        ("x <=\n", "line 1"),
+    ],
+)
+def test_a_fault_names_its_line(text, message):
+    with pytest.raises(InputError, match=message):
+        check_derivation(text)

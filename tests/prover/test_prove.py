@@ -1,0 +1,190 @@
+import json
+import time
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+import sympy
+
+from soi_verified import InputError, prove
+from soi_verified.oracle.numbers import Exact
+
+PATIENT = 120
+FILE = Path(__file__).parent / "problems" / "standard.jsonl"
+PROBLEMS = [json.loads(line) for line in FILE.read_text().splitlines()]
+
+
+def verdict(claim, *given, **options):
+    return prove(claim, given, timeout=PATIENT, **options).verdict
+
+
+@pytest.mark.parametrize("problem", PROBLEMS[::3], ids=lambda problem: problem["id"])
+def test_a_third_of_the_standard_problems(problem):
+    expected = {"true": "proved", "false": "refuted"}[problem["truth"]]
+    assert verdict(problem["claim"], *problem["given"], variables=problem["vars"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("x/x == 1", "ill-defined"),
+        ("exp(log(x)) == x", "ill-defined"),
+        ("sqrt(x)**2 == x", "ill-defined"),
+        ("0*log(x) == 0", "ill-defined"),
+        ("1/(x^2 - 2) != 0", "ill-defined"),
+        ("1/0 == 1/0", "ill-defined"),
+        ("(-8)**(1/3) == -2", "ill-defined"),
+        ("Sum(1/i, (i, 0, 3)) > 0", "ill-defined"),
+        ("x == 0 or x/x == 1", "proved"),
+        ("0.1 + 0.2 == 0.3", "proved"),
+        ("1/3 == 0.3333333333333333", "refuted"),
+        ("floor(log2(2**31 - 1)) == 30", "proved"),
+        ("floor(log2(2**31 - 1) + 1) == 32", "refuted"),
+        ("ceil(log2(8)) == 3", "proved"),
+        ("20 + log(1 + 10**-10) > 20", "proved"),
+        ("exp(pi*sqrt(163)) < 262537412640768744", "proved"),
+        ("gamma + N + E + S + lambda == lambda + S + E + N + gamma", "proved"),
+        ("E > 2", "refuted"),
+        ("(x' - x)^2 ≥ 0", "proved"),
+        ("x' = x", "refuted"),
+        ("2^3^2 == 512 < 513", "proved"),
+        ("sqrt(x**2) == x", "refuted"),
+        ("Sum(i, (i, 1, 3)) + i == 6 + i", "proved"),
+        ("Sum(i*j, (i, 1, j), (j, 1, 3)) == 25", "proved"),
+    ],
+)
+def test_traps(claim, expected):
+    assert verdict(claim) == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("(1 - x)**n >= 1 - n*x", ["x <= 1", "n >= 0"]),
+        ("2**n >= n**2", ["n >= 4"]),
+        ("n % 2 == n**2 % 2", ["0 <= n <= 9"]),
+        ("b**x <= 1 - (1 - b)*x", ["0 < b <= 1", "0 <= x <= 1"]),
+        ("x >= a*log(x)", ["a > 0", "x > 0", "x >= 2*a*log(a)"]),
+        ("(1 + 1/x)**(x + 1/2) > exp(1)", ["x > 0"]),
+        ("y > 2", ["0 < x < 1", "exp(x*y) > 8"]),
+        ("a**2/b + b**2/c + c**2/d + d**2/a >= a + b + c + d", [f"{v} > 0" for v in "abcd"]),
+        (
+            "sqrt(a^2 + b^2) + sqrt(b^2 + c^2) + sqrt(c^2 + a^2) >= sqrt(2)*(a + b + c)",
+            [f"{v} > 0" for v in "abc"],
+        ),
+        ("sum(i for i in range(n)) == n*(n - 1)/2", ["n >= 0"]),
+        ("Sum(1/i**2, (i, 1, n)) < 1.7", ["n >= 1"]),
+        ("Sum(r**i, (i, 0, n)) <= 1/(1 - r)", ["n >= 0", "0 < r < 1"]),
+        (
+            "-Sum(p[i]*log(p[i]), (i, 1, n)) <= log(n)",
+            ["n >= 1", "p[i] > 0", "Sum(p[i], (i, 1, n)) == 1"],
+        ),
+        ("Sum(a[i], (i, 1, n)) <= n*Max(a[i], (i, 1, n))", ["n >= 1"]),
+        ("main_bound(c, P, d) <= max_bound(c, P, d)", ["c >= 2", "P >= 0", "d >= 0"]),
+        ("variance([x, y]) == (x - y)**2/2", []),
+    ],
+)
+def test_each_tactic_proves_something(claim, given):
+    assert verdict(claim, *given, integers="n") == "proved"
+
+
+def test_a_witness_is_simple_and_shows_both_sides():
+    result = prove("2**n >= n**2", "n >= 1", integers="n", timeout=PATIENT)
+    assert (result.witness, result.sides) == ({"n": 3}, (("2**n", "8"), ("n**2", "9")))
+    assert not result
+
+
+def test_a_witness_may_be_irrational_or_a_sequence():
+    assert abs(prove("x**2 != 2", timeout=PATIENT).witness["x"]) == Exact.sqrt(2)
+    witness = prove("Sum(a[i], (i, 1, n)) <= 20", "0 <= a[i] <= 1", timeout=PATIENT).witness
+    assert list(witness["a"]) == list(range(1, witness["n"] + 1))
+    assert sum(witness["a"].values()) > 20
+    assert all(0 <= entry <= 1 for entry in witness["a"].values())
+
+
+def test_an_ill_defined_claim_names_the_term_at_a_point_that_meets_the_hypotheses():
+    result = prove("x + 1/(2*x - 1) != 0", "x > 0", timeout=PATIENT)
+    assert (result.witness, result.undefined) == ({"x": Fraction(1, 2)}, "1/(2*x - 1)")
+
+
+def test_a_hypothesis_is_met_only_where_it_is_defined():
+    assert verdict("x > 1", "log(x) > 0") == "proved"
+
+
+def test_a_free_index_reaches_every_entry_in_between_and_no_further():
+    assert verdict("a[1] <= a[4]", "a[i] <= a[i + 1]") == "proved"
+    result = prove("Sum(a[i], (i, 1, n)) <= n", ["n >= 1", "0 <= a[i] <= i"], timeout=PATIENT)
+    assert result.verdict == "refuted"
+    assert verdict("a[j] > 0", "a[k] > 0", "k >= 1") == "refuted"
+
+
+@pytest.mark.parametrize("given", [["x > 1", "x < 0"], ["exp(x) < x"], ["0 < n < 1"]])
+def test_contradictory_hypotheses_are_reported(given):
+    result = prove("x == 7", given, integers="n", timeout=PATIENT)
+    assert result.verdict == "proved"
+    assert "contradict" in str(result)
+    assert not prove("x > 0", "x > 1").contradictory
+
+
+def test_steps_and_axioms():
+    result = prove("exp(x) >= 1 + x + x^2/2 + x^3/6", "x >= 0", timeout=PATIENT)
+    assert any("derivative in x" in step for step in result.steps)
+    assert "exp-tangent" in result.axioms
+    assert r"\exp" in result._repr_latex_()
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "floor(exp(exp(exp(exp(x^2 + 5))))) != 3^(10^6) + 7^(10^6)*x^2 + y - y",
+        "(a+b+c+d+e+f+g+h+exp(k))^16 + 1 > log(2 + a^2)^16 - a^32",
+    ],
+)
+def test_the_time_limit_holds(claim):
+    prove("1 < 2")
+    start = time.monotonic()
+    result = prove(claim, timeout=0.5)
+    assert result.seconds < 3
+    assert time.monotonic() - start < 10
+    assert verdict("1 < 2") == "proved"
+
+
+def test_unknown_says_what_was_tried():
+    result = prove("a^3 + b^3 != c^3", ["a > 0", "b > 0"], integers="a b c", timeout=1)
+    assert result.verdict == "unknown"
+    assert result.tried
+
+
+def test_sympy_expressions_bring_their_assumptions():
+    x, y = sympy.Symbol("x", positive=True), sympy.Symbol("y")
+    n, i = sympy.Symbol("n", integer=True, positive=True), sympy.Symbol("i", integer=True)
+    a = sympy.IndexedBase("a", positive=True)
+    total = sympy.Sum(a[i], (i, 1, n))
+    assert verdict(sympy.log(x) <= x - 1) == "proved"
+    assert verdict(sympy.log(y) <= y - 1) == "ill-defined"
+    assert verdict(sympy.log(y) <= y - 1, y > 0) == "proved"
+    assert verdict(n**2 >= n) == "proved"
+    assert verdict(sympy.Sum(a[i] ** 2, (i, 1, n)) <= total**2) == "proved"
+    assert verdict(sympy.Eq(sympy.Piecewise((y, y > 0), (-y, True)), abs(y))) == "proved"
+    assert prove(x >= 0.1 * 1, [10 * x >= 1]).verdict == "refuted"  # the float is above 1/10
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        (sympy.Symbol("x") == 1, "sympy.Eq"),
+        (sympy.sin(sympy.Symbol("x")) < 2, "sin"),
+        (sympy.Symbol("x") < sympy.Symbol("x", positive=True), "both named x"),
+        (sympy.Symbol("p", prime=True) ** 2 > 3 * sympy.Symbol("q"), "assumption"),
+        (None, "NoneType"),
+    ],
+)
+def test_sympy_input_that_cannot_be_read(claim, message):
+    with pytest.raises(InputError, match=message):
+        prove(claim)
+
+
+@pytest.mark.parametrize("timeout", [0, -1, float("nan"), float("inf")])
+def test_a_bad_time_limit(timeout):
+    with pytest.raises(InputError, match="timeout"):
+        prove("1 < 2", timeout=timeout)
