@@ -1,7 +1,7 @@
 """Labels and correctly rounded values of f for many queries, as CSV or JSON."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
@@ -12,6 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from soi_verified.cli.labelled import Label, Labels
+from soi_verified.oracle.blocks import Progress
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Points, take
 from soi_verified.oracle.spheres import SphereClassifier
@@ -19,7 +20,7 @@ from soi_verified.oracle.written import WrittenDecimals
 
 FLOAT_DIGITS = 15
 _QUICK_DIGITS = 10
-_BLOCK_ROWS = 2**17
+_BLOCK_ROWS = 2**16
 _POWERS = np.array([float(10**power) for power in range(23)])  # Each of these is exact.
 
 
@@ -65,7 +66,7 @@ def predict(
     queries: Points,
     labels: Labels,
     digits: int,
-    progress: Callable[[int], None],
+    progress: Progress,
 ) -> Predictions:
     """One pass encloses f. That settles nearly every label and digit; the rest are asked for."""
     # The bar follows whichever pass is the long one.
@@ -77,19 +78,16 @@ def predict(
         uncovered[near_zero] = model.uncovered(hard)[places]
         lower[uncovered] = upper[uncovered] = 0
     positive = lower >= 0
-    rounded, settled = _round_enclosures(lower, upper, digits)
-    values = pl.Series(rounded).cast(pl.String)
-    unsettled = np.flatnonzero(~settled)
-    for start in range(0, len(unsettled), _BLOCK_ROWS):
-        rows = unsettled[start : start + _BLOCK_ROWS]
-        hard, places = _without_repeats(queries, rows)
-        exact = model.discriminants(hard, progress=None if quick else progress)
-        # Queries that tie in the same way share one number.
-        distinct = {id(value): value for value in exact}
-        known = {key: str(round_exact(value, digits)) for key, value in distinct.items()}
-        texts = pl.Series([known[id(value)] for value in exact]).gather(places)
-        positive[rows] = ~texts.str.starts_with("-").to_numpy()
-        values.scatter(rows, _like_floats(texts, digits))
+    values = pl.Series(dtype=pl.String)
+    for start in range(0, len(lower), _BLOCK_ROWS):
+        block = slice(start, start + _BLOCK_ROWS)
+        rounded, settled = _round_enclosures(lower[block], upper[block], digits)
+        texts = pl.Series(rounded).cast(pl.String)
+        if len(rows := np.flatnonzero(~settled)):
+            exact = _exact_texts(model, queries, start + rows, digits, None if quick else progress)
+            positive[start + rows] = ~exact.str.starts_with("-").to_numpy()
+            texts.scatter(rows, exact)
+        values.append(texts)
     return Predictions(labels, digits, positive, uncovered, values)
 
 
@@ -103,6 +101,21 @@ def round_exact(value: Exact, digits: int) -> Decimal:
     mantissa = math.floor(size * Fraction(10) ** shift + Fraction(1, 2))
     context = Context(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN)
     return context.scaleb(value.sign() * mantissa, -shift)
+
+
+def _exact_texts(
+    model: SphereClassifier,
+    queries: Points,
+    rows: NDArray[np.intp],
+    digits: int,
+    progress: Progress,
+) -> pl.Series:
+    hard, places = _without_repeats(queries, rows)
+    exact = model.discriminants(hard, progress=progress)
+    # Queries that tie in the same way share one number.
+    distinct = {id(value): value for value in exact}
+    known = {key: str(round_exact(value, digits)) for key, value in distinct.items()}
+    return _like_floats(pl.Series([known[id(value)] for value in exact]), digits).gather(places)
 
 
 def _without_repeats(queries: Points, rows: NDArray[np.intp]) -> tuple[Points, NDArray[np.intp]]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
 
-BLOCK_SIZE = 2**22
+BLOCK_SIZE = 2**21
 EMPTY_CELL = "the cell is empty, or the row is too short"
 
 
@@ -36,7 +36,8 @@ class Sheet:
         self._text, self._width = text, columns[-1] + 1
         self._starts, self._first_lines = [start], [text.count("\n", 0, start) + 1]
         while start < len(text):
-            end = text.find("\n", start + BLOCK_SIZE) + 1 or len(text)
+            # Each column costs some time in each block, so a wide table has larger blocks.
+            end = text.find("\n", start + BLOCK_SIZE * (1 + self._width // 256)) + 1 or len(text)
             self._first_lines.append(self._first_lines[-1] + text.count("\n", start, end))
             self._starts.append(start := end)
         self.most_rows = self._first_lines[-1] - self._first_lines[0] + 1

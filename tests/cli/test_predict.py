@@ -92,6 +92,14 @@ def test_bad_input(run, tmp_path, prototypes, queries, options, message):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["p.csv", "q.csv"]
 
 
+def test_hard_queries_in_later_blocks():
+    model = SphereClassifier([0, 2], [1, -1])
+    queries = model.metric.read(np.tile([0.5, 1 + 2**-52, 9], 50_000), "queries")
+    result = predict(model, queries, Labels(1, -1), 3, None)
+    assert result.values.to_list() == ["0.5", "-2.22e-16", "0.0"] * 50_000
+    assert result.positive.tolist() == [True, False, True] * 50_000
+
+
 @given(st.integers(1, 18), st.integers(0, 25), st.integers(0, 2**32))
 def test_every_digit_is_right(digits, zeros, seed):
     # Between prototypes at 0 and 2, f(x) = 1 − x.
@@ -103,6 +111,6 @@ def test_every_digit_is_right(digits, zeros, seed):
     values = [Decimal(f"{sign}0.{'0' * zeros}{m}") for m in mantissas for sign in "+-"]
     model = SphereClassifier([0, 2], [1, -1])
     queries = model.metric.read([wide.subtract(1, value) for value in values], "queries")
-    result = predict(model, queries, Labels(1, -1), digits, lambda _: None)
+    result = predict(model, queries, Labels(1, -1), digits, None)
     assert list(map(Decimal, result.values)) == list(map(context.plus, values))
     assert result.positive.tolist() == [value > 0 for value in values]
