@@ -1,6 +1,6 @@
 """Small facts about real numbers that several proofs share."""
 
-from soi_verified.kernel.syntax import all_of, for_each, implies, log
+from soi_verified.kernel.syntax import all_of, equal, for_each, implies, log
 from soi_verified.kernel.terms import INT, Term, body_at, fresh
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.exp_log import log_monotone, log_one, log_power
@@ -15,6 +15,14 @@ def scaled(factor: Term, smaller: Term, larger: Term) -> Theorem:
     return follows(
         implies((factor >= 0) & (smaller <= larger), factor * smaller <= factor * larger)
     )
+
+
+@lemma
+def compare_quotient(top: Term, bottom: Term, value: Term) -> Theorem:
+    """A positive denominator may be cleared."""
+    quotient, product = top / bottom, bottom * value
+    same = equal(quotient <= value, top <= product) & equal(value <= quotient, product <= top)
+    return follows(implies(bottom > 0, same))
 
 
 @lemma

@@ -56,9 +56,8 @@ from soi_verified.ledger.example import Example
 from soi_verified.ledger.notation import function, quantity
 from soi_verified.ledger.proof import Citation, Proof
 from soi_verified.prover.exp_log import log_power, log_split
-from soi_verified.prover.folds import empty, extended, induct, summed, termwise
-from soi_verified.prover.lemma import axiom
-from soi_verified.prover.logic import derive, over_range
+from soi_verified.prover.folds import summed, termwise
+from soi_verified.prover.logic import over_range
 from soi_verified.prover.symbolic import TERMS
 
 h, i, j = (variable(name, INT) for name in "hij")
@@ -78,16 +77,8 @@ _halves = sum_over(j, 1, J, 1 / two**j)
 )
 def margin_weights(proof: Proof) -> None:
     proof.keep(generalize(j, proof.derive(two**j > 0, log_power(2, j))))
-    total = equal(_halves, 1 - 1 / two**J)
-    doubling = axiom("power-step", x=2, n=J), log_power(2, J)
-    closed = induct(
-        J,
-        0,
-        total,
-        lambda goal: derive(goal, empty(substitute(_halves, {J: 0}))),
-        lambda goal, before: derive(goal, before, extended(_halves), *doubling),
-    )
-    proof.have("by induction", total & (two**J > 0), closed, log_power(2, J))
+    total = equal(_halves, 1 - 1 / two**J) & (two**J > 0)
+    proof.search("by induction", total, proof.derive(J >= 0))
 
 
 failure = quantity("P_tail", "the probability that the tail event of some g in some cover occurs")

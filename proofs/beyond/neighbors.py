@@ -10,6 +10,7 @@ from soi_verified.proofs.neighbors.main import (
 )
 from soi_verified.proofs.neighbors.setting import (
     H_STAR,
+    MINOR,
     POINT,
     PROBLEM,
     H,
@@ -67,7 +68,8 @@ def unconditional(proof: Proof) -> None:
         below = integrated(proof, proof.derive(-covariance_x <= allowance_x, floor))
         squares = _ceiling_x.args[0]
         each = proof.derive(
-            for_each(i, 1, c - 1, body_at(minor_squared_gap, i) <= body_at(squares, i))
+            for_each(i, 1, c - 1, body_at(minor_squared_gap, i) <= body_at(squares, i)),
+            *MINOR.values(),
         )
         above = integrated(
             proof, proof.have("by (H)", allowance_x <= _ceiling_x, termwise(each), floor)
@@ -119,7 +121,7 @@ def _floor(y: Term) -> Term:
     trials=random_problem,
 )
 def bayes_lower(proof: Proof) -> None:
-    bound = proof.derive(risk <= main_bound + allowance, proof.use(unconditional))
+    bound = proof.use(unconditional, part=risk <= main_bound + allowance)
     solved = proof.detach(_solved(c, bayes, risk - allowance, bayes_deviation), bound)
     proof.keep(proof.then("solve the quadratic", solved))
     with proof.supposing(H_STAR.formula):

@@ -5,6 +5,8 @@ docs/error-bounds.md says what each step is for, and what it assumes of the hard
 
 from fractions import Fraction
 
+from soi_verified.proofs.lemmas import compare_quotient, scaled
+
 from soi_verified.fast import bounds
 from soi_verified.formulas import spheres
 from soi_verified.kernel.syntax import all_of, between, equal, for_each, implies, maximum, sum_over
@@ -15,6 +17,7 @@ from soi_verified.ledger.notation import function, quantity
 from soi_verified.ledger.proof import Proof
 from soi_verified.ledger.trials import Draw
 from soi_verified.prover.folds import termwise
+from soi_verified.prover.logic import decide
 from soi_verified.prover.symbolic import TERMS
 
 WHERE = "the oracle"
@@ -105,14 +108,20 @@ def direct(proof: Proof) -> None:
     proof.have("a neighbour is within it", implies(d <= r, measured_d <= _outer), high)
     depth = proof.have("the least depth", maximum(_inner - measured_d, 0) <= maximum(r - d, 0), low)
     cleared = proof.derive(equal(r * _influence, maximum(r - d, 0)) & between(0, _influence, 1))
-    proof.have("divide by the longest radius", _low <= _influence, depth, cleared)
+    longer = proof.detach(scaled(_influence, r, _longest), cleared)
+    divided = proof.detach(compare_quotient(_low.args[0], _longest, _influence))
+    proof.then(
+        "divide by the longest radius",
+        decide(_low <= _influence, [depth, cleared, longer, divided]),
+    )
     depth = proof.have(
         "the greatest depth", maximum(_longest - d, 0) <= maximum(_outer - measured_d, 0), high
     )
     longer = proof.have(
         "a longer radius gives more", _longest * _influence <= maximum(_longest - d, 0)
     )
-    proof.have("divide by it", _influence <= _high, depth, longer)
+    divided = proof.detach(compare_quotient(_high.args[0], _longest, _influence))
+    proof.then("divide by it", decide(_influence <= _high, [depth, longer, divided]))
 
 
 i, dimension = variable("i", INT), quantity("n", "the dimension", INT)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from soi_verified.proofs.lemmas import compare_quotient
 from soi_verified.proofs.spheres.classifier import radius_positive
 from soi_verified.proofs.spheres.lipschitz import distances_differ
 from soi_verified.proofs.spheres.setting import (
@@ -39,7 +40,7 @@ from soi_verified.ledger.notation import body_of, function, quantity
 from soi_verified.ledger.proof import Proof
 from soi_verified.ledger.trials import Draw
 from soi_verified.prover.folds import bounds_each, linearity, summed_distance
-from soi_verified.prover.logic import at, over_range
+from soi_verified.prover.logic import at, decide, over_range
 from soi_verified.prover.symbolic import TERMS
 
 eps = quantity("epsilon", "how far a prototype may move")
@@ -95,7 +96,9 @@ def influence_stability(proof: Proof) -> None:
     together = proof.have(
         "and ε from the distance", abs(r * before - r * _after) <= 3 * eps, cleared, resized
     )
-    proof.have("divide by r", _change <= 3 * eps / r, together)
+    signed = proof.derive(equal(r * _change, together.conclusion.args[0]))
+    divided = proof.detach(compare_quotient(3 * eps, r, _change))
+    proof.then("divide by r", decide(_change <= 3 * eps / r, [together, signed, divided]))
 
 
 p_moved = function("p_moved", "the positive prototypes after the move", (INT,), POINT)

@@ -19,6 +19,7 @@ from soi_verified.proofs.neighbors.setting import (
     risk,
     risk_x,
     row,
+    split_bayes_class,
     two_points,
     variance_x,
     x,
@@ -31,7 +32,7 @@ from soi_verified.kernel.terms import body_at
 from soi_verified.ledger.claim import Claim
 from soi_verified.ledger.notation import body_of
 from soi_verified.ledger.proof import Proof
-from soi_verified.prover.folds import bounds_each, split_off, summed, term_at_most_sum
+from soi_verified.prover.folds import bounds_each, summed, term_at_most_sum
 from soi_verified.prover.symbolic import TERMS
 
 _minor_a, _minor_b = TERMS.sum(minor(a)), TERMS.sum(minor(b))
@@ -53,9 +54,13 @@ def minor_classes(proof: Proof) -> None:
     best = TERMS.greatest(row(a))
     facts = bounds_each(best), proof.attaining(best, best <= a(x, m(x))), bayes_x
     top = proof.have("the Bayes class is the most likely", equal(bayes_x, 1 - a(x, m(x))), *facts)
-    proof.have("split it off", equal(_minor_a, bayes_x), top, split_off(TERMS.sum(row(a)), m(x)))
     proof.have(
-        "likewise for b", equal(_minor_b, 1 - b(x, m(x))), split_off(TERMS.sum(row(b)), m(x))
+        "split it off", equal(_minor_a, bayes_x), top, split_bayes_class(proof, TERMS.sum(row(a)))
+    )
+    proof.have(
+        "likewise for b",
+        equal(_minor_b, 1 - b(x, m(x))),
+        split_bayes_class(proof, TERMS.sum(row(b))),
     )
 
 
@@ -123,7 +128,7 @@ def cover_hart(proof: Proof) -> None:
     shares = proof.use(minor_classes)
     expanded = equal(variance_x, squares - bayes_x**2 / (c - 1))
     expanded = proof.have("multiply out V", expanded, multiplied_out(spread), shares, variance_x)
-    facts = expanded, shares, split_off(neighbors.dot(TERMS, row(a), row(a)), m(x))
+    facts = expanded, shares, split_bayes_class(proof, neighbors.dot(TERMS, row(a), row(a)))
     exact = proof.have(
         "split off the Bayes class", equal(asymptotic_x, cover_hart_x - variance_x), *facts
     )

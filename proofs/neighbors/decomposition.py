@@ -19,6 +19,7 @@ from soi_verified.proofs.neighbors.setting import (
     risk_x,
     row,
     shift,
+    split_bayes_class,
     two_points,
     variance_x,
     x,
@@ -30,7 +31,6 @@ from soi_verified.kernel.terms import Term
 from soi_verified.ledger.claim import Claim, Finding, Kind
 from soi_verified.ledger.notation import body_of
 from soi_verified.ledger.proof import Proof
-from soi_verified.prover.folds import split_off
 from soi_verified.prover.symbolic import TERMS
 
 a_i, b_i = minor(a).at(i), minor(b).at(i)
@@ -72,7 +72,7 @@ EXACT_RISK = equal(risk_x, cover_hart_x - shift * headroom_x - covariance_x)
 )
 def decomposition(proof: Proof) -> None:
     shares = proof.use(minor_classes)
-    split = split_off(neighbors.dot(TERMS, row(a), row(b)), m(x))
+    split = split_bayes_class(proof, neighbors.dot(TERMS, row(a), row(b)))
     agreement = equal(risk_x, 1 - a(x, m(x)) * b(x, m(x)) - _overlap)
     agreement = proof.have("split the Bayes class off eq. (5)", agreement, risk_x, split)
     for name, step in {**_STEPS, "collect": EXACT_RISK}.items():

@@ -28,7 +28,6 @@ from soi_verified.proofs.neighbors.setting import (
     i,
     largest,
     largest_x,
-    m,
     minor,
     multiplied_out,
     norm,
@@ -40,6 +39,7 @@ from soi_verified.proofs.neighbors.setting import (
     risk_x,
     row,
     shift,
+    split_bayes_class,
     two_points,
     x,
 )
@@ -52,7 +52,7 @@ from soi_verified.kernel.theorem import Theorem
 from soi_verified.ledger.claim import Claim, Finding, Kind, Named
 from soi_verified.ledger.notation import body_of, define, function
 from soi_verified.ledger.proof import Proof
-from soi_verified.prover.folds import bounds_each, split_off, summed, termwise
+from soi_verified.prover.folds import bounds_each, summed, termwise
 from soi_verified.prover.lemma import follows, lemma
 from soi_verified.prover.logic import at
 from soi_verified.prover.symbolic import TERMS, Vector
@@ -74,7 +74,7 @@ def by_maximum(proof: Proof) -> None:
     each = for_each(i, 1, c, a(x, i) * a(x, i) - a(x, i) * b(x, i) <= largest_x * a(x, i))
     each = proof.have("by (H)", each, bounds_each(body_of(largest_x)), largest_x)
     close = proof.have("add up", risk_x <= asymptotic_x + largest_x, summed(each), risk_x)
-    limit = proof.derive(asymptotic_x <= cover_hart_x, proof.use(cover_hart))
+    limit = proof.use(cover_hart, part=asymptotic_x <= cover_hart_x)
     local = proof.have(
         "the bound at a point", risk_x <= neighbors.max_bound(c, bayes_x, largest_x), close, limit
     )
@@ -128,7 +128,7 @@ def covariance_floor(proof: Proof) -> None:
         "multiply out V", equal(minor_squared_gap, shift**2 / (c - 1) + 4 * allowance_x), *facts
     )
     whole = equal(squared_gap, neighbors.beta(c) * shift**2 + 4 * allowance_x)
-    proof.have("add the Bayes class", whole, minors, split_off(squared_gap, m(x)))
+    proof.have("add the Bayes class", whole, minors, split_bayes_class(proof, squared_gap))
 
 
 @lemma
@@ -175,7 +175,7 @@ def gap_within_norms(proof: Proof) -> Theorem:
 )
 def by_norm(proof: Proof) -> None:
     keep_norms_defined(proof)
-    exact, floor = proof.derive(EXACT_RISK, proof.use(decomposition)), proof.use(covariance_floor)
+    exact, floor = proof.use(decomposition, part=EXACT_RISK), proof.use(covariance_floor)
     within = gap_within_norms(proof)
     scaled_shift, slope = -shift / root, root * headroom_x
     budget = proof.have(

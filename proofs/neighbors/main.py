@@ -86,7 +86,7 @@ def tight_example() -> Example:
 )
 def with_covariance(proof: Proof) -> None:
     with proof.supposing(POINT):
-        exact = proof.derive(EXACT_RISK, proof.use(decomposition))
+        exact = proof.use(decomposition, part=EXACT_RISK)
         room = proof.have("the Bayes risk is in range", headroom_x >= 0, proof.use(bayes_range))
         facts = bounds_each(body_of(bayes_deviation)), bayes_deviation
         small = proof.have("by (H)", -shift <= bayes_deviation, *facts)

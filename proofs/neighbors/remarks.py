@@ -1,207 +1,44 @@
-"""What the paper says around its theorems: how they compare, and the example of Fig. 1."""
+"""What the paper says of its hypotheses, and the example of Fig. 1."""
 
 from fractions import Fraction
 
-from soi_verified.proofs.neighbors.bayes import bayes_range
 from soi_verified.proofs.neighbors.drakopoulos import (
-    covariance_floor,
-    gap_within_norms,
     keep_norms_defined,
-    root,
 )
 from soi_verified.proofs.neighbors.main import (
-    example_with_opposed_minors,
-    main_bound,
     tight_example,
 )
 from soi_verified.proofs.neighbors.setting import (
     H_PRIME,
-    H_STAR,
     POINT,
     PROBLEM,
-    H,
     a,
     b,
-    bayes,
-    bayes_deviation,
     bayes_x,
     c,
-    class_deviation,
-    delta,
-    everywhere,
-    for_all_points,
     i,
-    m,
-    n,
     norm,
     random_problem,
     row,
-    shift,
     two_points,
     x,
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.rules import congruence, conjoin, generalize
-from soi_verified.kernel.syntax import all_of, equal, for_each, if_else, sum_over
-from soi_verified.kernel.terms import INT, Operand, Term, as_term, body_at
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim, Finding, Kind, Named
+from soi_verified.kernel.rules import congruence, generalize
+from soi_verified.kernel.syntax import equal, for_each, sum_over
+from soi_verified.kernel.terms import as_term
+from soi_verified.ledger.claim import Claim, Finding, Kind
 from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import body_of, quantity
+from soi_verified.ledger.notation import quantity
 from soi_verified.ledger.proof import Proof
 from soi_verified.prover.folds import (
-    bounds_each,
-    extended,
     single,
     skipping,
     split_off,
-    summed,
     term_at_most_sum,
 )
 from soi_verified.prover.symbolic import TERMS
-
-hypothesis_weaker = Claim(
-    id="neighbors.hypothesis-weaker",
-    where="§1, §3",
-    summary="(H′) implies (H*), so that Thm 3 applies wherever Thm 2 does.",
-    given=[*PROBLEM, H, H_PRIME],
-    shows=H_STAR.formula,
-    example=example_with_opposed_minors,
-    finding=Finding(
-        Kind.READING,
-        "The paper calls its hypotheses weaker and less restrictive than (H′). That is not so in "
-        "the logical sense: (H′) can hold where (H*) fails, and Thm 3's bound with it. Check each "
-        "hypothesis on its own.",
-        ["neighbors.two-classes", "beyond.unconditional"],
-    ),
-)
-
-_norm_bound = neighbors.norm_bound(TERMS, c, bayes, norm)
-TIGHT = Named(
-    "δ is tight", everywhere(for_each(i, 1, c, equal(delta(x, i), abs(a(x, i) - b(x, i)))))
-)
-
-
-@Claim(
-    id="neighbors.main-below-norm",
-    where="§1, §3",
-    summary="Where δ is tight, Thm 3's bound is at most Thm 2's.",
-    given=[*PROBLEM, TIGHT],
-    shows=main_bound <= _norm_bound,
-    example=tight_example,
-    stronger=main_bound < _norm_bound,
-    trials=random_problem,
-)
-def below_norm(proof: Proof) -> None:
-    keep_norms_defined(proof)
-    with proof.supposing(POINT):
-        facts = proof.use(covariance_floor), gap_within_norms(proof)
-        share = proof.have(
-            "the other classes must make up for a shift",
-            neighbors.beta(c) * shift**2 <= norm**2,
-            *facts,
-        )
-        share = proof.have(
-            "take roots", abs(shift) <= norm * root, share, proof.derive(norm >= 0, facts[1])
-        )
-        share = proof.derive(delta(x, m(x)) <= norm * root, share)
-    worst = body_of(bayes_deviation)
-    sup = proof.attaining(worst, worst <= norm * root, for_all_points(share))
-    sup = proof.have("take the supremum", bayes_deviation <= norm * root, sup, bayes_deviation)
-    room = proof.derive(neighbors.headroom(c, bayes) >= 0, proof.use(bayes_range, {x: 1}))
-    proof.have("multiply by 1 − βP*", main_bound <= _norm_bound, sup, room)
-
-
-below_norm_always = Claim(
-    id="neighbors.main-below-norm-loose",
-    where="§1, §3",
-    summary="Thm 3's bound is at most Thm 2's for any δ that meets (H).",
-    given=[*PROBLEM, H, H_PRIME, H_STAR],
-    shows=main_bound <= _norm_bound,
-    example=lambda: two_points("1 0", "9/10 1/10", delta_at_x="1/2 1/10"),
-    finding=Finding(
-        Kind.READING,
-        "The paper presents its bound as the smaller one. It is, for the true deviations. With "
-        "Hölder constants that are loose for the Bayes class it can be the larger. Compute both.",
-        ["neighbors.main-below-norm"],
-    ),
-)
-
-
-def _first_and_rest(first: Operand, rest: Operand) -> Term:
-    return if_else(equal(i, 1), first, rest)
-
-
-_SPREAD_EVENLY = Named(
-    "X = {s, x}, where x has a = (3/4, 1/(4(c − 1)), …), and s has (1, 0, …, 0)",
-    all_of(
-        *(equal(n, 2), equal(m(1), 1), equal(m(2), 1)),
-        for_each(i, 1, c, equal(a(1, i), _first_and_rest(1, 0)) & equal(b(1, i), a(1, i))),
-        for_each(
-            i,
-            1,
-            c,
-            equal(a(2, i), _first_and_rest(Fraction(3, 4), 1 / (4 * (c - 1))))
-            & equal(b(2, i), a(1, i)),
-        ),
-    ),
-)
-
-
-def _spread_evenly(classes: int) -> Example:
-    return two_points("1" + " 0" * (classes - 1), "3/4" + f" 1/{4 * (classes - 1)}" * (classes - 1))
-
-
-def _greater_of_two(proof: Proof, supremum: Term) -> Theorem:
-    first, both = (
-        Term("greatest", (1, last, supremum.args[2]), INT) for last in (1, as_term(1) + 1)
-    )
-    same = congruence(supremum, both), single(first), extended(first)
-    second = congruence(body_at(supremum, as_term(1) + 1), body_at(supremum, 2))
-    return conjoin(*same, second)
-
-
-@Claim(
-    id="neighbors.penalty-negligible",
-    where="§3",
-    summary="As c grows, Thm 3's penalty becomes negligible beside Thm 2's.",
-    given=[*PROBLEM, TIGHT, H_PRIME, H_STAR, _SPREAD_EVENLY],
-    shows=bayes_deviation < norm * root,
-    example=lambda: _spread_evenly(12),
-    trials=lambda draw: _spread_evenly(draw.integer(2, 30)),
-    finding=Finding(
-        Kind.STATEMENT,
-        "If the Bayes class's loss is spread evenly over the others, the two penalties are equal, "
-        "for every c. The gain is real only where the minor classes move much more than the Bayes "
-        "class does.",
-        ["neighbors.main-below-norm"],
-    ),
-)
-def penalty_negligible(proof: Proof) -> None:
-    keep_norms_defined(proof)
-    quarter, small = Fraction(1, 4), 1 / (4 * (c - 1))
-    rows = for_each(
-        i, 1, c, equal(delta(1, i), 0) & equal(delta(2, i), _first_and_rest(quarter, small))
-    )
-    rows = proof.have("the deviations", rows)
-    suprema = generalize(i, _greater_of_two(proof, body_of(class_deviation(i))))
-    suprema = proof.have(
-        "their suprema",
-        for_each(i, 1, c, equal(class_deviation(i), _first_and_rest(quarter, small))),
-        rows,
-        suprema,
-        class_deviation,
-    )
-    squares = body_of(norm).args[0]
-    others = for_each(i, 1, c - 1, equal(body_at(squares, skipping(i, as_term(1))), small * small))
-    others = summed(proof.derive(others, suprema))
-    length = proof.have(
-        "L²", equal(squares, neighbors.beta(c) / 16), split_off(squares, 1), others, suprema
-    )
-    proof.have("Thm 2's penalty", equal(norm * root, quarter), length, norm)
-    ours = bounds_each(body_of(bayes_deviation)), congruence(delta(2, m(2)), delta(2, 1)), rows
-    ours = proof.have("Thm 3's is no smaller", bayes_deviation >= quarter, *ours, bayes_deviation)
 
 
 @Claim(

@@ -13,7 +13,7 @@ from soi_verified.proofs.lemmas import scaled
 from soi_verified.formulas import neighbors
 from soi_verified.kernel.rules import conjoin
 from soi_verified.kernel.syntax import between, equal, for_each
-from soi_verified.kernel.terms import INT, Symbol, Term, substitute, variable
+from soi_verified.kernel.terms import INT, Symbol, Term, body_at, substitute, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.ledger.claim import Named
 from soi_verified.ledger.example import Example, number_text
@@ -21,7 +21,7 @@ from soi_verified.ledger.notation import body_of, define, function, quantity
 from soi_verified.ledger.proof import Proof
 from soi_verified.ledger.trials import Draw
 from soi_verified.oracle.problem import FiniteProblem
-from soi_verified.prover.folds import linearity, skipping, summed
+from soi_verified.prover.folds import linearity, skipping, split_off, summed, termwise
 from soi_verified.prover.logic import over_range, subterms
 from soi_verified.prover.symbolic import TERMS, Vector
 from soi_verified.testing.strategies import classification_problems
@@ -40,9 +40,26 @@ def row(table: Symbol) -> Vector:
     return Vector(c, lambda index: table(x, index))
 
 
+MINOR = {
+    table: define(
+        f"{table.name}_minor",
+        f"{table.name} without the Bayes class",
+        [x, i],
+        table(x, skipping(i, m(x))),
+    )
+    for table in (a, b, delta)
+}
+
+
 def minor(table: Symbol) -> Vector:
-    """The row without the Bayes class."""
-    return Vector(c - 1, lambda index: table(x, skipping(index, m(x))))
+    return Vector(c - 1, lambda index: MINOR[table](x, index))
+
+
+def split_bayes_class(proof: Proof, total: Term) -> Theorem:
+    """A sum over the classes is its Bayes class's term, plus the sum over the minor classes."""
+    on_minor = substitute(body_at(total, i), {t(x, i): short(x, i) for t, short in MINOR.items()})
+    same = for_each(i, 1, c - 1, equal(body_at(total, skipping(i, m(x))), on_minor))
+    return conjoin(split_off(total, m(x)), termwise(proof.derive(same, *MINOR.values())))
 
 
 def over_points(value: Term) -> Vector:

@@ -22,7 +22,7 @@ from soi_verified.proofs.spheres.parameters import (
 
 from soi_verified.formulas import covering, generalization
 from soi_verified.kernel.enclosure import bounds
-from soi_verified.kernel.rules import congruence, conjoin, generalize
+from soi_verified.kernel.rules import conjoin, generalize
 from soi_verified.kernel.syntax import PI, all_of, equal, for_each, implies, log, sum_over
 from soi_verified.kernel.terms import INT, Term, as_term, variable
 from soi_verified.kernel.theorem import Theorem
@@ -33,7 +33,6 @@ from soi_verified.ledger.proof import Proof
 from soi_verified.ledger.trials import Draw
 from soi_verified.prover.exp_log import log_monotone, log_mul, log_power
 from soi_verified.prover.folds import linearity, summed
-from soi_verified.prover.lemma import axiom
 from soi_verified.prover.symbolic import TERMS
 
 i, j = quantity("i", "an integer", INT), variable("j", INT)
@@ -71,9 +70,8 @@ def _compare_with_power(proof: Proof, exponent: Term) -> Theorem:
 )
 def dyadic(proof: Proof) -> None:
     proof.keep(bounds(log(2)))
-    facts = axiom("power-step", x=2, n=i - 1), congruence(two**i, two ** (i - 1 + 1))
-    doubled = proof.have("double the lower limit", two**i <= 2 * R, *facts)
-    proof.keep(proof.have("R is positive", R > 0, log_power(2, i - 1)))
+    lower = proof.derive(two ** (i - 1) <= R)
+    doubled = proof.keep(proof.search("double the lower limit", (two**i <= 2 * R) & (R > 0), lower))
     compared = _compare_with_power(proof, i)
     proof.have("so i is the floor", equal(dyadic_index(R), i), doubled, compared, dyadic_index)
 
@@ -220,7 +218,7 @@ EXPLICIT_RANGE = (MARGIN, m >= 1, R >= 1, delta > 0, delta <= 1)
 )
 def explicit_algebra(proof: Proof) -> None:
     proof.keep(conjoin(bounds(log(2)), bounds(PI)))
-    index = proof.keep(proof.derive(own_index >= 1, proof.use(dyadic_exists)))
+    index = proof.keep(proof.use(dyadic_exists, part=own_index >= 1))
     below = proof.keep(
         proof.have("a floor is below its argument", own_index <= level, dyadic_index)
     )

@@ -45,7 +45,7 @@ from soi_verified.ledger.example import Example
 from soi_verified.ledger.notation import function, quantity
 from soi_verified.ledger.proof import Proof
 from soi_verified.ledger.trials import Draw
-from soi_verified.prover.exp_log import log_power, log_split, log_tangent
+from soi_verified.prover.exp_log import log_power
 from soi_verified.prover.folds import empty, extended, induct, summed, term_at_most_sum
 from soi_verified.prover.logic import at
 
@@ -211,8 +211,7 @@ _order = NET * log(_z) / m
 def order(proof: Proof) -> None:
     _level_at_least_one(proof)
     large = proof.keep(proof.have("the argument is at least R", (R >= 2) & (_z >= R)))
-    halved = log_split(4, R / 2, 2 * R), log_split(2, 2, 4), log_tangent(R / 2)
-    short = proof.have("log₂ 2R is at most R", level <= R, *halved)
+    short = proof.search("log₂ 2R is at most R", level <= R, proof.derive(R >= 2))
     grid = proof.have("compare the base", _base <= 28 * _z)
     grid = proof.have("with a power", (_base > 0) & (_base <= _z**6), grid)
     rest = proof.have("compare the other argument", _confidence <= 11 * k**2 * R * _z, short)

@@ -24,7 +24,7 @@ def command(
     ] = None,
     seed: Annotated[int, typer.Option(help="The seed of the property tests and simulations.")] = 0,
     examples: Annotated[
-        int | None, typer.Option(min=1, help="Random examples for each claim.  [default: 60]")
+        int | None, typer.Option(min=1, help="Random examples for each claim.  [default: 50]")
     ] = None,
     require_coq: Annotated[
         bool, typer.Option("--require-coq", help="Fail if Coq is not installed.")

@@ -1,9 +1,10 @@
 """What a proof in the ledger is written with. Every step goes through the kernel."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
+from time import monotonic
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.definedness import definedness
@@ -12,9 +13,11 @@ from soi_verified.kernel.terms import Operand, Symbol, Term, substitute
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.ledger.claim import Claim
 from soi_verified.ledger.notation import definition, expand, expand_theorem
+from soi_verified.prover.context import Effort
 from soi_verified.prover.folds import by_attainment
-from soi_verified.prover.logic import at, cut, derive, detach, discharge_all
+from soi_verified.prover.logic import PATIENCE, at, cut, derive, detach, discharge_all
 from soi_verified.prover.printing import to_text
+from soi_verified.prover.search import new_search
 
 # A theorem; an abbreviation, to unfold wherever it occurs; or one use of an abbreviation.
 Fact = Theorem | Symbol | Term
@@ -59,6 +62,14 @@ class Proof:
             raise ProofError(f"the step “{name}” does not follow ({failure.status})") from failure
         return self.then(name, theorem)
 
+    def search(self, name: str, formula: Term, *facts: Theorem) -> Theorem:
+        """A named step that the tactics of `soi prove` find, from these facts alone."""
+        goal = implies(all_of(*(fact.conclusion for fact in facts)), formula)
+        found = new_search(Effort(monotonic() + PATIENCE)).attempt([], goal, depth=6, patience=2)
+        if found is None:
+            raise ProofError(f"no proof of the step “{name}” was found")
+        return self.then(name, rules.modus_ponens(found, rules.conjoin(*facts)))
+
     def then(self, name: str, theorem: Theorem) -> Theorem:
         """A named step that a tactic has already proved."""
         self.steps.append(Step(name, theorem.conclusion))
@@ -83,19 +94,24 @@ class Proof:
         return theorem
 
     def use(
-        self, claim: Claim, values: Mapping[Term, Operand] | None = None, *facts: Fact
+        self,
+        claim: Claim,
+        values: Mapping[Term, Operand] | None = None,
+        *facts: Fact,
+        part: Term | None = None,
     ) -> Theorem:
-        """An earlier claim's conclusion at these values. Its hypotheses must follow here."""
+        """An earlier claim's conclusion, or a part, at these values. Its hypotheses must follow."""
         earlier = checked(claim)
         table = values or {}
         self.cited |= {substitute(formula, table): c for formula, c in earlier.cited.items()}
         if claim not in self.uses:
             self.uses.append(claim)
+        instance = rules.instantiate(earlier.abbreviated, table)
         try:
-            theorem = self.detach(rules.instantiate(earlier.abbreviated, table), *facts)
+            theorem = self._apply(instance, facts)
         except rules.NotProved as failure:
             raise ProofError(f"the hypotheses of {claim.id} do not follow") from failure
-        return self.then(f"by {claim.id}", theorem)
+        return self.then(f"by {claim.id}", theorem if part is None else self.derive(part, theorem))
 
     def cite(self, citation: Citation, formula: Term) -> Theorem:
         """Assume an instance of a cited fact. It stays among the theorem's hypotheses."""
@@ -126,6 +142,15 @@ class Proof:
             raise ProofError("the theorem is not the claim, or rests on something undeclared")
         used = {f: self.cited[f] for written, f in cited.items() if written in theorem.hypotheses}
         return Checked(theorem, abbreviated, tuple(self.steps), tuple(self.uses), used)
+
+    def _apply(self, lemma: Theorem, facts: tuple[Fact, ...]) -> Theorem:
+        """Rest on few hypotheses if that will do, so that the result can show others defined."""
+        if not facts:
+            symbols = lemma.conclusion.args[0].symbols
+            near = [known for known in self._at_hand() if known.conclusion.symbols <= symbols]
+            with suppress(rules.NotProved):
+                return detach(lemma, context=near)
+        return self.detach(lemma, *facts)
 
     def _at_hand(self) -> list[Theorem]:
         return [*self._context, *self._kept]

@@ -8,7 +8,7 @@ from soi_verified.kernel.theorem import Theorem
 from soi_verified.ledger.result import UNFINISHED, Evidence
 
 # Its two methods for polynomials fail on different problems.
-_ATTEMPTS = (("", 0.5), ("nl-ext=light nl-cov=true", 2.0))
+_ATTEMPTS = (("nl-ext=none nl-cov=true", 0.25), ("", 1.0), ("nl-ext=none nl-cov=true", 2.0))
 
 
 def leaves(theorem: Theorem) -> list[str]:

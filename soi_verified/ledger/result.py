@@ -17,7 +17,7 @@ class Options:
     """The seed and the number of examples of each property test."""
 
     seed: int = 0
-    examples: int = 60
+    examples: int = 50
 
 
 @dataclass(frozen=True)

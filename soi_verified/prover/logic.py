@@ -48,7 +48,7 @@ def derive(
 def decide(goal: Term, facts: Sequence[Theorem] = (), seconds: float = PATIENCE) -> Theorem:
     """One solver leaf: over the reals, and if that is too weak, with the integers."""
     try:
-        return rules.arithmetic(goal, facts, seconds=seconds)
+        return rules.arithmetic(goal, facts, seconds=seconds, strategy="qfnra-nlsat")
     except NotProved as failure:
         if failure.status != "sat" or all(term.sort is not INT for term in failure.model):
             raise
