@@ -3,18 +3,20 @@
 import time
 from contextlib import suppress
 from itertools import count
+from random import Random
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.definedness import definedness
 from soi_verified.kernel.syntax import FALSE, TRUE, all_of, implies
-from soi_verified.kernel.terms import BINDERS, INT, Term
+from soi_verified.kernel.terms import BINDERS, Term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import reporting
 from soi_verified.prover.context import Effort, OutOfTime
-from soi_verified.prover.facts import is_opaque
+from soi_verified.prover.facts import facts_about
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.results import Result
-from soi_verified.prover.rewriting import linear
+from soi_verified.prover.rewriting import is_fold_or_entry, linear
+from soi_verified.prover.sampling import Region
 from soi_verified.prover.search import new_search
 from soi_verified.prover.statement import Statement
 from soi_verified.prover.tactics.connectives import negation
@@ -48,13 +50,15 @@ class _Decision:
             or outcome.conclusion is not self.formula
         ):
             raise AssertionError("the search proved something else")
-        return reporting.proved(self.statement, outcome, self.search.notes, self._contradictory())
+        return reporting.proved(
+            self.statement, outcome, self.search.notes, bool(self._contradiction())
+        )
 
     def _at_once(self) -> Theorem | None:
-        """A statement of plain algebra is often one query."""
-        if any(is_opaque(term) or term.op in BINDERS for term in subterms(self.formula)):
+        """A statement without sums is often one query."""
+        if any(term.op in BINDERS for term in subterms(self.formula)):
             return None
-        both = self.effort.solve(self.formula & self.obligation, [])
+        both = self.effort.solve(self.formula & self.obligation, facts_about([self.formula], 1))
         if both is None:
             return None
         proof, defined = rules.conjuncts(both)
@@ -97,27 +101,23 @@ class _Decision:
     def _after(self, share: float) -> float:
         return min(time.monotonic() + share * self.seconds, self.deadline)
 
-    def _contradictory(self) -> bool:
-        return bool(self.hypotheses and self._contradiction())
-
     def _contradiction(self) -> Theorem | None:
         """⊢ the hypotheses do not all hold."""
         premise, self.effort.deadline = all_of(*self.hypotheses), self._after(0.1)
         with suppress(OutOfTime):
-            if not any(
-                is_opaque(term) or term.op in BINDERS or (term.sort is INT and term.symbols)
-                for term in subterms(premise)
-            ):
-                return self.effort.solve(~premise, [])
-            if not self.hypotheses or Hunt(self.hypotheses, FALSE, FALSE).run(
-                300, self.effort.deadline
-            ):
+            if self._seem_satisfiable():
                 return None
-            for wanted in (
-                FALSE,
-                *(negation(h) for h in self.hypotheses[::-1] if h.op != "forall"),
-            ):
+            denials = [negation(h) for h in self.hypotheses[::-1] if h.op != "forall"]
+            for wanted in (FALSE, *denials):
                 others = all_of(*(h for h in self.hypotheses if negation(h) is not wanted))
                 if proof := self.search.attempt([], implies(others, wanted), 3, 0.06):
                     return linear(~premise, proof)
         return None
+
+    def _seem_satisfiable(self) -> bool:
+        if any(map(is_fold_or_entry, subterms(*self.hypotheses))) or any(
+            h.op == "forall" for h in self.hypotheses
+        ):
+            return Hunt(self.hypotheses, FALSE, FALSE).run(300, self.effort.deadline) is not None
+        region, random = Region(self.hypotheses), Random(0)
+        return any(region.sample(random, 1) is not None for _ in range(30))

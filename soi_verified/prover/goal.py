@@ -7,7 +7,7 @@ from functools import partial
 from soi_verified.kernel import rules
 from soi_verified.kernel.terms import FOLDS, KernelError, Term, as_term
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.context import Context, Effort
+from soi_verified.prover.context import Context, Effort, OutOfTime
 from soi_verified.prover.laws import LAWS
 from soi_verified.prover.logic import cut, parts
 from soi_verified.prover.normal import Normal
@@ -150,7 +150,10 @@ class Search:
             self.effort.left()
             try:
                 theorem = tactic.run(goal)
-            except (Stuck, KernelError):
+            except OutOfTime:
+                self.tried[tactic.name] = None
+                raise
+            except (Stuck, KernelError, OverflowError):
                 self.tried[tactic.name] = None
                 if tactic.final:
                     break

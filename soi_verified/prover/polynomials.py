@@ -82,7 +82,7 @@ def _is_sum(term: Term) -> bool:
 @lru_cache(maxsize=1 << 14)
 def zeros(term: Term, x: Term) -> tuple[Term, ...]:
     """The values of a variable at which a term vanishes, from its factors that are linear in it."""
-    if not uses(term, x) or any(map(is_high_power, subterms(term))):
+    if not uses(term, x) or _may_explode(term):
         return ()
     try:
         field = Field([term], {})
@@ -93,6 +93,21 @@ def zeros(term: Term, x: Term) -> tuple[Term, ...]:
     except (KernelError, Stuck):
         return ()
     return tuple(root for root in roots if root is not None and not uses(root, x))
+
+
+@lru_cache(maxsize=1 << 12)
+def _may_explode(term: Term) -> bool:
+    """Whether putting the term over one denominator might take long."""
+    parts = subterms(term)
+    factors = sum(_is_sum(t.args[1]) for t in parts if t.op == "div")
+    factors += sum(_is_sum(t.args[0]) and _is_sum(t.args[1]) for t in parts if t.op == "mul")
+    powers = [
+        t.args[1].data
+        for t in parts
+        if t.op == "pow" and t.args[1].op == "number" and _is_sum(t.args[0])
+    ]
+    degree = factors + max(powers, default=0)
+    return bool(degree > LARGEST_EXPANSION or degree * len(term.symbols) > 36)
 
 
 def _added(monomials: Sequence[tuple[Fraction, Any]], atoms: Sequence[Term]) -> Term:

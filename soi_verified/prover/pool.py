@@ -66,7 +66,9 @@ def _worker() -> subprocess.Popen[bytes]:
             _stop(process)
         return process
     program, pipe = [sys.executable, "-P", "-m", "soi_verified.prover.worker"], subprocess.PIPE
-    process = subprocess.Popen(program, stdin=pipe, stdout=pipe, process_group=0)
+    process = subprocess.Popen(
+        program, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, process_group=0
+    )
     _running.add(process)
     try:
         _read(process, _STARTUP_SECONDS)

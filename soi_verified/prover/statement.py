@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import permutations
 
 from soi_verified.errors import InputError
@@ -12,6 +12,7 @@ from soi_verified.kernel.syntax import TRUE, all_of, for_each, implies
 from soi_verified.kernel.terms import FOLDS, INT, Term, body_at, fresh, substitute, variable
 from soi_verified.prover.functions import COVERING
 from soi_verified.prover.logic import subterms
+from soi_verified.prover.numeric import value
 from soi_verified.prover.parser import Parser, Source
 from soi_verified.prover.rewriting import conjuncts, uses
 
@@ -31,13 +32,12 @@ class Statement:
     text: str = ""
     sides: Mapping[Term, str] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def guarded(self) -> list[Term]:
-        found = [
-            part
-            for h in (*self.hypotheses, *self.implicit)
-            for part in (*conjuncts(definedness(h)), *conjuncts(h))
-        ]
+        found: list[Term] = []
+        for hypothesis in (*self.hypotheses, *self.implicit):
+            found += [guard for guard in conjuncts(definedness(hypothesis)) if not value(guard, {})]
+            found += conjuncts(hypothesis)
         return list(dict.fromkeys(found))
 
     @property

@@ -1,16 +1,23 @@
 """The program that `pool` runs: it reads jobs, and writes their results, as pickles."""
 
 import pickle
+import resource
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from soi_verified.errors import InputError
 from soi_verified.kernel.solver import Z3
 
+_MOST_BYTES = 4 << 30  # an expansion that explodes then costs one verdict, not the machine
+
 
 def serve() -> None:
+    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_BYTES, hard))
     Z3.start()  # first, so that the solver loads while the prover does
 
     from flint import ctx

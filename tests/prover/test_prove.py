@@ -74,6 +74,12 @@ def test_traps(claim, expected):
         ),
         ("sum(i for i in range(n)) == n*(n - 1)/2", ["n >= 0"]),
         ("Sum(1/i**2, (i, 1, n)) < 1.7", ["n >= 1"]),
+        ("Sum(i/2**i, (i, 1, n)) < 2", ["n >= 1"]),
+        (
+            "a/sqrt(a^2 + 8*b*c) + b/sqrt(b^2 + 8*c*a) + c/sqrt(c^2 + 8*a*b) >= 1",
+            [f"{v} > 0" for v in "abc"],
+        ),
+        ("a*b/c + b*c/a + c*a/b >= 3", ["a^2 + b^2 + c^2 == 3", *(f"{v} > 0" for v in "abc")]),
         ("Sum(r**i, (i, 0, n)) <= 1/(1 - r)", ["n >= 0", "0 < r < 1"]),
         (
             "-Sum(p[i]*log(p[i]), (i, 1, n)) <= log(n)",

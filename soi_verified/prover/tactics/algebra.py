@@ -8,7 +8,7 @@ from soi_verified.prover.lemma import apply, follows, lemma
 from soi_verified.prover.logic import cut
 from soi_verified.prover.polynomials import Stuck, fraction, product, raised, term_of
 from soi_verified.prover.positivity import above_zero
-from soi_verified.prover.rewriting import after_rewriting, linear, rewritten
+from soi_verified.prover.rewriting import after_rewriting, linear, rewritten, signed_summands
 
 
 def normal_atoms(goal: Goal) -> Theorem | None:
@@ -90,6 +90,17 @@ def factors(goal: Goal) -> Theorem | None:
     known = goal.assuming(*(fact.conclusion for fact in signs), keeping=())
     positive = cut(known.context.need(above_zero(factored, goal.strict)), *signs)
     return linear(goal.formula, positive, goal.normal.equate(gap, factored))
+
+
+def discard(goal: Goal) -> Theorem | None:
+    """Drop a summand that is not negative, if the rest seems to hold without it."""
+    summands = signed_summands(goal.gap) if goal.gap is not None else []
+    for position, (sign, term) in enumerate(summands if 1 < len(summands) <= 8 else ()):
+        others = (s * t for n, (s, t) in enumerate(summands) if n != position)
+        rest = above_zero(sum(others, as_term(0)), goal.strict)
+        if not goal.context.looks_false(rest) and (spare := goal.context.show(sign * term >= 0)):
+            return linear(goal.formula, spare, goal.prove(rest, cost=2))
+    return None
 
 
 @lemma

@@ -17,6 +17,8 @@ from soi_verified.prover.tactics.integers import lowest
 
 
 def induction(goal: Goal) -> Theorem | None:
+    if any(h.op == "eq" and any(t.op == "sum" for t in h.args) for h in goal.hypotheses):
+        return None  # a fixed total does not pass down to shorter sums
     lengths = [t.args[1] for t in subterms(goal.formula) if t.op in ("pow", *FOLDS)]
     lengths += [t.args[0] for t in subterms(goal.formula) if t.op == "symbol" and t.args]
     for n in filter(is_integer_variable, variables(*lengths)):

@@ -31,6 +31,14 @@ def relax(goal: Goal) -> Theorem | None:
     names = _real_names(goal)
     if not names:
         return None
+    formula = goal.formula
+    if (
+        formula.op == "le"
+        and all(side.sort is INT for side in formula.args)
+        and any(t.args for t in names)
+    ):
+        looser = goal.prove(formula.args[0] < formula.args[1] + 1)
+        return linear(formula, looser, integers=True)
     facts = list(goal.context.facts.values())
     for term in (term for term in names if term.args):
         inside, context = term.args[0], goal.context

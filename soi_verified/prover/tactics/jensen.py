@@ -19,37 +19,37 @@ def by_tangents(goal: Goal) -> Theorem | None:
     facts = []
     for inside in ranges(goal):
         for body in inside.bodies:
-            for weight, features in _readings(inside, body):
+            for weight, shape in _readings(inside, body):
                 with suppress(Stuck, KernelError):
-                    facts.append(_tangent(goal, inside, body, weight, features))
+                    facts.append(_tangent(goal, inside, body, weight, shape))
                     return as_numbers(goal, facts[-1:])
     return as_numbers(goal, facts) if len(facts) > 1 else None
 
 
-def _readings(inside: Range, body: Term) -> Iterator[tuple[Term, list[Term]]]:
-    """Ways to see the body as a weight times a function of some entries."""
-
-    def entries(term: Term) -> list[Term]:
-        own = [t for t in subterms(term) if t.op == "symbol" and t.args and uses(t, inside.index)]
-        bare = uses(replace(term, dict.fromkeys(own, as_term(0))), inside.index)
-        return [] if bare else own
-
-    if body.op == "mul":
-        for weight, rest in (body.args, body.args[::-1]):
-            own = entries(rest)
-            if entries(weight) == [weight] and own not in ([], [rest]) and weight not in own:
-                yield weight, own
-    if entries(body) not in ([], [body]):
-        yield as_term(1), entries(body)
+def _entries(inside: Range, term: Term) -> list[Term]:
+    """The term's entries at the index, if it uses the index in no other way."""
+    own = [t for t in subterms(term) if t.op == "symbol" and t.args and uses(t, inside.index)]
+    return [] if uses(replace(term, dict.fromkeys(own, as_term(0))), inside.index) else own
 
 
-def _tangent(goal: Goal, inside: Range, body: Term, weight: Term, features: list[Term]) -> Theorem:
+def _readings(inside: Range, body: Term) -> list[tuple[Term, Term]]:
+    """Ways to see the body as a weight times a curved function of some entries."""
+    found = [(as_term(1), body)]
+    for weight in _entries(inside, body):
+        shape = inside.normal.simplified(body / weight)
+        if not (shape.op == "div" and weight in subterms(shape.args[1])):
+            found.insert(len(found) if weight in subterms(shape) else 0, (weight, shape))
+    return [(w, shape) for w, shape in found if _entries(inside, shape) not in ([], [shape])]
+
+
+def _tangent(goal: Goal, inside: Range, body: Term, weight: Term, curve: Term) -> Theorem:
+    features = _entries(inside, curve)
     mass = inside.sign_of_total(weight)
     if mass is None:
         raise Stuck
     means = [inside.total(weight * x) / inside.total(weight) for x in features]
     names = [unused(goal, f"mean of {x.data.name}") for x in features]
-    shape = replace(body, dict(zip(features, names, strict=True)) | {weight: as_term(1)})
+    shape = replace(curve, dict(zip(features, names, strict=True)))
     steps = (derivative(shape, u) * (x - u) for x, u in zip(features, names, strict=True))
     tangent = weight * substitute(sum(steps, shape), dict(zip(names, means, strict=True)))
     known = [

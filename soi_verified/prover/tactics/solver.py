@@ -14,6 +14,12 @@ def give_up_if_false(goal: Goal) -> None:
         raise Stuck
 
 
+def give_up_if_false_of_numbers(goal: Goal) -> None:
+    """Samples know nothing of sequences, but they do add up other sums."""
+    if not any(s.domain for term in (goal.formula, *goal.hypotheses) for s in term.symbols):
+        give_up_if_false(goal)
+
+
 def solver(goal: Goal) -> Theorem:
     return goal.context.need(goal.formula)
 

@@ -71,6 +71,10 @@ def by_comparison(goal: Goal) -> Theorem | None:
             larger = (f,) if show(f >= 0) else (-f,) if show(f <= 0) else (f, -f)
             compared = (show(side <= g) for side in larger if f is not g)
             facts += [inside.summed(theorem) for theorem in compared if theorem]
+        for position in {
+            t.args[0]: None for t in subterms(goal.formula) if t.op == "symbol" and t.args
+        }:
+            facts += filter(None, (_at_most_total(inside, body, position) for body in bodies))
         entries = list(dict.fromkeys([*bodies, as_term(1)]))
         for h, (f, g) in product(entries, combinations(entries, 2)):
             if h is not f and h is not g and (met := show(_cauchy_premise(h, f, g))):
@@ -105,14 +109,17 @@ def termwise(goal: Goal) -> Theorem | None:
             constant += monomial
     size, rest = inside.last - inside.first + 1, term_of(constant, field.atoms)
     shares = [rest * body_of[total] / c for total, c in fixed] + [rest / size, as_term(0)]
-    options = [opened + share for share in (shares if constant != 0 else shares[-1:])]
+    shares += [(shares[0] + shares[1]) / 2] if len(fixed) == 2 else []
+    options = [opened + share for share in (shares if constant != 0 else [as_term(0)])]
     slack = [body_of[total] - c / size for total, c in fixed]
     options += [
         sum((k * s for k, s in zip(weights, slack, strict=True)), opened + rest / size)
         for weights in product((0, 1, -1), repeat=len(slack))
         if any(weights)
     ]
-    at_most = [fact for total in body_of if (fact := _at_most_total(inside, total, body_of[total]))]
+    at_most = [
+        fact for body in inside.bodies if (fact := _at_most_total(inside, body, inside.index))
+    ]
     for option in options:
         with suppress(Stuck, KernelError):
             each = Goal(goal.search, inside.normal, option >= 0, goal.depth - 1)
@@ -152,11 +159,10 @@ def _fixed_sums(hypothesis: Term, like: Term) -> Iterator[tuple[Term, Term]]:
                 yield total, other
 
 
-def _at_most_total(inside: Range, total: Term, body: Term) -> Theorem | None:
+def _at_most_total(inside: Range, body: Term, position: Term) -> Theorem | None:
     if (each := inside.normal.context.show(body >= 0)) is None:
         return None
-    bound = apply(folds.term_at_most_sum(total, inside.index), inside.everywhere(each))
-    return apply(bound, inside.normal.context.need(bound.conclusion.args[0]))
+    return apply(folds.term_at_most_sum(inside.total(body), position), inside.everywhere(each))
 
 
 def _cauchy_premise(h: Term, f: Term, g: Term) -> Term:
