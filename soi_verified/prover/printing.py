@@ -1,7 +1,7 @@
 """Terms as Python-like text, as LaTeX and as sympy expressions."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 from typing import Any
@@ -21,7 +21,8 @@ _GREEK = (
     " chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 )
 _LETTERS = {name: "\\" + name for name in _GREEK.split()}
-_LETTERS |= {"eps": r"\varepsilon", "lam": r"\lambda", "ell": r"\ell"}
+_LETTERS |= {"eps": r"\varepsilon", "lam": r"\lambda", "ell": r"\ell", "infty": r"\infty"}
+_SUPERSCRIPTS = {"pos": "+", "neg": "-", "Bayes": "*"}
 _BOUND_NAMES = {INT: "ijlts", POINT: "xyzwuv"}
 
 
@@ -43,11 +44,14 @@ def number_text(value: Fraction) -> str:
     return f"{'-' * (top < 0)}{digits[:-places]}.{digits[-places:]}"
 
 
-def latex_name(name: str) -> str:
+def latex_name(name: str, indices: Sequence[str] = ()) -> str:
     stem = name.rstrip("'")
-    head, *subscripts = re.sub(r"(?<=[A-Za-z])(\d+)$", r"_\1", stem).split("_")
-    words = [_latex_word(word) for word in (head, *filter(None, subscripts))]
-    return words[0] + (f"_{{{','.join(words[1:])}}}" if words[1:] else "") + name[len(stem) :]
+    head, *tags = re.sub(r"(?<=[A-Za-z])(\d+)$", r"_\1", stem).split("_")
+    upper = [_SUPERSCRIPTS[tag] for tag in tags if tag in _SUPERSCRIPTS]
+    upper += [r"\prime"] * (len(name) - len(stem))
+    lower = [*(_latex_word(tag) for tag in tags if tag and tag not in _SUPERSCRIPTS), *indices]
+    scripts = (("_", ",".join(lower)), ("^", "".join(upper)))
+    return _latex_word(head) + "".join(f"{sign}{{{text}}}" for sign, text in scripts if text)
 
 
 def _latex_word(word: str) -> str:
@@ -222,6 +226,10 @@ class _Latex(_Text):
     fold_levels = (PRODUCT, PRODUCT)
 
     def operation(self, op: str, args: tuple[Term, ...], names: Names) -> Printed:
+        if op == "if" and args[0].op == "lt" and args[2] is args[1] + 1:
+            # An index that skips a place: Iverson's bracket fits in a subscript, and cases do not.
+            skipped = self.relation("ge", args[0].args, names)[0]
+            return rf"{self.at(SUM, args[1], names)} + \left[{skipped}\right]", SUM
         if op != "mul":
             return super().operation(op, args, names)
         left, right = self.at(PRODUCT, args[0], names), self.at(PRODUCT, args[1], names)
@@ -240,11 +248,8 @@ class _Latex(_Text):
         return latex_name(name)
 
     def applied(self, term: Term, args: list[str]) -> str:
-        name, pairs = latex_name(term.data.name), list(zip(term.data.domain, args, strict=True))
-        if lower := ",".join(text for sort, text in pairs if sort is INT):
-            name = (
-                f"{{{name}}}_{{{lower}}}" if "_" in name or "'" in name else f"{name}_{{{lower}}}"
-            )
+        pairs = list(zip(term.data.domain, args, strict=True))
+        name = latex_name(term.data.name, [text for sort, text in pairs if sort is INT])
         inside = ", ".join(text for sort, text in pairs if sort is not INT)
         return name + (self.brackets.format(inside) if inside else "")
 

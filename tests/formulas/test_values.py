@@ -134,3 +134,10 @@ def test_vectors_of_different_lengths_are_refused():
 
 def test_an_empty_sum_is_a_number_of_the_arithmetic():
     assert type(OPS.sum([])) is F
+
+
+def test_covariance_centres_both_vectors():
+    """Exactly, either centring is enough. With rounding, a large mean needs its own."""
+    large, small = [1e15, 1e15 + 1, 1e15 + 5], [0.1, 0.2, 0.7]
+    for pair in ((large, small), (small, large)):
+        assert neighbors.covariance(OPS, *pair) == pytest.approx(1.7, rel=1e-12)

@@ -1,0 +1,70 @@
+"""The report of a run: one HTML page that needs no network and no script."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from soi_verified.kernel.axioms import STATEMENTS
+from soi_verified.kernel.terms import Term
+from soi_verified.ledger.claim import Kind, Verdict
+from soi_verified.ledger.recheck import describe
+from soi_verified.proofs.index import CLAIMS, PARTS
+from soi_verified.prover.printing import latex_name, to_latex
+from soi_verified.report.pictures import picture
+from soi_verified.report.typesetting import mathml, scripted
+from soi_verified.suite.derivation import derivation
+from soi_verified.suite.outcome import Outcome
+
+
+def render(outcome: Outcome) -> str:
+    claims = {result.id: derivation(CLAIMS[result.id], result) for result in outcome.claims}
+    findings, used_by, repaired = defaultdict(list), defaultdict(list), defaultdict(list)
+    for name, each in claims.items():
+        for lemma in each.result.uses:
+            used_by[lemma].append(name)
+        # A refutation whose check failed is no finding.
+        if each.claim.finding is not None and each.result.verdict is Verdict.REFUTED:
+            findings[each.claim.finding.kind].append(each)
+            for repair in each.claim.finding.repairs:
+                repaired[repair].append(name)
+    axioms = {name for result in outcome.claims for name in result.axioms}
+    parts = [
+        (part, title, [each for name, each in claims.items() if name.startswith(f"{part}.")])
+        for part, title in PARTS.items()
+    ]
+    template = _environment().get_template("page.html")
+    return template.render(
+        outcome=outcome,
+        claims=claims,
+        astray=[result for result in outcome.claims if not result.as_recorded],
+        findings=[(kind, findings[kind]) for kind in Kind if findings[kind]],
+        parts=[part for part in parts if part[2]],
+        used_by=used_by,
+        repaired=repaired,
+        axioms={name: formula for name, formula in STATEMENTS.items() if name in axioms},
+        recheck=describe(outcome.leaves),
+        ledger_size=len(CLAIMS),
+    )
+
+
+def _typeset(term: Term, punctuation: str = "") -> str:
+    return mathml(to_latex(term) + punctuation)
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "math": _typeset,
+        "symbol": lambda name: mathml(latex_name(name)),
+        "prose": scripted,
+        "picture": picture,
+    }
+    environment.tests["formula"] = lambda value: isinstance(value, Term)
+    return environment
