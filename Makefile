@@ -10,20 +10,19 @@ verify: $(VENV)/.has-core
 test: $(VENV)/.has-test
 	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(ARGS)
 
+# The checkers must see proofs/ where it is installed: inside the package.
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/lint-imports
-	# mypy must see proofs/ under the name that it is installed with.
-	rm -rf build/typing && mkdir -p build/typing
-	cp -R soi_verified build/typing/ && cp -R proofs build/typing/soi_verified/
-	cd build/typing && $(abspath $(BIN))/mypy --strict --config-file $(CURDIR)/pyproject.toml \
-		--cache-dir $(CURDIR)/.mypy_cache soi_verified
+	rm -rf build/lint && mkdir -p build/lint
+	cp -R pyproject.toml soi_verified build/lint/ && cp -R proofs build/lint/soi_verified/
+	cd build/lint && $(abspath $(BIN))/lint-imports --no-cache
+	cd build/lint && $(abspath $(BIN))/mypy --strict --cache-dir $(CURDIR)/.mypy_cache soi_verified
 
 bench: $(VENV)/.has-test
 	@for script in benchmarks/*.py; do echo "## $$script"; $(BIN)/python $$script || exit 1; done
 
-mutate: $(VENV)/.has-test
+mutate: $(VENV)/.has-mutate
 	$(BIN)/python tools/mutate.py $(ARGS)
 
 clean:
@@ -34,6 +33,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 EXTRAS_test = [test]
+EXTRAS_mutate = [mutate]
 EXTRAS_lint = [test,lint]
 
 $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python

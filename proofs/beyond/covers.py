@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from soi_verified.proofs.beyond.stability import MOVED, eps, stability
+from soi_verified.proofs.beyond.stability import MOVED, eps, f_after, stability
 from soi_verified.proofs.lemmas import log_grows, power_monotone
-from soi_verified.proofs.spheres.covering import COUNTING, M, cover_by_steps, cover_example
+from soi_verified.proofs.spheres.covering import M, cover_by_steps, cover_example
 from soi_verified.proofs.spheres.parameters import (
     MARGIN,
     N,
@@ -86,6 +86,12 @@ def cover_proper(proof: Proof) -> None:
     )
 
 
+TUPLES = Citation(
+    "the number of labelled tuples",
+    "There are N^k ways to place k prototypes on N points, and k − 1 ways to split them into a "
+    "positive and a negative run. If each member of the class is within α of one of the functions "
+    "that these give, its covering number at α is at most (k − 1)·N^k.",
+)
 accuracy = quantity("alpha", "the cover's scale")
 _snap = covering.snap_scale(R, accuracy)
 _log_size = covering.log_parametric_cover_size(TERMS, k, R, accuracy, N)
@@ -108,12 +114,13 @@ def parametric_example() -> Example:
     recorded=Verdict.CONDITIONAL,
 )
 def cover_parametric(proof: Proof) -> None:
+    drift = abs(f(x) - f_after(x))
     snapped = all_of(*(substitute(each, {eps: _snap}) for each in stability.hypotheses), R_Pi <= R)
     with proof.supposing(snapped):
-        moved = proof.use(stability, {eps: _snap})
-        near = proof.have("that is within the scale", abs(f(x) - MOVED.f(x)) <= accuracy, moved)
+        moved = proof.use(stability, {eps: _snap}, part=drift <= 3 * _snap * R_Pi)
+        near = proof.have("that is within the scale", drift <= accuracy, moved)
     covered, tuples = discharge(snapped, near), N(_snap) ** k
-    counted = proof.cite(COUNTING, implies(covered.conclusion, M(R, accuracy) <= (k - 1) * tuples))
+    counted = proof.cite(TUPLES, implies(covered.conclusion, M(R, accuracy) <= (k - 1) * tuples))
     counted = proof.then("so they are a cover", modus_ponens(counted, covered))
     logs = (
         log_grows(M(R, accuracy), (k - 1) * tuples),

@@ -81,7 +81,7 @@ def margin_weights(proof: Proof) -> None:
     proof.search("by induction", total, proof.derive(J >= 0))
 
 
-failure = quantity("P_tail", "the probability that the tail event of some g in some cover occurs")
+failure = quantity("P_tail", "the probability of any tail event with k ≤ K, i ≤ I and j ≤ J")
 mean = quantity("E_A", "the mean of e^(−λm·q) for the g nearest f")
 cover_size = function("G", "the size of the cover for each k, i and j", (INT, INT, INT))
 worst_tail = function("P", "the largest probability of a tail event in that cover", (INT, INT, INT))
@@ -95,8 +95,8 @@ INDEPENDENCE = Citation(
 )
 UNION = Citation(
     "the union bound",
-    "The probability of a union is at most the sum of the probabilities. For each m, only finitely "
-    "many k, i and j give a bound below 1.",
+    "The probability of a finite union is at most the sum of the probabilities, and that of all "
+    "the events is the limit as K, I and J grow.",
 )
 MONOTONE = Citation(
     "monotonicity of probability",
@@ -111,6 +111,7 @@ def setting(alpha: Weight, delta_of: Weight, rate: Term) -> list[Term | Named]:
     excess = _size * two**margin_index / (alpha(k) * delta_of(own_index))
     return [
         *(between(2, k, K), MARGIN, R >= 1, m >= 1, J >= 0, NETS, between(1, own_index, levels)),
+        margin_index <= J,
         Named("the sample is outside the tail events", exp(-rate * m * frequency) <= excess * mean),
     ]
 

@@ -30,23 +30,29 @@ from soi_verified.proofs.spheres.setting import (
 )
 
 from soi_verified.formulas import spheres
-from soi_verified.kernel.rules import conjoin
-from soi_verified.kernel.syntax import all_of, between, equal, if_else
-from soi_verified.kernel.terms import INT, POINT, body_at
+from soi_verified.kernel.rules import conjoin, discharge
+from soi_verified.kernel.syntax import all_of, between, equal, if_else, implies, sum_over
+from soi_verified.kernel.terms import INT, POINT, Term, body_at
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.ledger.claim import Claim, Named
 from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import body_of, function, quantity
+from soi_verified.ledger.notation import body_of, define, function, quantity
 from soi_verified.ledger.proof import Proof
 from soi_verified.ledger.trials import Draw
-from soi_verified.prover.folds import bounds_each, linearity, summed_distance
+from soi_verified.prover.folds import bounds_each, linearity, summed_distance, termwise
 from soi_verified.prover.logic import at, decide, over_range
 from soi_verified.prover.symbolic import TERMS
 
 eps = quantity("epsilon", "how far a prototype may move")
 t, t_moved = quantity("t", "the distance to a prototype"), quantity("t'", "that after the move")
 r, r_moved = quantity("r", "its radius"), quantity("r'", "that after the move")
-_after = if_else(r_moved > 0, spheres.influence(TERMS, t_moved, r_moved), 0)
+
+
+def _unless_vanished(distance: Term, radius: Term) -> Term:
+    return if_else(radius > 0, spheres.influence(TERMS, distance, radius), 0)
+
+
+_after = _unless_vanished(t_moved, r_moved)
 _change = abs(spheres.influence(TERMS, t, r) - _after)
 
 
@@ -109,21 +115,35 @@ NEAR = Named(
     "each prototype moves by at most ε",
     all_of(*(old.each(d(old.center(i), new.center(i)) <= eps) for old, new in _PAIRS)),
 )
-_drift = abs(f(x) - MOVED.f(x))
+
+
+def _moved_influence(side: Side) -> Term:
+    return _unless_vanished(d(x, side.center(i)), side.radius(i))
+
+
+_positive, _negative = (sum_over(i, 1, side.count, _moved_influence(side)) for side in MOVED.sides)
+f_after = define(
+    "f_after",
+    "f after the move, where a sphere that vanished has no influence",
+    [x],
+    _positive - _negative,
+)
+_drift = abs(f(x) - f_after(x))
 
 
 def _random_moves(draw: Draw) -> Example:
     example = random_classifier(draw)
     plus, minus, distance = example.values[p], example.values[q], example.values[d]
 
-    def nearby(point: Hashable, taken: list[Hashable]) -> Hashable:
-        free = sorted((z for z in example.points if z not in taken), key=partial(distance, point))
-        return draw.one_of(free[:2])
+    def nearby(point: Hashable) -> Hashable:
+        return draw.one_of(sorted(example.points, key=partial(distance, point))[:2])
 
-    new_plus = [nearby(point, minus) for point in plus]
-    new_minus = [nearby(point, new_plus) for point in minus]
+    new_plus, new_minus = list(map(nearby, plus)), list(map(nearby, minus))
     farthest = max(map(distance, plus + minus, new_plus + new_minus))
-    return example.updated({**MOVED.values(new_plus, new_minus, example.source), eps: farthest})
+    moved = example.updated({p_moved: new_plus, q_moved: new_minus, eps: farthest})
+    if set(new_plus) & set(new_minus):
+        return moved
+    return moved.updated(MOVED.values(new_plus, new_minus, example.source))
 
 
 def _squeeze() -> Example:
@@ -134,7 +154,8 @@ def _squeeze() -> Example:
         "on the line, 20 positive prototypes go from 1/2 to 11/20, "
         "and one negative from 1 to 19/20; x = 3/20"
     )
-    return replace(example.updated({**moved, eps: Fraction(1, 20)}), caption=caption)
+    points = [*example.points, *line("11/20", "19/20")]
+    return replace(example.updated({**moved, eps: Fraction(1, 20)}), points=points, caption=caption)
 
 
 def _radius_grows_little(
@@ -158,16 +179,16 @@ def _radius_grows_little(
 @Claim(
     id="beyond.stability",
     where="§2",
-    summary="Moving each prototype by at most ε moves f by at most 3ε·R(Π), everywhere.",
-    given=[*CLASSIFIER, MOVED.valid, NEAR],
-    shows=_drift <= 3 * eps * R_Pi,
+    summary="Moving each prototype by at most ε moves f by at most 3ε·R(Π), everywhere, even if "
+    "opposite prototypes meet.",
+    given=[*CLASSIFIER, NEAR],
+    shows=(_drift <= 3 * eps * R_Pi) & implies(MOVED.valid.formula, equal(f_after(x), MOVED.f(x))),
     example=_squeeze,
     stronger=_drift <= Fraction(14, 5) * eps * R_Pi,
     trials=_random_moves,
 )
 def stability(proof: Proof) -> None:
     proof.keep(proof.use(radius_positive))
-    proof.keep(proof.use(radius_positive, MOVED.in_place_of(PI)))
     totals = []
     for (old, new), opposite in zip(_PAIRS, reversed(_PAIRS), strict=True):
         with proof.supposing(between(1, i, old.count)):
@@ -184,10 +205,26 @@ def stability(proof: Proof) -> None:
                 r: old.radius(i),
                 r_moved: new.radius(i),
             }
-            bound = proof.use(influence_stability, values, radii, triangle)
+            least = body_of(new.radius(i))
+            length = proof.derive(
+                new.radius(i) >= 0, new.radius(i), proof.attaining(least, least >= 0)
+            )
+            bound = proof.use(influence_stability, values, radii, triangle, length)
             term = proof.derive(
-                abs(old.influence(x) - new.influence(x)) <= 3 * eps / old.radius(i), bound
+                abs(old.influence(x) - _moved_influence(new)) <= 3 * eps / old.radius(i), bound
             )
         total = proof.then("add them up", summed_distance(over_range(i, 1, old.count, term)))
         totals += [total, linearity(total.conclusion.args[1])]
-    proof.have("add the two labels' totals", _drift <= 3 * eps * R_Pi, *totals, f, MOVED.f, R_Pi)
+    proof.have("add the two labels' totals", _drift <= 3 * eps * R_Pi, *totals, f, f_after, R_Pi)
+
+    with proof.supposing(MOVED.valid.formula):
+        positive = proof.use(radius_positive, MOVED.in_place_of(PI))
+        same = [
+            termwise(proof.derive(s.each(equal(_moved_influence(s), s.influence(x))), positive))
+            for s in MOVED.sides
+        ]
+        usual = proof.have(
+            "then no sphere vanishes", equal(f_after(x), MOVED.f(x)), *same, f_after, MOVED.f
+        )
+    proof.keep(discharge(MOVED.valid.formula, positive))
+    proof.then("so that is the usual f", discharge(MOVED.valid.formula, usual))

@@ -186,7 +186,8 @@ _at_best = generalization.kl_bound(TERMS, q, C, m, best_tilt)
 @Claim(
     id="beyond.kl-form",
     where="Thm 5.1",
-    summary="An error is within the kl form for every λ exactly if kl(er^γ ‖ er) ≤ C/m.",
+    summary="For 0 < er^γ < er < 1, the error is within the kl form for every λ exactly if "
+    "kl(er^γ ‖ er) ≤ C/m.",
     given=[q > 0, q < p, p < 1, m >= 1, tilt > 0],
     shows=all_of(
         implies(_entropy <= C / m, p <= kl_form),

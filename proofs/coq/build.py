@@ -89,6 +89,13 @@ def check(sources: Path = SOURCES) -> CoqResult:
     return CoqResult(True, version, dict(THEOREMS), axioms, None, seconds, not compiler.compiled)
 
 
+def statement_text(claim_id: str) -> str:
+    """A claim's statements, as they stand in Statements.v."""
+    source = (SOURCES / "Statements.v").read_text(encoding="utf-8")
+    patterns = (rf"(?ms)^Definition {name} .*?\.$" for name in THEOREMS[claim_id])
+    return "\n".join(text for pattern in patterns for text in re.findall(pattern, source))
+
+
 def _version(banner: str) -> tuple[str, tuple[int, int]]:
     found = re.search(r"version ((\d+)\.(\d+)\S*)", banner)
     if found is None:

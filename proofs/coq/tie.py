@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from soi_verified.formulas import covering, generalization, spheres
 from soi_verified.kernel import axioms
 from soi_verified.kernel.terms import BOOL, INT, POINT, REAL, Symbol, Term, as_term, variable
-from soi_verified.prover.symbolic import TERMS, Vector
 from soi_verified.oracle.spheres import SphereClassifier
+from soi_verified.prover.symbolic import TERMS, Vector
 
 from .printer import declare, show
 

@@ -34,6 +34,7 @@ from soi_verified.proofs.neighbors.setting import (
     for_all_points,
     i,
     integrated,
+    largest,
     m,
     minor,
     n,
@@ -127,6 +128,23 @@ below_norm_always = Claim(
         "The paper presents its bound as the smaller one. It is, for the true deviations. With "
         "Hölder constants that are loose for the Bayes class it can be the larger. Compute both.",
         ["neighbors.main-below-norm"],
+    ),
+)
+
+
+norm_below_max = Claim(
+    id="neighbors.drakopoulos-norm-below-max",
+    where="§1",
+    summary="Under (H′), Thm 2's bound is always at most eq. (1)'s.",
+    given=[*PROBLEM, TIGHT, H_PRIME],
+    shows=_norm_bound <= neighbors.max_bound(c, bayes, largest),
+    example=lambda: two_points("9/10 1/10 0 0", "4/5 0 1/10 1/10"),
+    finding=Finding(
+        Kind.READING,
+        "The paper introduces Drakopoulos's second bound as the smaller of his two. It is on hard "
+        "problems, but where several classes deviate and the Bayes risk is low, it is the larger. "
+        "Thm 3's bound is at most both, for tight δ.",
+        ["neighbors.main-below-max", "neighbors.main-below-norm"],
     ),
 )
 

@@ -27,7 +27,7 @@ from soi_verified.proofs.neighbors.setting import (
 from soi_verified.formulas import neighbors
 from soi_verified.kernel.rules import congruence, generalize
 from soi_verified.kernel.syntax import equal, for_each, sum_over
-from soi_verified.kernel.terms import as_term
+from soi_verified.kernel.terms import Term, as_term
 from soi_verified.ledger.claim import Claim, Finding, Kind
 from soi_verified.ledger.example import Example
 from soi_verified.ledger.notation import quantity
@@ -70,6 +70,38 @@ def norm_restrictive(proof: Proof) -> None:
 def trivial_deviation(proof: Proof) -> None:
     each = [generalize(i, proof.detach(term_at_most_sum(TERMS.sum(row(t)), i))) for t in (a, b)]
     proof.have("both lie in [0, 1]", for_each(i, 1, c, abs(a(x, i) - b(x, i)) <= 1), *each)
+
+
+easier, harder = quantity("P", "a Bayes risk"), quantity("P'", "a larger one")
+deviation = quantity("D", "sup δ_m")
+
+
+def _penalty(risk: Term) -> Term:
+    return neighbors.main_bound(c, risk, deviation) - neighbors.cover_hart(c, risk)
+
+
+_FALLS = (_penalty(harder) <= _penalty(easier)) & equal(_penalty((c - 1) / c), 0)
+
+
+@Claim(
+    id="neighbors.penalty-falls",
+    where="§1, §4",
+    summary="Thm 3's penalty falls as the Bayes risk grows, and is 0 at (c − 1)/c.",
+    given=[c >= 2, deviation >= 0, easier <= harder],
+    shows=_FALLS,
+    example=lambda: Example({c: 2, deviation: 0, easier: 0, harder: Fraction(1, 2)}),
+    stronger=_penalty(harder) < _penalty(easier),
+    trials=lambda draw: Example(
+        {
+            c: draw.integer(2, 9),
+            deviation: draw.between(0, 1),
+            easier: (low := draw.between(0, 1)),
+            harder: draw.between(low, 1),
+        }
+    ),
+)
+def penalty_falls(proof: Proof) -> None:
+    proof.have("it is D·(1 − βP*)", _FALLS)
 
 
 epsilon, eta = quantity("epsilon", "sup δ_m in Fig. 1"), quantity("eta", "sup max δᵢ in Fig. 1")

@@ -242,7 +242,7 @@ def explicit_algebra(proof: Proof) -> None:
 explicit_algebra_ln = Claim(
     id="spheres.explicit-algebra-ln",
     where="Cor 5.2",
-    summary="The same step holds if log(2R) is the natural logarithm.",
+    summary="Cor 5.2 follows from Thm 5.1 if its log(2R) is the natural logarithm.",
     given=EXPLICIT_RANGE,
     shows=with_default_weights <= explicit_bound(log(2 * R)),
     example=parameters,

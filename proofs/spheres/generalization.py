@@ -88,7 +88,7 @@ def _sums_to_one(proof: Proof, last: Term) -> Theorem:
 @Claim(
     id="spheres.explicit",
     where="Cor 5.2",
-    summary="The same, with the weights 6/(π²i²) written in.",
+    summary="Thm 5.1 holds in the explicit form that the weights 6/(π²i²) give.",
     given=[*_RANGES, *setting(default_weight, _default_delta, _RATE)],
     shows=(failure <= delta) & (true_error <= margin_bound(margin_error, explicit_bound(level))),
     example=typical_sample,
@@ -111,7 +111,7 @@ def explicit(proof: Proof) -> None:
 @Claim(
     id="spheres.zero-error",
     where="Cor 5.3",
-    summary="The same, for a γ at which the margin error is 0.",
+    summary="At a γ with no margin error, Thm 5.1 bounds the true error by ε alone.",
     given=[*_GIVEN, equal(margin_error, 0)],
     shows=(failure <= delta) & (true_error <= _epsilon),
     example=typical_sample,

@@ -67,9 +67,12 @@ def _corners(term: Term, args: list[Interval]) -> list[arb]:
         return [arb.nan()]
     if op == "pow" and not args[0][0] > 0:
         whole = term.args[1].op == "number" and term.args[1].sort is INT
+        if whole:
+            # The sign turns on the exponent's parity, so its interval will not do.
+            points[1] = [arb(int(term.args[1].data))]
         if whole and term.args[1].data == 0:
             return [arb(1)]
-        if not ((whole or args[0][0] >= 0) and args[1][0] > 0) and not (whole and args[0][1] < 0):
+        if not ((whole or args[0][0] >= 0) and points[1][0] > 0) and not (whole and args[0][1] < 0):
             return [arb.nan()]
     if op in ("abs", "pow") and args[0][0] < 0 < args[0][1]:
         points[0].append(arb(0))

@@ -61,6 +61,10 @@ class Symbol:
     sort: Sort = REAL
     tag: object = None
 
+    def __post_init__(self) -> None:
+        if not all(type(sort) is Sort for sort in (*self.domain, self.sort)):
+            raise KernelError(f"the sorts of {self.name} must be members of Sort")
+
     def __call__(self, *arguments: Operand) -> Term:
         return Term("symbol", arguments, self)
 
@@ -140,7 +144,7 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
         domain, result = (), INT if data.denominator == 1 else REAL
     elif op == "symbol" and type(data) is Symbol:
         domain, result = data.domain, data.sort
-    elif op == "bound":
+    elif op == "bound" and type(data[0]) is int and data[0] >= 0 and type(data[1]) is Sort:
         domain, result = (), data[1]
     elif op in BINDERS and data in (tuple(Sort) if op == "forall" else (INT,)):
         domain, result = ((BOOL,), BOOL) if op == "forall" else ((INT, INT, REAL), REAL)

@@ -8,7 +8,7 @@ from typing import Any
 from flint import arb
 
 from soi_verified.kernel.terms import Symbol, Term
-from soi_verified.ledger.notation import expand
+from soi_verified.ledger.notation import expand, note_of
 from soi_verified.prover.evaluate import evaluate, holds
 
 
@@ -20,13 +20,20 @@ class Example:
     put to the test, and otherwise from its definition. `source` is the oracle's object.
     """
 
-    values: Mapping[Term | Symbol, Any]
+    values: Mapping[Any, Any]  # by variable or by function symbol
     points: Sequence[Hashable] = ()
     caption: str = ""
     source: object = None
 
-    def updated(self, values: Mapping[Term | Symbol, Any]) -> "Example":
+    def updated(self, values: Mapping[Any, Any]) -> "Example":
         return replace(self, values={**self.values, **values})
+
+    def by_definition(self) -> "Example":
+        """Without the values of the abbreviations, so that only their definitions count."""
+        given = {
+            symbol: value for symbol, value in self._by_symbol() if note_of(symbol).body is None
+        }
+        return replace(self, values=given)
 
     @cached_property
     def model(self) -> dict[Symbol, Any]:

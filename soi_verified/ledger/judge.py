@@ -6,10 +6,12 @@ from time import perf_counter
 from soi_verified.kernel.terms import BOOL, POINT, Term
 from soi_verified.ledger.claim import Claim, Verdict
 from soi_verified.ledger.example import Example, number_text
-from soi_verified.ledger.proof import checked
+from soi_verified.ledger.proof import Step, checked
 from soi_verified.ledger.recheck import leaves, recheck, second_opinion
 from soi_verified.ledger.result import Evidence, Result
 from soi_verified.prover.printing import to_text
+
+_RELATIONS = {"lt": "<", "le": "≤", "eq": "="}
 
 
 def judge(claim: Claim) -> Result:
@@ -35,6 +37,7 @@ def _reach_verdict(claim: Claim, result: Result) -> None:
         result.cited = {citation.name: citation.text for citation in proof.cited.values()}
         result.uses = [earlier.id for earlier in proof.uses]
         result.steps = proof.steps
+        result.assumed = [Step(f"cited: {c.name}", formula) for formula, c in proof.cited.items()]
         result.leaves = {script: second_opinion(script) for script in leaves(proof.theorem)}
         result.method = "kernel"
         if proof.theorem.hypotheses:
@@ -53,7 +56,7 @@ def _guards(claim: Claim) -> Iterator[Evidence]:
         if claim.proof is not None:
             yield Evidence("instance", False, "there is no instance of the hypotheses")
         return
-    example = claim.example()
+    example = claim.example().by_definition()
     hypotheses = [*claim.hypotheses, *(checked(claim).cited if claim.proof else ())]
     unmet = [to_text(formula) for formula in hypotheses if example.holds(formula) is not True]
     text = f"does not meet {unmet[0]}" if unmet else f"meets every hypothesis: {example.describe()}"
@@ -71,7 +74,12 @@ def _refutation(kind: str, formula: Term, example: Example) -> Evidence:
     if example.holds(formula) is not False:
         return Evidence(kind, False, f"{to_text(formula)} is not false at the instance")
     text = f"{to_text(formula)} is false there"
-    if formula.op in ("lt", "le", "eq") and formula.args[0].sort not in (BOOL, POINT):
+    if formula.op in _RELATIONS and formula.args[0].sort not in (BOOL, POINT):
         left, right = (number_text(example.value(side)) for side in formula.args)
-        return Evidence(kind, True, f"{text}: {left} against {right}", {"sides": [left, right]})
+        return Evidence(
+            kind,
+            True,
+            f"{text}: it would need {left} {_RELATIONS[formula.op]} {right}",
+            {"sides": [left, right]},
+        )
     return Evidence(kind, True, text)

@@ -45,7 +45,8 @@ Check = Callable[[Options], Evidence]
 class Result:
     """`cited` has the facts that a conditional claim rests on, and `uses` the ids of its lemmas.
 
-    `leaves` maps each SMT-LIB script in the proof to cvc5's answer.
+    `assumed` has the cited formulas that the kernel's proof takes as hypotheses, even if Coq needs
+    none. `leaves` maps each SMT-LIB script in the proof to cvc5's answer.
     """
 
     id: str
@@ -60,6 +61,7 @@ class Result:
     cited: dict[str, str] = field(default_factory=dict)
     uses: list[str] = field(default_factory=list)
     steps: tuple[Step, ...] = field(default=(), repr=False)
+    assumed: list[Step] = field(default_factory=list, repr=False)
     leaves: dict[str, str] = field(default_factory=dict, repr=False)
 
     @property

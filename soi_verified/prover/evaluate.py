@@ -120,7 +120,12 @@ class _Evaluation:
         if symbol.domain:
             sorted_operands = zip(symbol.domain, operands, strict=True)
             value = value(*[_whole(x) if sort is INT else x for sort, x in sorted_operands])
-        return value if symbol.sort in (BOOL, POINT) else values.simplest(value)
+        value = value if symbol.sort in (BOOL, POINT) else values.simplest(value)
+        if symbol.sort is INT and not isinstance(value, arb) and values.floor(value) != value:
+            raise ValueError(f"{symbol.name} is an integer, but has the value {value}")
+        if symbol.sort is POINT and value not in self.points:
+            raise ValueError(f"{symbol.name} has the value {value}, which is not among the points")
+        return value
 
     def fold(self, term: Term, indices: Indices) -> Any:
         first, last, body = term.args

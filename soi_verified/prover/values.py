@@ -121,7 +121,7 @@ def power(base: Any, exponent: Any) -> Any:
         root = _root(base, exponent.denominator) if isinstance(exponent, _RATIONAL) else None
         if root is not None:
             return power(root, exponent.numerator)
-        return exp(multiply(log(ball(base)), exponent)) if base != 1 else 1
+        return 1 if base == 1 else exp(multiply(log(ball(base)), exponent))
     if sign(base) == 0 and sign(exponent) >= 0:
         return 1 - sign(exponent)
     if sign(base) < 0 and isinstance(exponent, arb) and exponent.contains_integer():

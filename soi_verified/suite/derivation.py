@@ -7,6 +7,7 @@ from soi_verified.kernel.terms import Term
 from soi_verified.ledger.claim import Claim, Named
 from soi_verified.ledger.notation import equation, expand, note_of, symbols_in
 from soi_verified.ledger.result import Result
+from soi_verified.proofs.coq.build import statement_text
 from soi_verified.proofs.index import PAPER_OF
 from soi_verified.prover.printing import to_latex, to_sympy, to_text
 from soi_verified.suite.outcome import claim_json
@@ -34,7 +35,11 @@ class Line:
 
 @dataclass(frozen=True)
 class Derivation:
-    """`symbols` pairs each name with its meaning. The result says whether the steps hold."""
+    """`symbols` pairs each name with its meaning. The result says whether the steps hold.
+
+    Where Coq proves the claim, `coq_statement` is what it proves, and the lines are the kernel's
+    outline, which has cited facts among its hypotheses.
+    """
 
     claim: Claim
     result: Result
@@ -44,6 +49,7 @@ class Derivation:
     hypotheses: list[Line]
     conclusions: list[Line]
     steps: list[Line]
+    coq_statement: str
 
     def to_json(self) -> dict[str, Any]:
         sections = {
@@ -52,12 +58,19 @@ class Derivation:
             ]
             for name in ("definitions", "hypotheses", "conclusions", "steps")
         }
-        return {**claim_json(self.result), "symbols": dict(self.symbols), **sections}
+        return {
+            **claim_json(self.result),
+            "symbols": dict(self.symbols),
+            "coq_statement": self.coq_statement,
+            **sections,
+        }
 
 
 def derivation(claim: Claim, result: Result) -> Derivation:
     steps = [Line(step.name, step.formula) for step in result.steps]
-    symbols = symbols_in(*claim.hypotheses, claim.shows, *(step.term for step in steps))
+    symbols = symbols_in(
+        *claim.hypotheses, claim.shows, *(step.formula for step in (*result.steps, *result.assumed))
+    )
     # A symbol that came from another process is a copy.
     notes = {(s.name, note_of(s).meaning): (s, note_of(s)) for s in symbols}.values()
     return Derivation(
@@ -69,9 +82,11 @@ def derivation(claim: Claim, result: Result) -> Derivation:
         hypotheses=[
             Line(each.name, each.formula) if isinstance(each, Named) else Line("", each)
             for each in claim.given
-        ],
+        ]
+        + [Line(step.name, step.formula) for step in result.assumed],
         conclusions=[Line("", part) for part in _conjuncts(claim.shows)],
         steps=steps,
+        coq_statement=statement_text(claim.id) if result.method == "Coq" else "",
     )
 
 

@@ -59,7 +59,7 @@ class Outcome:
 def claim_json(result: Result) -> dict[str, Any]:
     finding = CLAIMS[result.id].finding
     return {
-        **vars(result),
+        **{name: value for name, value in vars(result).items() if name != "assumed"},
         "paper": PAPER_OF[result.id],
         "seconds": round(result.seconds, 3),
         "evidence": [asdict(evidence) for evidence in result.evidence],

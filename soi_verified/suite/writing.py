@@ -1,12 +1,15 @@
 """A derivation as plain text, and as a LaTeX document."""
 
 from collections.abc import Iterator
-from textwrap import fill
+from textwrap import fill, indent
 
 from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
 from soi_verified.prover.printing import latex_name
 from soi_verified.suite.derivation import Derivation, Line
+
+_IN_COQ = "What Coq proves (the definitions are in proofs/coq/Statements.v)"
+_OUTLINE = "What follows is the kernel's outline. It assumes the cited facts, which Coq does not."
 
 
 def _sections(derivation: Derivation) -> Iterator[tuple[str, list[Line]]]:
@@ -37,12 +40,12 @@ def _remarks(derivation: Derivation) -> Iterator[tuple[str, list[str]]]:
 
 
 def as_text(derivation: Derivation) -> str:
-    def wrapped(text: str, indent: str = "  ") -> str:
+    def wrapped(text: str, margin: str = "  ") -> str:
         return fill(
             text,
             100,
-            initial_indent=indent,
-            subsequent_indent=indent + "    ",
+            initial_indent=margin,
+            subsequent_indent=margin + "    ",
             break_long_words=False,
             break_on_hyphens=False,
         )
@@ -54,6 +57,8 @@ def as_text(derivation: Derivation) -> str:
         "",
         fill(claim.summary, 100),
     ]
+    if derivation.coq_statement:
+        lines += ["", _IN_COQ, indent(derivation.coq_statement, "  "), "", _OUTLINE]
     if derivation.symbols:
         lines += [
             "",
@@ -86,6 +91,9 @@ def as_latex(derivation: Derivation) -> str:
         _prose(f"{derivation.paper}, {claim.where}.") + "\n",
         _prose(claim.summary),
     ]
+    if derivation.coq_statement:
+        lines += _list(_IN_COQ, [rf"\texttt{{{_prose(derivation.coq_statement)}}}"], "itemize")
+        lines.append(_OUTLINE)
     notation = [f"${latex_name(name)}$: {_prose(meaning)}" for name, meaning in derivation.symbols]
     lines += _list("Notation", notation, "itemize")
     for title, formulas in _sections(derivation):

@@ -88,3 +88,8 @@ def test_quantifiers():
     assert not holds(forall(p, size(p) <= 1), {size: len}, ["a", "bb"])
     assert holds(for_each(i, 1, 3, for_each(j, i, 3, a(i) <= a(j))), {a: lambda k: k * k})
     assert holds(forall(i, a(i) >= 0), {a: abs}) is None
+
+
+def test_a_ball_that_holds_one_is_not_one():
+    barely_above_one = exp(Fraction(1, 10**50))
+    assert holds(barely_above_one ** Fraction(1, 2) > 1, {}) is True

@@ -1,0 +1,187 @@
+"""Verdicts are computed. Each way to get one wrong leaves the claim open."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from soi_verified.kernel.rules import assume
+from soi_verified.kernel.solver import CVC5, Z3, Answer
+from soi_verified.kernel.syntax import equal, forall
+from soi_verified.kernel.terms import INT, POINT
+from soi_verified.ledger.claim import Claim, Finding, Kind, Verdict
+from soi_verified.ledger.example import Example
+from soi_verified.ledger.judge import judge
+from soi_verified.ledger.notation import define, function, quantity
+from soi_verified.ledger.proof import Citation
+from soi_verified.ledger.result import Options
+from soi_verified.ledger.trials import run_trials
+
+x = quantity("x", "a number")
+square = define("square", "its square", [x], x * x)
+FINDING = Finding(Kind.STATEMENT, "It fails.", [])
+FACT = Citation("a fact", "Its text.")
+
+
+def at(value):
+    return lambda: Example({x: Fraction(value)})
+
+
+@Claim(
+    id="test.square",
+    where="here",
+    summary="A square grows.",
+    given=[x >= 1],
+    shows=x <= square(x),
+    example=at(1),
+    stronger=x < square(x),
+)
+def sound(proof):
+    proof.have("write it out", x <= square(x), square)
+
+
+def failures(result):
+    return " ".join(evidence.text for evidence in result.evidence if not evidence.passed)
+
+
+def test_a_sound_claim_is_proved():
+    result = judge(sound)
+    assert (result.verdict, result.as_recorded) == (Verdict.PROVED, True)
+    assert [step.name for step in result.steps] == ["write it out"]
+    assert set(result.leaves.values()) == {"unsat"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"given": [x >= 0]}, "the step “write it out” does not follow"),
+        ({"shows": x + 1 <= square(x)}, "do not add up"),
+        ({"proof": lambda proof: None}, "do not add up"),
+        ({"proof": lambda proof: proof.then("assume it", assume(x <= square(x)))}, "undeclared"),
+        ({"shows": equal(1 / (x - 1), 1 / (x - 1))}, "may be undefined, unless x - 1 != 0"),
+        ({"given": [x >= 1, x < 1]}, "does not meet x < 1"),
+        ({"example": None}, "no instance"),
+        ({"example": at(2)}, "is not false at the instance"),
+        ({"stronger": None}, "no reason"),
+        ({"finding": FINDING}, "do not add up"),
+        ({"finding": FINDING, "proof": None}, "is not false"),
+        ({"finding": FINDING, "proof": None, "example": at("1/2")}, "does not meet x >= 1"),
+    ],
+)
+def test_a_flaw_leaves_the_claim_open(changes, reason):
+    result = judge(replace(sound, **changes))
+    assert (result.verdict, result.as_recorded, result.cut_short) == (Verdict.OPEN, False, False)
+    assert reason in failures(result)
+
+
+def test_a_claim_with_no_proof_is_not_proved():
+    assert judge(replace(sound, proof=None, example=None)).verdict is Verdict.CITED
+    assert not judge(replace(sound, proof=None, example=None)).as_recorded
+
+
+def test_a_witness_refutes():
+    result = judge(replace(sound, given=[x > 0], proof=None, finding=FINDING, example=at("1/2")))
+    assert (result.verdict, result.as_recorded) == (Verdict.REFUTED, True)
+    assert result.evidence[-1].figures == {"sides": ["1/2", "1/4"]}
+
+
+def test_a_citation_makes_a_claim_and_its_users_conditional():
+    citing = replace(sound, proof=lambda proof: proof.cite(FACT, x <= square(x)))
+    for claim in (citing, replace(sound, proof=lambda proof: proof.use(citing))):
+        result = judge(claim)
+        assert (result.verdict, result.cited) == (Verdict.CONDITIONAL, {"a fact": "Its text."})
+        assert not result.as_recorded
+
+
+def test_a_lemma_needs_its_hypotheses():
+    result = judge(replace(sound, proof=lambda proof: proof.use(sound, {x: x / 2})))
+    assert "the hypotheses of test.square do not follow" in failures(result)
+
+
+def variant(number):
+    """A claim whose leaves no other test has seen."""
+    goal = x <= square(x) + number
+    return replace(sound, shows=goal, proof=lambda proof: proof.have("a step", goal, square))
+
+
+def test_a_disagreement_from_cvc5_fails(monkeypatch):
+    monkeypatch.setattr(CVC5, "check", lambda *_: Answer("sat"))
+    result = judge(variant(101))
+    assert (result.verdict, result.cut_short) == (Verdict.OPEN, False)
+
+
+def test_a_time_out_of_cvc5_is_counted(monkeypatch):
+    monkeypatch.setattr(CVC5, "check", lambda *_: Answer("timeout"))
+    result = judge(variant(102))
+    assert result.verdict is Verdict.PROVED
+    assert result.evidence[-1].figures["timeouts"] == len(result.leaves) > 0
+
+
+@pytest.mark.parametrize(
+    ("solver", "status"), [(Z3, "timeout"), (Z3, "crashed"), (CVC5, "crashed")]
+)
+def test_a_solver_with_no_answer_leaves_the_claim_undecided(monkeypatch, solver, status):
+    monkeypatch.setattr(solver, "check", lambda *_: Answer(status))
+    result = judge(variant(103))
+    assert (result.verdict, result.cut_short) == (Verdict.OPEN, True)
+
+
+def trials(claim, low, **options):
+    return run_trials(claim, lambda draw: Example({x: draw.between(low, 3)}), Options(**options))
+
+
+def test_trials_report_their_count_and_slack():
+    evidence = trials(sound, 1, examples=30)
+    assert evidence.passed
+    assert (evidence.figures["examples"], evidence.figures["smallest_slack"]) == (30, 0)
+
+
+def test_the_seed_decides_the_examples():
+    def drawn(seed):
+        seen = []
+        run_trials(
+            sound, lambda draw: seen.append(draw.between(1, 3)) or at(seen[-1])(), Options(seed)
+        )
+        return seen
+
+    assert drawn(1) == drawn(1) != drawn(2)
+
+
+def test_trials_find_a_false_statement():
+    evidence = trials(replace(sound, given=[x >= 0]), 0)
+    assert not evidence.passed
+    assert evidence.text.startswith("fails at x = ")
+
+
+def test_trials_catch_a_wrong_oracle():
+    def wrong(draw):
+        return Example({x: draw.between(1, 3), square: lambda value: value * value - 1})
+
+    assert not run_trials(sound, wrong, Options()).passed
+
+
+def test_trials_must_meet_the_hypotheses():
+    assert "breaks a hypothesis" in trials(sound, -1).text
+
+
+whole, point = quantity("k", "an integer", INT), quantity("y", "a point", POINT)
+height = function("h", "a function on the points", (POINT,))
+
+
+@pytest.mark.parametrize(
+    ("given", "shows", "example"),
+    [
+        ([], square(x) >= 0, Example({x: 1, square: lambda _: -1})),
+        ([], (whole <= 0) | (whole >= 1), Example({whole: Fraction(1, 2)})),
+        (
+            [forall(point, height(point) >= 0)],
+            height(point) >= 0,
+            Example({point: "y", height: lambda _: -1}),
+        ),
+    ],
+)
+def test_an_impossible_witness_refutes_nothing(given, shows, example):
+    claim = replace(
+        sound, given=given, shows=shows, example=lambda: example, proof=None, finding=FINDING
+    )
+    assert judge(claim).verdict is Verdict.OPEN

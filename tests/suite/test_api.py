@@ -1,0 +1,45 @@
+import pytest
+import sympy
+
+import soi_verified
+from soi_verified import InputError
+from soi_verified.suite.selection import select
+
+
+def ids(*names):
+    return [claim.id for claim in select(names)]
+
+
+def test_an_id_is_one_claim_and_a_prefix_is_many():
+    assert ids("neighbors.main") == ["neighbors.main"]
+    assert ids("Spheres.Dyad", "spheres.dyadic") == ["spheres.dyadic", "spheres.dyadic-exists"]
+    assert ids("spheres", "neighbors", "beyond") == ids()
+
+
+def test_a_wrong_name_gets_a_hint():
+    with pytest.raises(InputError, match=r"did you mean spheres\.lipschitz"):
+        select(["spheres.lipshitz"])
+    with pytest.raises(InputError, match="several ids"):
+        soi_verified.explain("spheres.dyad")
+    with pytest.raises(InputError, match="positive integer"):
+        soi_verified.verify("spheres.hinge", examples=0)
+
+
+def test_a_derivation_is_available_in_sympy():
+    derivation = soi_verified.explain("neighbors.example-arithmetic")
+    for line in derivation.conclusions:
+        equation = line.sympy()
+        assert sympy.expand((equation.lhs - equation.rhs).doit()) == 0
+    (conclusion,) = soi_verified.explain("spheres.lipschitz").conclusions
+    assert not conclusion.sympy().has(sympy.Sum)
+    assert conclusion.sympy(expanded=True).has(sympy.Sum)
+
+
+def test_each_formula_is_available_in_sympy():
+    formulas = soi_verified.sympy_formulas()
+    classes, bayes = sympy.symbols("classes bayes", real=True)
+    assert formulas["cover_hart"].subs(
+        {classes: 2, bayes: sympy.Rational(1, 8)}
+    ).doit() == sympy.Rational(7, 32)
+    assert formulas["discriminant"].has(sympy.Sum)
+    assert {"radius", "influence", "epsilon", "main_bound", "covariance"} < set(formulas)
