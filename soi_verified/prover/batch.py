@@ -67,6 +67,7 @@ def _problem(line: str, number: int, path: Path) -> Problem:
         raise InputError(f'{place}: "given" must be a list of strings')
     if not isinstance(kinds, dict):
         raise InputError(f'{place}: "vars" must map each name to "real", "int" or "seq"')
+    kinds = {name.strip(): str(kind).strip().lower() for name, kind in kinds.items()}
     for mistaken in {"hypotheses", "hypothesis", "assumptions", "givens", "variables"} & set(
         fields
     ):

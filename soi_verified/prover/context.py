@@ -39,6 +39,7 @@ class Effort:
     def __init__(self, deadline: float) -> None:
         self.deadline = deadline
         self.patience = 0.05  # seconds for one query
+        self.stamina = 1.0  # how many times as long a last resort may take
         self.model: dict[Term, Fraction] | None = None
         self.hints: list[dict[Term, Fraction]] = []
         self._answers: dict[tuple[Term, bool, str], Theorem | dict[Term, Fraction] | float] = {}

@@ -12,7 +12,7 @@ from soi_verified.kernel.terms import BINDERS, Term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import reporting
 from soi_verified.prover.context import Effort, OutOfTime
-from soi_verified.prover.facts import facts_about
+from soi_verified.prover.facts import facts_about, is_opaque
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.results import Result
 from soi_verified.prover.rewriting import is_fold_or_entry, linear
@@ -93,9 +93,14 @@ class _Decision:
         return next(filter(None, map(hunt.try_hint, self.effort.hints[:6])), None)
 
     def _prove(self, formula: Term, turn: int) -> Theorem | None:
-        self.effort.deadline = self._after((0.2, 0.4, 1)[min(turn, 2)])
+        self.effort.deadline = self._after((0.3, 0.4, 1)[min(turn, 2)])
         with suppress(OutOfTime):
-            return self.search.attempt([], formula, 4 + 3 * turn, 0.06 * 3**turn)
+            self.effort.stamina = 2.0**turn
+            is_algebra = not any(is_opaque(t) or t.op in BINDERS for t in subterms(formula))
+            if turn and is_algebra and (proof := self.effort.solve(formula, [], 2 * 3**turn)):
+                self.search.notes[proof] = "the solver"
+                return proof
+            return self.search.attempt([], formula, 4 + 3 * turn, 0.05 * 1.3**turn)
         return None
 
     def _after(self, share: float) -> float:

@@ -78,6 +78,7 @@ _TACTICS = (
     Tactic("scaling", homogeneous.rescale),
     Tactic("bisection", intervals.bisect),
     Tactic("the sign of each factor", algebra.factors),
+    Tactic("a name for a root", substitution.name_root),
     Tactic("logarithms of both sides", partial(logarithms.logarithms, outright=True)),
     Tactic("the sign of a derivative", monotone.by_derivative),
     Tactic("concavity", concavity.by_concavity),

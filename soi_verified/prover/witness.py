@@ -16,7 +16,7 @@ from soi_verified.oracle.numbers import Exact
 from soi_verified.prover.descent import explore
 from soi_verified.prover.evaluate import Model, Undefined, evaluate, holds
 from soi_verified.prover.numeric import Point, as_fraction, is_zero, value
-from soi_verified.prover.rewriting import conjuncts, uses
+from soi_verified.prover.rewriting import conjuncts, relations, uses
 from soi_verified.prover.sampling import Region
 from soi_verified.prover.values import ball
 from soi_verified.prover.views import View, views
@@ -68,6 +68,11 @@ class Hunt:
         searches = {
             n: explore(region, view.claim, random) for n, (view, region) in enumerate(self._views)
         }
+        for view, region in self._views[:1]:
+            # Rough evaluation misses a failure by a tiny margin, though it may be one everywhere.
+            if not region.lengths and (point := region.sample(random, 1)) is not None:
+                numbers = {x: _significant(as_fraction(point[x]), 2) for x in region.variables}
+                yield self._confirmed(view, numbers) if _is_close(view.claim, point) else None
         doubts = 0
         while searches:
             for n, search in list(searches.items()):
@@ -135,6 +140,11 @@ class Hunt:
             except Undefined as failure:
                 return Witness(model, failure.term)
         return None
+
+
+def _is_close(claim: Term, point: Point) -> bool:
+    gaps = (value(left - right, point) for left, right in (r.args for r in relations(claim)))
+    return any(gap.is_finite() and gap.contains(0) for gap in gaps)
 
 
 def _as_root(number: arb) -> arb:

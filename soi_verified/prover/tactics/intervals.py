@@ -39,7 +39,7 @@ def bisect(goal: Goal) -> Theorem | None:
     if not all(value(gap, point) > 0 for point in (*corners, *goal.context.samples(gap))):
         return None
     effort = goal.context.effort
-    positive = bisection(gap, box, min(3 * effort.patience, effort.left()))
+    positive = bisection(gap, box, min(3 * effort.patience * effort.stamina, effort.left()))
     return linear(goal.formula, apply(positive, goal.context.need(positive.conclusion.args[0])))
 
 

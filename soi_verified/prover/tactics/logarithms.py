@@ -14,8 +14,8 @@ from soi_verified.prover.rewriting import linear
 
 
 def logarithms(goal: Goal, outright: bool) -> Theorem | None:
-    """`outright` picks the ways that leave no exponential behind; otherwise the others."""
-    ways = [(small, large) for small, large, leaves_none in _sides(goal) if leaves_none == outright]
+    """`outright` picks the ways that rid the goal of involved exponentials; otherwise the rest."""
+    ways = [(small, large) for small, large, is_outright in _sides(goal) if is_outright == outright]
     for small, large in ways[:2]:
         positive = goal.context.show(large > 0)
         using = []
@@ -43,6 +43,7 @@ def _sides(goal: Goal) -> Iterator[tuple[Term, Term, bool]]:
     field = goal.normal.field(gap)
     top = field.quotient(gap)[0]
     atoms = [atom for atom in present(top, field.atoms) if atom.op == "exp" and atom.symbols]
+    is_involved = any(atom.args[0].op != "symbol" for atom in atoms)
     seen = set()
     for atom in sorted(atoms, key=lambda atom: -len(subterms(atom))):
         parts = coefficients(top, field.atoms.index(atom))
@@ -53,4 +54,4 @@ def _sides(goal: Goal) -> Iterator[tuple[Term, Term, bool]]:
                     seen.add(sides)
                     factors = [f for side in (small, top + small) for f, _ in side.factor()[1]]
                     summed = [a for f in factors if len(f) > 1 for a in present(f, field.atoms)]
-                    yield *sides, not set(summed) & set(atoms)
+                    yield *sides, is_involved and not set(summed) & set(atoms)

@@ -25,12 +25,15 @@ def solver(goal: Goal) -> Theorem:
 
 
 def patient_solver(goal: Goal) -> Theorem:
-    """z3's other engine, and then the first for longer."""
-    context = goal.context
-    facts = [*context.facts.values(), *facts_about([goal.formula, *goal.hypotheses], 2)]
-    if theorem := context.effort.solve(goal.formula, facts, strategy="smt"):
-        return theorem
-    raise Stuck
+    """Both of z3's engines, for longer than a side condition gets."""
+    effort = goal.context.effort
+    facts = [*goal.context.facts.values(), *facts_about([goal.formula, *goal.hypotheses], 2)]
+    theorem = effort.solve(goal.formula, facts, effort.stamina)
+    if theorem is None and effort.model is None:
+        theorem = effort.solve(goal.formula, facts, effort.stamina, strategy="smt")
+    if theorem is None:
+        raise Stuck
+    return theorem
 
 
 def constants(goal: Goal) -> Theorem | None:

@@ -1,9 +1,10 @@
 """Changes of variable: solving an equation, dropping a variable, naming a term, inverting."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.syntax import equal
+from soi_verified.kernel.syntax import equal, exp, log, sqrt
 from soi_verified.kernel.terms import REAL, Sort, Term, is_variable, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.goal import Goal
@@ -89,7 +90,7 @@ def generalized(
 
 def changed(goal: Goal, x: Term, new: Term, forth: Term, back: Term, *facts: Theorem) -> Theorem:
     """Put x = forth(new), where new = back(x). The facts may speak of `back`."""
-    same = goal.normal.equate(x, replace(forth, {new: back}))
+    same = goal.context.need(equal(x, replace(forth, {new: back})))
     moved = [rewritten(fact, {x: same}) for fact in goal.context.facts.values()]
 
     def prove(formula: Term) -> Theorem:
@@ -97,6 +98,18 @@ def changed(goal: Goal, x: Term, new: Term, forth: Term, back: Term, *facts: The
         return generalized(inner, {back: new}, [*facts, *moved], cost=1)
 
     return after_rewriting(goal.formula, {x: same}, prove)
+
+
+def name_root(goal: Goal) -> Theorem | None:
+    """Put t^k for x, where the goal has a logarithm of x and its k-th root."""
+    terms = subterms(goal.formula)
+    for x in (x for x in variables(goal.formula) if x.sort is REAL and log(x) in terms):
+        for k in range(2, 7):
+            root = sqrt(x) if k == 2 else exp(Fraction(1, k) * log(x))
+            if root in terms and all(t is root for t in terms if t.op == "exp" and uses(t, x)):
+                new = unused(goal, f"{x.data.name}^(1/{k})")
+                return changed(goal, x, new, new**k, root, goal.context.need(root > 0))
+    return None
 
 
 def invert(goal: Goal) -> Theorem | None:
