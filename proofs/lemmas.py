@@ -54,5 +54,6 @@ def weighted(share: Term, a: Term, b: Term, c: Term, d: Term) -> Theorem:
 def sum_of_squares(total: Term) -> Theorem:
     """⊢ the sum is not negative, where each term is a square."""
     index = fresh("i", INT)
-    compared = termwise(derive(for_each(index, *total.args[:2], body_at(total, index) >= 0)))
+    first, last, _ = total.args
+    compared = termwise(derive(for_each(index, first, last, body_at(total, index) >= 0)))
     return derive(total >= 0, compared, linearity(compared.conclusion.args[0]))

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -24,3 +25,17 @@ def soi():
         return subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def copy_checkout(pytestconfig):
+    """Copy what a build needs, so that it leaves nothing in the real checkout."""
+
+    def copy(folder):
+        for name in ("soi_verified", "proofs"):
+            shutil.copytree(pytestconfig.rootpath / name, folder / name)
+        for name in ("pyproject.toml", "README.md"):
+            shutil.copy(pytestconfig.rootpath / name, folder)
+        return folder
+
+    return copy

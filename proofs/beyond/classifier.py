@@ -76,9 +76,9 @@ def value_range(proof: Proof) -> None:
         point = side.center(j)
         with proof.supposing(between(1, j, side.count)):
             outside = generalize(i, at(bounds_each(body_of(opposite.radius(i))), j))
-            silent = opposite.each(equal(opposite.influence(point), 0))
+            goal = opposite.each(equal(opposite.influence(point), 0))
             silent = proof.have(
-                "a prototype is outside each opposite sphere", silent, outside, opposite.radius
+                "a prototype is outside each opposite sphere", goal, outside, opposite.radius
             )
             own = proof.detach(term_at_most_sum(side.total_influence(point), j))
             own = proof.have("and its own influence is 1", side.total_influence(point) >= 1, own)
@@ -169,15 +169,15 @@ def new_prototype(proof: Proof) -> None:
     ):
         proof.keep(proof.use(radius_positive, new.in_place_of(PI)))
         step = generalize(i, extended(body_of(before.radius(i))))
-        shrink = before.each(after.radius(i) <= before.radius(i))
+        goal = before.each(after.radius(i) <= before.radius(i))
         shrink = proof.have(
-            "opposite spheres can only shrink", shrink, step, before.radius, after.radius
+            "opposite spheres can only shrink", goal, step, before.radius, after.radius
         )
-        same = shorter.each(equal(longer.influence(x), shorter.influence(x)))
-        same = proof.have("the others are as before", same, longer.radius, shorter.radius)
+        goal = shorter.each(equal(longer.influence(x), shorter.influence(x)))
+        same = proof.have("the others are as before", goal, longer.radius, shorter.radius)
         with proof.supposing(_untouched(longer, before, after)):
-            kept = before.each(equal(after.influence(x), before.influence(x)))
-            kept = proof.have("no opposite influence at x changes", kept, shrink)
+            goal = before.each(equal(after.influence(x), before.influence(x)))
+            kept = proof.have("no opposite influence at x changes", goal, shrink)
             last = extended(replace(longer, count=shorter.count).total_influence(x))
             facts = termwise(same), termwise(kept), last, new.f, f
             unchanged = proof.have("and the new one is 0", equal(new.f(x), f(x)), *facts)

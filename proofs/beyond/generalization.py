@@ -202,9 +202,9 @@ def sharper_bound(proof: Proof) -> None:
     with proof.supposing(close):
         between_events = proof.use(tail.sandwich, {tail.a: accuracy}, level)
     between_events = discharge(close, between_events)
-    ordered = all_of(between(0, chance, 1), true_error <= chance, frequency <= margin_error)
+    goal = all_of(between(0, chance, 1), true_error <= chance, frequency <= margin_error)
     ordered = modus_ponens(
-        proof.cite(MONOTONE, implies(between_events.conclusion, ordered)), between_events
+        proof.cite(MONOTONE, implies(between_events.conclusion, goal)), between_events
     )
     product = proof.cite(INDEPENDENCE, mean <= moment**m)
 

@@ -43,8 +43,8 @@ _first, _second, _both = (bounds.accumulated(count, u) for count in (m, n, m + n
 def composes(proof: Proof) -> None:
     rooms = [1 - count * u for count in (m, n, m + n)]
     proof.keep(proof.have("no denominator vanishes", all_of(*(room > 0 for room in rooms))))
-    product = equal((1 + _first + _second + _first * _second) * rooms[0] * rooms[1], 1)
-    product = proof.have("multiply out", product)
+    goal = equal((1 + _first + _second + _first * _second) * rooms[0] * rooms[1], 1)
+    product = proof.have("multiply out", goal)
     larger = proof.have("compare the denominators", rooms[2] <= rooms[0] * rooms[1])
     proof.have("invert", _first + _second + _first * _second <= _both, product, larger)
 

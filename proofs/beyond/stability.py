@@ -58,8 +58,8 @@ _change = abs(spheres.influence(TERMS, t, r) - _after)
 
 def _random_move(draw: Draw) -> Example:
     step, distance, radius = draw.up_to(Fraction(1, 4)), draw.between(0, 1), draw.up_to(1)
-    moved = draw.between(max(0, distance - step), distance + step)
-    resized = draw.between(max(0, radius - 2 * step), radius + 2 * step)
+    moved = draw.between(max(Fraction(0), distance - step), distance + step)
+    resized = draw.between(max(Fraction(0), radius - 2 * step), radius + 2 * step)
     return Example({eps: step, t: distance, t_moved: moved, r: radius, r_moved: resized})
 
 
@@ -92,10 +92,8 @@ def _random_move(draw: Draw) -> Example:
 def influence_stability(proof: Proof) -> None:
     before, depth = spheres.influence(TERMS, t, r), spheres.hinge(TERMS, r - t)
     depth_after = spheres.hinge(TERMS, r_moved - t_moved)
-    cleared = (
-        equal(r * before, depth) & equal(r_moved * _after, depth_after) & between(0, _after, 1)
-    )
-    cleared = proof.have("clear the denominators", cleared)
+    goal = equal(r * before, depth) & equal(r_moved * _after, depth_after) & between(0, _after, 1)
+    cleared = proof.have("clear the denominators", goal)
     resized = proof.have(
         "at most 2ε comes from the radius", abs((r - r_moved) * (1 - _after)) <= 2 * eps, cleared
     )
@@ -196,8 +194,8 @@ def stability(proof: Proof) -> None:
                 _radius_grows_little(proof, old, new, opposite),
                 _radius_grows_little(proof, new, old, opposite[::-1]),
             )
-            radii = abs(old.radius(i) - new.radius(i)) <= 2 * eps
-            radii = proof.have("the radius moves by at most 2ε", radii, *both_ways)
+            goal = abs(old.radius(i) - new.radius(i)) <= 2 * eps
+            radii = proof.have("the radius moves by at most 2ε", goal, *both_ways)
             triangle = distances_differ(proof, old.center(i), new.center(i))
             values = {
                 t: d(x, old.center(i)),

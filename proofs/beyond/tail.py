@@ -125,7 +125,12 @@ def discount(proof: Proof, rate: Term) -> Theorem:
 def _random_tail(draw: Draw) -> Example:
     """T is the least power of 2 that the moment does not exceed."""
     size, rate = draw.integer(1, 60), draw.up_to(4)
-    values = {m: size, tilt: rate, chance: draw.between(0, 1), frequency: draw.between(0, 1)}
+    values: dict[Term, int | Fraction] = {
+        m: size,
+        tilt: rate,
+        chance: draw.between(0, 1),
+        frequency: draw.between(0, 1),
+    }
     ratio = Example(values).value(exp(-tilt * m * frequency) / moment**m)
     doublings = floor(log2(float(ratio)) + 0.001) + 1
     errors = {true_error: values[chance], margin_error: draw.between(values[frequency], 1)}
@@ -158,8 +163,8 @@ def chernoff_step(proof: Proof) -> None:
     proof.keep(proof.have("the mean of one factor is positive", moment > 0))
     seen, exponent = -tilt * m * frequency, tilt * margin_error + C / m
     facts = log_grows(exp(seen), excess * moment**m), log_exp(seen), exp_positive(seen)
-    facts += (log_mul(excess, moment**m), log_power(moment, m))
-    logs = proof.have("take logarithms", seen <= C + m * log(moment), *facts)
+    laws = log_mul(excess, moment**m), log_power(moment, m)
+    logs = proof.have("take logarithms", seen <= C + m * log(moment), *facts, *laws)
     per_point = proof.have("divide by m", -exponent <= log(moment), logs)
     facts = per_point, exp_monotone(-exponent, log(moment)), exp_log(moment)
     solved = proof.have("exponentiate", exp(-exponent) <= moment, *facts)
@@ -231,9 +236,9 @@ def kl_equivalence(proof: Proof) -> None:
 
     mean, form = in_logarithms(best_tilt)
     tight = proof.derive(equal(mean * shortfall, 1), exp_neg(best_tilt), exp_log(odds))
-    facts = log_split(mean, shortfall, 1), log_one(), log_split(odds, q / p, shortfall)
+    laws = log_split(mean, shortfall, 1), log_one(), log_split(odds, q / p, shortfall)
     tight = proof.have(
-        "the best λ gives equality", equal(-best_tilt * q - log(mean), _entropy), tight, *facts
+        "the best λ gives equality", equal(-best_tilt * q - log(mean), _entropy), tight, *laws
     )
     proof.have("so that form bounds kl", implies(p <= _at_best, _entropy <= C / m), tight, form)
 
@@ -275,6 +280,6 @@ def dominates(proof: Proof) -> None:
     large = proof.keep(proof.derive(all_of(base >= 1, ours >= 1, ours <= theirs)))
     total = NET * log(base) + log(theirs)
     logs = large, log_not_negative(base), log_not_negative(ours), log_grows(ours, theirs)
-    smaller = (total >= 0) & (complexity(alpha_k, delta_i) <= total)
-    smaller = proof.have("our C is at most theirs", smaller, *logs, complexity)
+    goal = (total >= 0) & (complexity(alpha_k, delta_i) <= total)
+    smaller = proof.have("our C is at most theirs", goal, *logs, complexity)
     proof.have("compare term by term", _ours <= _theirs, rate, smaller, zero_error_bound)

@@ -126,8 +126,8 @@ _level = for_each(i, 1, c - 1, equal(minor(a).at(i), neighbors.mean(TERMS, minor
 def cover_hart(proof: Proof) -> None:
     spread, squares = body_of(variance_x), neighbors.dot(TERMS, minor(a), minor(a))
     shares = proof.use(minor_classes)
-    expanded = equal(variance_x, squares - bayes_x**2 / (c - 1))
-    expanded = proof.have("multiply out V", expanded, multiplied_out(spread), shares, variance_x)
+    goal = equal(variance_x, squares - bayes_x**2 / (c - 1))
+    expanded = proof.have("multiply out V", goal, multiplied_out(spread), shares, variance_x)
     facts = expanded, shares, split_bayes_class(proof, neighbors.dot(TERMS, row(a), row(a)))
     exact = proof.have(
         "split off the Bayes class", equal(asymptotic_x, cover_hart_x - variance_x), *facts

@@ -73,8 +73,8 @@ EXACT_RISK = equal(risk_x, cover_hart_x - shift * headroom_x - covariance_x)
 def decomposition(proof: Proof) -> None:
     shares = proof.use(minor_classes)
     split = split_bayes_class(proof, neighbors.dot(TERMS, row(a), row(b)))
-    agreement = equal(risk_x, 1 - a(x, m(x)) * b(x, m(x)) - _overlap)
-    agreement = proof.have("split the Bayes class off eq. (5)", agreement, risk_x, split)
+    goal = equal(risk_x, 1 - a(x, m(x)) * b(x, m(x)) - _overlap)
+    agreement = proof.have("split the Bayes class off eq. (5)", goal, risk_x, split)
     for name, step in {**_STEPS, "collect": EXACT_RISK}.items():
         unfolded = [term for term in (variance_x, covariance_x) if term.data in step.symbols]
         sums = multiplied_out(step, _overlap, *map(body_of, unfolded))

@@ -71,8 +71,8 @@ from soi_verified.prover.symbolic import TERMS, Vector
     trials=random_problem,
 )
 def by_maximum(proof: Proof) -> None:
-    each = for_each(i, 1, c, a(x, i) * a(x, i) - a(x, i) * b(x, i) <= largest_x * a(x, i))
-    each = proof.have("by (H)", each, bounds_each(body_of(largest_x)), largest_x)
+    goal = for_each(i, 1, c, a(x, i) * a(x, i) - a(x, i) * b(x, i) <= largest_x * a(x, i))
+    each = proof.have("by (H)", goal, bounds_each(body_of(largest_x)), largest_x)
     close = proof.have("add up", risk_x <= asymptotic_x + largest_x, summed(each), risk_x)
     limit = proof.use(cover_hart, part=asymptotic_x <= cover_hart_x)
     local = proof.have(
@@ -116,8 +116,8 @@ def covariance_floor(proof: Proof) -> None:
     linear = proof.have(
         "the mean is linear", equal(means[2], means[0] - means[1]), multiplied_out(means[2])
     )
-    each = for_each(i, 1, c - 1, -body_at(body_of(covariance_x), i) <= body_at(spread, i) / 4)
-    each = proof.have("4uv ≥ −(u − v)²", each, linear)
+    goal = for_each(i, 1, c - 1, -body_at(body_of(covariance_x), i) <= body_at(spread, i) / 4)
+    each = proof.have("4uv ≥ −(u − v)²", goal, linear)
     sums = multiplied_out(body_of(covariance_x), spread)
     proof.have(
         "add up", -covariance_x <= allowance_x, summed(each), sums, covariance_x, allowance_x
@@ -196,9 +196,9 @@ def by_norm(proof: Proof) -> None:
         scaled_shift * slope + allowance_x <= norm_x * slope,
         *facts,
     )
-    facts = exact, best, proof.derive(-covariance_x <= allowance_x, floor)
+    known = exact, best, proof.derive(-covariance_x <= allowance_x, floor)
     local = proof.have(
-        "the bound with L′(x)", risk_x <= neighbors.norm_bound(TERMS, c, bayes_x, norm_x), *facts
+        "the bound with L′(x)", risk_x <= neighbors.norm_bound(TERMS, c, bayes_x, norm_x), *known
     )
     uniform = proof.have(
         "and with L", risk_x <= neighbors.norm_bound(TERMS, c, bayes_x, norm), local, limit

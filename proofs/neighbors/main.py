@@ -90,8 +90,8 @@ def with_covariance(proof: Proof) -> None:
         room = proof.have("the Bayes risk is in range", headroom_x >= 0, proof.use(bayes_range))
         facts = bounds_each(body_of(bayes_deviation)), bayes_deviation
         small = proof.have("by (H)", -shift <= bayes_deviation, *facts)
-        local = risk_x <= neighbors.main_bound(c, bayes_x, bayes_deviation) - covariance_x
-        local = proof.have("the bound at a point", local, exact, room, small)
+        goal = risk_x <= neighbors.main_bound(c, bayes_x, bayes_deviation) - covariance_x
+        local = proof.have("the bound at a point", goal, exact, room, small)
         total = integrate_bound(
             proof, local, main_bound - integral(covariance_x), integral(covariance_x)
         )
@@ -186,8 +186,8 @@ def below_max(proof: Proof) -> None:
         each,
         largest_x.data,
     )
-    top = everywhere(largest_x <= largest)
-    top = proof.derive(top, bounds_each(body_of(largest)), largest)
+    goal = everywhere(largest_x <= largest)
+    top = proof.derive(goal, bounds_each(body_of(largest)), largest)
     both = proof.derive(everywhere(between(0, delta(x, m(x)), largest)), each, top)
     sup = proof.have(
         "take suprema",

@@ -1,5 +1,6 @@
 """§4.2: a cover of the class by step functions."""
 
+from collections.abc import Hashable
 from fractions import Fraction
 
 from soi_verified.proofs.lemmas import power_monotone
@@ -86,7 +87,8 @@ _error = abs(f(x) - h * level)
 def _random_step_function(draw: Draw) -> Example:
     """Build a net greedily, and take for x the point where the step function is worst."""
     example, step = random_classifier(draw), draw.up_to(1)
-    distance, net, chosen = example.values[d], [], {}
+    distance, chosen = example.values[d], {}
+    net: list[Hashable] = []
     for point in example.points:
         chosen[point] = next((near for near in net if distance(point, near) <= step), point)
         if chosen[point] is point:

@@ -21,7 +21,6 @@ from soi_verified.proofs.spheres.parameters import (
 from soi_verified.formulas import covering
 from soi_verified.kernel.enclosure import bounds
 from soi_verified.kernel.rules import (
-    assume,
     congruence,
     conjoin,
     discharge,
@@ -47,7 +46,7 @@ from soi_verified.ledger.proof import Proof
 from soi_verified.ledger.trials import Draw
 from soi_verified.prover.exp_log import log_power
 from soi_verified.prover.folds import empty, extended, induct, summed, term_at_most_sum
-from soi_verified.prover.logic import at
+from soi_verified.prover.logic import at, cut
 
 i, j, t = (variable(name, INT) for name in "ijt")
 n = quantity("n", "the number of gaps between evenly spaced points of [0, 1]", INT)
@@ -99,21 +98,18 @@ def interval_net_size(proof: Proof) -> None:
         with proof.supposing(between(0, t + 1, n) & equal(new, i)):
             same = generalize(j, congruence(center(owner(j)), center(new)))
             apart = generalize(j, proof.derive(implies(j <= t, 2 * rho < (t + 1) / n - j / n)))
-            none = for_each(j, 0, t, equal(if_else(equal(owner(j), i), 1, 0), 0))
-            none = proof.have("no earlier point is in its ball", none, same, apart)
+            wanted = for_each(j, 0, t, equal(if_else(equal(owner(j), i), 1, 0), 0))
+            none = proof.have("no earlier point is in its ball", wanted, same, apart)
             first = proof.derive(equal(_hits(t), 0), summed(none))
         first = discharge(between(0, t + 1, n) & equal(new, i), first)
         return proof.derive(goal, before, first, extended(_hits(t)))
 
     def each_is_held(goal: Term, before: Theorem) -> Theorem:
         new = if_else(equal(owner(t + 1), i), 1, 0)
-        grown = for_each(i, 1, balls, equal(_hits(t + 1), _hits(t) + new))
-        grown = proof.detach(
-            discharge(
-                t >= -1, proof.derive(grown, assume(t >= -1), generalize(i, extended(_hits(t))))
-            ),
-            before,
-        )
+        wanted = for_each(i, 1, balls, equal(_hits(t + 1), _hits(t) + new))
+        with proof.supposing(t >= -1):
+            grown = proof.derive(wanted, generalize(i, extended(_hits(t))))
+        grown = cut(grown, proof.derive(t >= -1, before))
         somewhere = proof.detach(term_at_most_sum(sum_over(i, 1, balls, new), owner(t + 1)))
         return proof.derive(goal, before, summed(grown), somewhere)
 
@@ -131,9 +127,9 @@ def interval_net_size(proof: Proof) -> None:
     )
 
     start = summed(proof.derive(for_each(i, 1, balls, equal(_hits(as_term(-1)), 0)), nothing))
-    total = implies(t <= n, t + 1 <= sum_over(i, 1, balls, _hits(t)))
+    wanted = implies(t <= n, t + 1 <= sum_over(i, 1, balls, _hits(t)))
     total = instantiate(
-        induct(t, -1, total, lambda goal: proof.derive(goal, start), each_is_held), {t: n}
+        induct(t, -1, wanted, lambda goal: proof.derive(goal, start), each_is_held), {t: n}
     )
     total = proof.have("every point is in a ball", n + 1 <= sum_over(i, 1, balls, _hits(n)), total)
     some = proof.derive(balls >= 1, at(proof.derive(_covers(n, rho).formula), 0))
@@ -189,8 +185,8 @@ def log_k(proof: Proof) -> None:
     product = proof.have(
         "multiply", (4 * k + 2) * log(k) <= NET * log(_base), large, positive, grid
     )
-    lower = 4 * (4 * k + 2) * log(k) <= m * explicit_bound(level)
-    lower = proof.have("the bound grows as k ln k", lower, product, rest, explicit_bound)
+    goal = 4 * (4 * k + 2) * log(k) <= m * explicit_bound(level)
+    lower = proof.have("the bound grows as k ln k", goal, product, rest, explicit_bound)
     proof.have("which outgrows C ln k", C * log(k) < m * explicit_bound(level), lower, positive)
 
 
@@ -216,12 +212,12 @@ def order(proof: Proof) -> None:
     grid = proof.have("with a power", (_base > 0) & (_base <= _z**6), grid)
     rest = proof.have("compare the other argument", _confidence <= 11 * k**2 * R * _z, short)
     rest = proof.keep(proof.have("with a power", (_confidence > 0) & (_confidence <= _z**8), rest))
-    logs = (log(_base) <= 6 * log(_z)) & (log(_confidence) <= 8 * log(_z)) & (log(_z) >= 0)
+    goal = (log(_base) <= 6 * log(_z)) & (log(_confidence) <= 8 * log(_z)) & (log(_z) >= 0)
     facts = (
         log_grows(_base, _z**6),
         log_grows(_confidence, _z**8),
         log_power(_z, 6),
         log_power(_z, 8),
     )
-    logs = proof.have("take logarithms", logs, grid, rest, large, log_not_negative(_z), *facts)
+    logs = proof.have("take logarithms", goal, grid, rest, large, log_not_negative(_z), *facts)
     proof.have("add up", explicit_bound(level) <= 56 * _order, logs, explicit_bound)
