@@ -72,7 +72,7 @@ class _Decision:
         proofs: dict[Term, Theorem] = {}
         for turn in count():
             for hunt in hunts:
-                steps, share = (100 * 25**turn, 0.06) if turn < 2 else (10**9, 0.08)
+                steps, share = (400 * 8**turn, 0.06) if turn < 2 else (10**9, 0.08)
                 if witness := self._hinted(hunt) or hunt.run(steps, self._after(share)):
                     return witness
             self.effort.hints.clear()

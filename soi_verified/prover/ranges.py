@@ -1,6 +1,6 @@
 """Arguing about one term of a sum, and the normal form of sums."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import count
 
@@ -8,7 +8,7 @@ from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import a, i, m, n
 from soi_verified.kernel.definedness import definedness
 from soi_verified.kernel.field import Polynomial
-from soi_verified.kernel.syntax import between, equal, for_each, sum_over
+from soi_verified.kernel.syntax import between, equal, for_each, implies, sum_over
 from soi_verified.kernel.terms import INT, Symbol, Term, as_term, body_at, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import folds
@@ -64,10 +64,25 @@ def facts_on_entries(search: Search, context: Context, terms: Sequence[Term]) ->
     for total in (t for t in subterms(*terms) if t.op == "sum" and t not in signed):
         inside = Range(search, context, total)
         if sign := inside.sign_of_total(inside.bodies[0]):
-            found.append(sign)
+            found += [sign, *([] if is_strict(sign) else _vanishing(search, context, total))]
         elif negative := inside.normal.context.show(inside.bodies[0] <= 0):
             found.append(linear(total <= 0, inside.summed(negative), folds.about(_zero(), total)))
     return found
+
+
+def _vanishing(search: Search, context: Context, total: Term) -> Iterator[Theorem]:
+    """If a sum of non-negative terms is 0, so is each term, and so may be those of another sum."""
+    for other in subterms(*context.hypotheses):
+        if other.op == "sum" and other is not total and other.args[:2] == total.args[:2]:
+            inside = Range(search, context, total, other)
+            (body, other_body), inner = inside.bodies, inside.normal.context
+            each, linked = inner.show(body >= 0), inner.show(implies(body <= 0, other_body <= 0))
+            if each and linked:
+                bound = apply(folds.term_at_most_sum(total, inside.index), inside.everywhere(each))
+                facts = bound, linked, rules.assume(total <= 0), *inside.facts[:2]
+                compared = inside.summed(linear(other_body <= 0, *facts))
+                vanishes = linear(other <= 0, compared, folds.about(_zero(), other))
+                yield rules.discharge(total <= 0, vanishes)
 
 
 class Range:

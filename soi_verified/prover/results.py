@@ -108,8 +108,11 @@ class Derivation:
     def summary(self) -> str:
         if (failure := self.first_failure) is None:
             return f"proved: {self.conclusion or 'every step'}"
-        kind = "is not settled" if self.verdict == "unknown" else "fails"
-        return f"{self.verdict}: the first step that {kind} is on line {failure.line}"
+        if self.verdict == "unknown":
+            return f"unknown: the first step that is not settled is on line {failure.line}"
+        earlier = next(step for step in self.steps if not step.result)
+        caveat = "" if earlier is failure else f", though line {earlier.line} is not settled"
+        return f"{self.verdict}: the first step that fails is on line {failure.line}{caveat}"
 
     def to_text(self, steps: bool = False) -> str:
         lines = []

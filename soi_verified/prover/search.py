@@ -38,6 +38,7 @@ _IN_AN_INDUCTION = (
 _ON_SUMS = (
     *_IN_AN_INDUCTION,
     Tactic("a termwise bound", sums.termwise),
+    Tactic("comparison of sums", sums.by_harder_comparison),
     Tactic("the tangent at the mean", jensen.by_tangents),
     Tactic("induction", induction.induction),
     Tactic("closed forms", closed_forms.by_closed_forms),

@@ -70,9 +70,11 @@ class Hunt:
         }
         for view, region in self._views[:1]:
             # Rough evaluation misses a failure by a tiny margin, though it may be one everywhere.
-            if not region.lengths and (point := region.sample(random, 1)) is not None:
-                numbers = {x: _significant(as_fraction(point[x]), 2) for x in region.variables}
-                yield self._confirmed(view, numbers) if _is_close(view.claim, point) else None
+            first = None if region.lengths else region.sample(random, 1)
+            if first is not None and _is_close(view.claim, first):
+                with suppress(OverflowError):
+                    numbers = {x: _significant(as_fraction(first[x]), 2) for x in region.variables}
+                    yield self._confirmed(view, numbers)
         doubts = 0
         while searches:
             for n, search in list(searches.items()):

@@ -78,6 +78,10 @@ def test_traps(claim, expected):
         ),
         ("sum(i for i in range(n)) == n*(n - 1)/2", ["n >= 0"]),
         ("Sum(1/i**2, (i, 1, n)) < 1.7", ["n >= 1"]),
+        (
+            "log(Sum(w[i]*exp(-x[i]), (i,1,n))) <= log(Sum(w[i]*(1 - x[i] + x[i]^2/2), (i,1,n)))",
+            ["w[i] >= 0", "x[i] >= 0", "Sum(w[i], (i, 1, n)) == 1"],
+        ),
         ("Sum(i/2**i, (i, 1, n)) < 2", ["n >= 1"]),
         (
             "a/sqrt(a^2 + 8*b*c) + b/sqrt(b^2 + 8*c*a) + c/sqrt(c^2 + 8*a*b) >= 1",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import combinations, permutations, product
+from itertools import combinations, islice, permutations, product
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import a, i, m, n
@@ -82,6 +82,19 @@ def by_comparison(goal: Goal) -> Theorem | None:
                 lemma = folds.about(_cauchy_schwarz(), inside.total(h), more)
                 facts.append(apply(lemma, inside.everywhere(met)))
     return as_numbers(goal, facts) if facts else None
+
+
+def by_harder_comparison(goal: Goal) -> Theorem | None:
+    """Compare two of the goal's own sums term by term, with a whole search."""
+    for pair in islice(permutations(_sums(goal.formula), 2), 6):
+        if pair[0].args[:2] == pair[1].args[:2]:
+            inside = Range(goal.search, goal.context, *pair)
+            each = Goal(
+                goal.search, inside.normal, inside.bodies[0] <= inside.bodies[1], goal.depth - 1
+            )
+            with suppress(Stuck):
+                return as_numbers(goal, [inside.summed(as_numbers(each))])
+    return None
 
 
 def termwise(goal: Goal) -> Theorem | None:
