@@ -57,11 +57,11 @@ def digits(k):
     return images[:k], values[:k] % 2 * 2 - 1, queries + random.normal(size=queries.shape)
 
 
-def grid(k, d, side):
+def grid(k, d, side, n=QUERIES):
     random = np.random.default_rng(0)
     cells = random.choice(side**d, k, replace=False)
     points = np.column_stack(np.unravel_index(cells, (side,) * d))
-    return points, random.choice([-1, 1], k), random.integers(side, size=(QUERIES, d))
+    return points, random.choice([-1, 1], k), random.integers(side, size=(n, d))
 
 
 def baselines(prototypes, labels, queries, metric="euclidean"):
@@ -127,6 +127,14 @@ def against_baselines(name, prototypes, labels, queries, method="predict", **opt
     row(name, f"{ours * 1000:,.0f} ms", f"{a / ours:.1f}×", f"{b / ours:.1f}×")
 
 
+def against_cdist(metric, d):
+    prototypes, labels, queries = clusters(1000, d)
+    model = SphereClassifier(prototypes, labels, metric)
+    by_cdist, _ = baselines(prototypes, labels, queries, metric)
+    ours, a = best(lambda: model.predict(queries), by_cdist)
+    row(f"{metric}, d = {d}", f"{ours * 1000:,.0f} ms", f"{a / ours:.1f}×")
+
+
 def predict():
     table("Exact `predict`, 10⁵ queries", "data", "time", "speed over A", "speed over B")
     for d in (2, 8, 32, 128, 784):
@@ -151,22 +159,27 @@ def over_mpmath(prototypes, labels, queries):
     return loop * len(queries) / ours
 
 
-def against_scikit_learn(name, points, labels, queries):
-    exact, usual = NearestNeighbor(points, labels), KNeighborsClassifier(1).fit(points, labels)
-    queries = queries[:20_000]
+def against_scikit_learn(name, points, labels, queries, metric="euclidean"):
+    exact = NearestNeighbor(points, labels, metric)
+    usual = KNeighborsClassifier(1, metric=metric).fit(points, labels)
     ours, theirs = best(lambda: exact.predict(queries), lambda: usual.predict(queries))
-    row(name, f"{ours * 1000:,.0f} ms", f"{theirs / ours:.1f}×")
+    row(name, f"{len(queries):,}", f"{ours * 1000:,.1f} ms", f"{theirs / ours:.1f}×")
 
 
 def neighbors():
-    title = "`NearestNeighbor.predict`, 10⁴ points, 20,000 queries"
-    table(title, "data", "time", "speed over scikit-learn's default")
+    title = "`NearestNeighbor.predict`, 10⁴ points"
+    table(title, "data", "queries", "time", "speed over scikit-learn's default")
     for d in (2, 4, 8, 16, 32, 128):
-        against_scikit_learn(f"separate, d = {d}", *clusters(10_000, d))
-    against_scikit_learn("mixed, d = 8", *clusters(10_000, 8, mixed=True))
+        queries = QUERIES if d <= 8 else 20_000
+        against_scikit_learn(f"separate, d = {d}", *clusters(10_000, d, queries))
+    against_scikit_learn("mixed, d = 8", *clusters(10_000, 8, 20_000, mixed=True))
+    against_scikit_learn("separate, d = 8", *clusters(10_000, 8, 1))
     against_scikit_learn("digits, 1,000 points", *digits(1000))
     against_scikit_learn("integer grid, d = 2", *grid(10_000, 2, 200))
-    against_scikit_learn("binary, d = 20", *grid(10_000, 20, 2))
+    against_scikit_learn("binary, d = 20", *grid(10_000, 20, 2, 5000))
+    for metric in ("cityblock", "chebyshev"):
+        against_scikit_learn(f"{metric}, d = 4", *clusters(10_000, 4), metric)
+        against_scikit_learn(f"{metric}, d = 32", *clusters(10_000, 32, 5000), metric)
 
 
 def hard():
@@ -186,6 +199,11 @@ def hard():
     against_baselines("`enclose`, mixed, d = 2", *clusters(1000, 2, mixed=True), "enclose")
     against_baselines("`enclose`, d = 128", *clusters(1000, 128), "enclose")
     against_baselines("`enclose`, width 0.1", prototypes, labels, queries, "enclose", width=0.1)
+
+    table("`predict` under the other norms, k = 1,000", "case", "time", "speed over A")
+    for metric in ("cityblock", "chebyshev"):
+        for d in (2, 8):
+            against_cdist(metric, d)
 
     table("Other costs, k = 1,000 and d = 8 unless stated", "case", "cost")
     model, many = SphereClassifier(prototypes, labels), clusters(20_000, 8, 10_000)

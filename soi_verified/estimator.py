@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError, import_extra
+from soi_verified.oracle.arrays import read_array
 from soi_verified.oracle.metrics import UserMetric, as_metric
 from soi_verified.oracle.spaces import Norm, Precomputed
 from soi_verified.oracle.spheres import SphereClassifier
@@ -40,7 +41,8 @@ class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y)
+        rounded, y = validate_data(self, X, y)
+        X = read_array(X, "X")  # scikit-learn checks the input, but may round it.
         check_classification_targets(y)
         classes, codes = np.unique(y, return_inverse=True)
         if len(classes) == 1:
@@ -51,7 +53,7 @@ class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 "wrap this estimator in OneVsRestClassifier."
             )
         if self.centers_per_class is not None:
-            centers = [self._centers(X[codes == code]) for code in (0, 1)]
+            centers = [self._centers(rounded[codes == code]) for code in (0, 1)]
             X, codes = np.vstack(centers), np.repeat([0, 1], list(map(len, centers)))
         self.model_ = SphereClassifier(X, 2 * codes - 1, self.metric, n_jobs=self.n_jobs)
         self.classes_, self.prototypes_ = classes, X.copy()
@@ -80,7 +82,8 @@ class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _queries(self, X: Any) -> NDArray[Any]:
         check_is_fitted(self, "model_")
-        return np.asarray(validate_data(self, X, reset=False))
+        validate_data(self, X, reset=False)
+        return read_array(X, "X")
 
     def _centers(self, points: NDArray[Any]) -> NDArray[Any]:
         count = self.centers_per_class

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -53,6 +55,13 @@ def test_the_decision_has_the_sign_of_the_exact_label():
     values = model.decision_function(queries)
     assert np.sign(values).tolist() == [-1, -1, 1, 1]
     assert values == pytest.approx([-0.5, 0, 0, 0])
+
+
+def test_nothing_is_rounded():
+    rows = [[2**53, 0.5], [2**53 + 1, 0.5]]
+    assert SpheresOfInfluence().fit(rows, [0, 1]).predict(rows).tolist() == [0, 1]
+    model = SpheresOfInfluence().fit([[0], [1]], [1, 0])
+    assert model.predict([[Fraction(1, 2) + Fraction(1, 10**30)]]).tolist() == [0]
 
 
 def test_centers_are_found_for_each_class():

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast import bounds
-from soi_verified.fast.rulers import HUGE, Floats, Indices, NormRuler, Ruler, tiles
+from soi_verified.fast.rulers import HUGE, Floats, Indices, NormRuler, Ruler, tiles, whole_rows
 from soi_verified.fast.screen import Screen
 
 _TREE_DIMENSIONS = 15
@@ -82,8 +82,10 @@ class NeighborFilter:
                 yield rows, pairs.which, pairs.measured, {}
                 continue
             least = np.minimum.reduceat(pairs.measured, starts)
-            group = np.repeat(np.arange(len(rows)), np.diff(starts, append=len(pairs.rows)))
-            faithful = self.ruler.faithful(placed[rows])
+            sizes = np.diff(starts, append=len(pairs.rows))
+            group = np.repeat(np.arange(len(rows)), sizes)
+            faithful = sizes > 1  # For the others, it makes no difference.
+            faithful[faithful] = self.ruler.faithful(placed.take(rows[faithful], axis=0))
             close = pairs.measured <= np.where(faithful, least, self._reach(least))[group]
             which, counts = pairs.which[close], np.bincount(group[close])
             firsts = counts.cumsum() - counts
@@ -102,7 +104,7 @@ class NeighborFilter:
     def _tree(self) -> Any:
         from scipy.spatial import KDTree
 
-        return KDTree(self.ruler.prototypes[self.among], leafsize=32)
+        return KDTree(self.ruler.prototypes[self.among], leafsize=16)
 
     def _reach(self, least: Any) -> Floats:
         """No nearest prototype measures more than this, if some prototype measures `least`."""
@@ -122,17 +124,21 @@ class NeighborFilter:
             if not unlisted.any():
                 return
             left, placed = left[unlisted], placed[unlisted]
+        among = slice(None) if len(self.among) == len(self.ruler.blur) else self.among
         for tile in tiles(len(left), len(self.among), 16):
-            table = self.ruler.table(placed[tile], self.among)
-            rows, which = np.nonzero((table <= self._reach(table.min(axis=0))).T)
+            table = self.ruler.table(placed[tile], among)
+            places = np.flatnonzero(table <= self._reach(table.min(axis=0)))
+            places = places[np.argsort(places % table.shape[1], kind="stable")]
+            which, rows = np.divmod(places, table.shape[1])
             yield Pairs(left[tile][rows], self.among[which], table[which, rows])
 
     def _from_tree(self, ruler: NormRuler, count: int, placed: Floats) -> tuple[Indices, Indices]:
-        near = np.flatnonzero(np.abs(placed - ruler.center).max(axis=1) < HUGE**0.5)
-        measured, which = map(np.asarray, self._tree.query(placed[near], count, p=ruler.order))
-        close = measured <= self._reach(measured[:, :1]) * (1 + _TREE_SLACK)
-        rows, ranks = np.nonzero(close & ~close[:, -1:])
-        return near[rows], which[rows, ranks]
+        near = np.flatnonzero(whole_rows(np.abs(placed - ruler.center) < HUGE**0.5))
+        measured, which = self._tree.query(placed.take(near, axis=0), count, p=ruler.order)
+        reach = self._reach(measured[:, 0]) * (1 + _TREE_SLACK)
+        reach[measured[:, -1] <= reach] = -1  # This list may go on, so none of it is given.
+        places = np.flatnonzero(measured <= reach[:, None])
+        return near[places // count], which.take(places)
 
     def _from_screen(self, ruler: NormRuler, dtype: Any, placed: Floats) -> tuple[Indices, Indices]:
         count = len(self.among)

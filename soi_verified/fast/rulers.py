@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from math import frexp
 from typing import Any
 
@@ -19,8 +19,11 @@ TINY = 2.0**-500
 """More than underflow can take from a distance."""
 HUGE = 2.0**500
 """Less than any distance whose measurement overflows."""
+FEW_DIMENSIONS = 12
+"""Up to here, NumPy is quicker along columns than along rows."""
 
-_TILE_ENTRIES = 2**17  # A table of this size stays in a core's cache.
+_TILE_ENTRIES = 3 * 2**16  # Larger tables leave the cache; smaller ones keep threads waiting.
+_SLAB = 128  # Coordinates that are added up together. Short sums round less.
 _LARGEST_COORDINATE = 2.0**990
 _SHARP = 2.0**-12  # With more blur than this share of the spread, it pays to move the origin.
 _PLAIN_SPREADS = (2.0**-20, 2.0**30)  # These need no rescaling, even for float32.
@@ -31,6 +34,15 @@ def tiles(count: int, width: int, least: int = 1) -> Iterator[slice]:
     runs = max(1, round(count / max(least, _TILE_ENTRIES // width)))
     step = max(1, -(-count // runs))
     return (slice(start, start + step) for start in range(0, count, step))
+
+
+def whole_rows(cells: Mask) -> Mask:
+    """`cells.all(axis=1)`, which NumPy is slow at when rows are short."""
+    if cells.shape[1] > FEW_DIMENSIONS:
+        return np.asarray(cells.all(axis=1))
+    rows = np.ones(len(cells), bool)
+    rows[np.flatnonzero(~cells) // cells.shape[1]] = False
+    return rows
 
 
 class Ruler(ABC):
@@ -77,7 +89,10 @@ class NormRuler(Ruler):
         spread = float(np.ptp(prototypes, axis=0).max()) or 1.0
         self.shift = 0 if _PLAIN_SPREADS[0] <= spread <= _PLAIN_SPREADS[1] else -frexp(spread)[1]
         self.spread = float(np.ldexp(spread, self.shift))
-        super().__init__(self._scaled(prototypes), self.dimension + 4)
+        self._slabs = [slice(first, first + _SLAB) for first in range(0, self.dimension, _SLAB)]
+        additions = min(self.dimension, _SLAB) + len(self._slabs)
+        roundings = {"manhattan": additions, "euclidean": additions // 2 + 3, "chebyshev": 2}[name]
+        super().__init__(self._scaled(prototypes), roundings)
         if rounded:
             self.blur += 4 * UNIT * np.abs(self.prototypes).sum(axis=1)
             self.blur += np.ldexp(4.0 * self.dimension, self.shift - 1074)
@@ -111,18 +126,18 @@ class NormRuler(Ruler):
     def table(self, placed: Floats, which: Indices | slice) -> Floats:
         from scipy.spatial.distance import cdist
 
-        metric: Any = "cityblock" if self.name == "manhattan" else self.name
-        return np.asarray(cdist(self.prototypes[which], placed, metric))
+        metric: Any = {"manhattan": "cityblock", "euclidean": "sqeuclidean"}.get(
+            self.name, self.name
+        )
+        prototypes = self.prototypes[which]
+        return self._joined(cdist(prototypes[:, s], placed[:, s], metric) for s in self._slabs)
 
     def pairs(self, placed: Floats, rows: Indices, which: Indices) -> Floats:
         """D between each of the rows and the prototype that goes with it."""
         measured = np.empty(len(rows))
         for tile in tiles(len(rows), self.dimension):
             gaps = placed.take(rows[tile], axis=0) - self.prototypes.take(which[tile], axis=0)
-            if self.name == "euclidean":
-                measured[tile] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
-            else:
-                measured[tile] = np.linalg.norm(gaps, self.order, axis=1)
+            measured[tile] = self._joined(self._part(gaps[:, slab]) for slab in self._slabs)
         return measured
 
     def faithful(self, placed: Floats) -> Mask:
@@ -135,9 +150,19 @@ class NormRuler(Ruler):
         rows = self.prototypes[which]
         return np.sort(np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True)[1])
 
+    def _part(self, gaps: Floats) -> Any:
+        if self.name == "euclidean":
+            return np.einsum("ij,ij->i", gaps, gaps)
+        return np.linalg.norm(gaps, self.order, axis=1)
+
+    def _joined(self, parts: Iterator[Any]) -> Floats:
+        """D, from each slab's sum or maximum."""
+        total: Floats = reduce(np.maximum if self.name == "chebyshev" else np.add, parts)
+        return np.sqrt(total, out=total) if self.name == "euclidean" else total
+
     def _on_grid(self, placed: Floats) -> Mask:
-        near = np.abs(placed - self.prototypes[0]) <= 4 * self.spread
-        return np.asarray((near & (np.rint(placed / self._grid) * self._grid == placed)).all(1))
+        on_grid = np.rint(placed / self._grid) * self._grid == placed
+        return whole_rows(on_grid & (np.abs(placed - self.prototypes[0]) <= 4 * self.spread))
 
     def _scaled(self, floats: Floats) -> Floats:
         if not self.shift:

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast.bounds import accumulated
-from soi_verified.fast.rulers import Floats, Indices, Mask, NormRuler, tiles
+from soi_verified.fast.rulers import FEW_DIMENSIONS, Floats, Indices, Mask, NormRuler, tiles
 
 _LEAST_TILES = (128, 512)  # With few queries, BLAS spends its time packing the prototypes.
 _MOST_ENTRIES = 2**22
-_FEW_DIMENSIONS = 12  # Up to here, NumPy is quicker along columns than along rows.
 
 
 def unit(dtype: Any) -> float:
@@ -80,7 +79,7 @@ class Screen:
     def _augmented(self, placed: Floats) -> tuple[NDArray[Any], Floats]:
         """The rows (x, |x|², 1)."""
         count, dimension = placed.shape
-        if dimension <= _FEW_DIMENSIONS:
+        if dimension <= FEW_DIMENSIONS:
             queries = np.empty((dimension + 2, count), self.dtype).T
             for column, middle in enumerate(self.center):
                 np.subtract(placed[:, column], middle, out=queries[:, column], casting="same_kind")

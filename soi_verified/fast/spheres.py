@@ -14,14 +14,16 @@ from soi_verified.fast.screen import Screen
 
 Stage = Callable[[NDArray[Any]], Totals]
 
-_CHUNK = 256  # Influences that are added up together. Short sums round less.
+_CHUNK = 64  # Influences that are added up together. Short sums round less.
 
 # These steer the choice of stages, and so only the speed.
 _USEFUL_GAP = 0.05  # Past this mean gap, float32 leaves too much undecided.
 _SINGLE_WIDTH = 1e-4  # float32 seldom gives a narrower enclosure.
+_MANY = 2048  # Past this many spheres, a table's short sums are narrower than the pairs' long ones.
 _DENSE = 0.15  # Past this share of the pairs, it is quicker to measure them all.
 _PAIR_COST = 30  # Nanoseconds to measure a pair, and one more for each dimension.
-_COARSE_COST, _FINE_COST = 0.3, 2.0  # Nanoseconds for each entry of a table, beside the product.
+_COARSE_COST = 0.3  # Nanoseconds for each entry of a table, beside the product.
+_FINE_COST = 0.25  # The same, for each byte of the entry.
 _PRODUCT_COST = 0.02  # The same for the product, in each dimension.
 
 
@@ -39,6 +41,8 @@ class SphereFilter:
             bounds.longest(*errors),
             bounds.outer_radius(*errors),
         )
+        self._weights = self._shells.sides / self._shells.longest
+        self._additions = min(len(radii), _CHUNK) + len(radii).bit_length()
         self._depths: dict[Any, Depths] = {}
         self._single = self._quickest = None
         if isinstance(ruler, NormRuler) and ruler.name == "euclidean":
@@ -54,20 +58,22 @@ class SphereFilter:
         `width` is about how narrow the bounds must be, or None if a sign will do.
         """
         if (quickest := self._quickest) is None:
-            return [self._from_tables]
-        first: list[Stage] = [quickest.coarse]
-        if width is not None:
-            first = [self._in(np.float64).fine]
-            if width >= _SINGLE_WIDTH and quickest.dtype != np.float64:
-                first.insert(0, quickest.fine)
-        # A table adds up in chunks, so with very many spheres it is narrower than the pairs.
-        last = [self._from_tables] if width is not None and len(self._radii) > 8 * _CHUNK else []
+            # A rough table halves the work, but measures again what it leaves.
+            rough = sample is not None and enough(self._from_rough_tables(sample)).mean() > 0.9
+            return [self._from_rough_tables, self._from_tables] if rough else [self._from_tables]
+        single = width is not None and width >= _SINGLE_WIDTH
+        dtypes = list(dict.fromkeys([quickest.dtype if single else np.float64, np.float64]))
+        first: list[Stage] = (
+            [quickest.coarse] if width is None else [self._in(dtype).fine for dtype in dtypes]
+        )
+        last = [self._from_tables] if width is not None and len(self._radii) > _MANY else []
         if sample is None:
             return [*first, partial(self._from_pairs, quickest), *last]
         dimension = sample.shape[1]
+        cost = _COARSE_COST if width is None else _FINE_COST * np.dtype(dtypes[0]).itemsize
         for depths in dict.fromkeys([self._single or quickest, quickest]):
             density = depths.density(sample)
-            if density * (_PAIR_COST + dimension) < (_COARSE_COST if width is None else _FINE_COST):
+            if density * (_PAIR_COST + dimension) < cost:
                 return [partial(self._from_pairs, depths), *last]
         if width is None:
             repeated = 1 - enough(quickest.rough(sample)).mean()
@@ -102,21 +108,38 @@ class SphereFilter:
         return self._depths[dtype]
 
     def _from_tables(self, placed: NDArray[Any]) -> Totals:
-        sides, inner, longest, outer = self._shells
-        weights = sides / longest
-        low, high = np.zeros((2, 2, len(placed)))
-        height = min(len(longest), _CHUNK)
-        for tile in tiles(len(placed), height):
-            faithful = self.ruler.faithful(placed[tile])
-            for chunk in (slice(first, first + height) for first in range(0, len(longest), height)):
-                table = self.ruler.table(placed[tile], chunk)
-                if faithful.any():
-                    np.putmask(table, (table == self._radii[chunk, None]) & faithful, np.inf)
-                for total, radii in ((low, inner), (high, outer)):
-                    total[:, tile] += weights[:, chunk] @ (radii[chunk, None] - table).clip(
-                        0, np.inf
-                    )
-        return _widened(low, high, height + len(longest) // height)
+        low, high = self._sums(placed, self._shells.inner, self._shells.outer)
+        return _widened(low, high, self._additions)
+
+    def _from_rough_tables(self, placed: NDArray[Any]) -> Totals:
+        """From the outer radii alone, less the most that each sphere can be overstated."""
+        _, inner, _, outer = self._shells
+        [high] = self._sums(placed, outer)
+        low, high = _widened(high, high, self._additions)
+        gaps = 2 * self._weights @ (outer - inner)  # The 2 covers this line's rounding.
+        return Totals((low - gaps[:, None]).clip(0, np.inf), high)
+
+    def _sums(self, placed: NDArray[Any], *radii: Floats) -> Floats:
+        """For each of the radii given: each label's total of [radius − D]₊/longest."""
+        sums = np.empty((len(radii), 2, len(placed)))
+        for tile in tiles(len(placed), min(len(self._radii), _CHUNK)):
+            part = partial(self._chunk_sums, placed[tile], self.ruler.faithful(placed[tile]), radii)
+            sums[..., tile] = _by_halves(part, 0, len(self._radii))
+        return sums
+
+    def _chunk_sums(
+        self, placed: NDArray[Any], faithful: Mask, radii: tuple[Floats, ...], chunk: slice
+    ) -> Floats:
+        table = self.ruler.table(placed, chunk)
+        if faithful.any():
+            np.putmask(table, (table == self._radii[chunk, None]) & faithful, np.inf)
+        sums = []
+        for radius in radii:
+            depths = np.subtract(
+                radius[chunk, None], table, out=table if radius is radii[-1] else None
+            )
+            sums.append(self._weights[:, chunk] @ depths.clip(0, np.inf, out=depths))
+        return np.array(sums)
 
     def _from_pairs(self, depths: Depths, placed: NDArray[Any]) -> Totals:
         _, inner, longest, outer = self._shells
@@ -144,6 +167,14 @@ class SphereFilter:
         table = self.ruler.table(placed, slice(None))
         which, rows = np.nonzero(table < self._shells.outer[:, None])
         return rows, which, table[which, rows]
+
+
+def _by_halves(part: Callable[[slice], Floats], start: int, stop: int) -> Floats:
+    """The sum of `part` over the chunks of a range, in a balanced tree of additions."""
+    if stop - start <= _CHUNK:
+        return part(slice(start, stop))
+    middle = (start + stop) // 2
+    return _by_halves(part, start, middle) + _by_halves(part, middle, stop)
 
 
 def _widened(low: Floats, high: Floats, additions: Any) -> Totals:

@@ -21,7 +21,8 @@ Progress = Callable[[int], object] | None
 EXACT_COST = 10_000
 """What one exact distance costs, counted in floating-point ones."""
 
-_BLOCK_COST = 2**23
+_BLOCK_COST = 2**25
+_SHARED_COST = 2**22  # Less work than this does not repay starting threads.
 _BLOCK_ROWS = 2**16
 _BLOCK_CELLS = 2**20
 
@@ -47,7 +48,7 @@ def gather(
     width = points.shape[1] if isinstance(points, Coordinates) else 1
     step = max(1, min(_BLOCK_COST // cost, _BLOCK_ROWS, _BLOCK_CELLS // width))
     count = -(-len(points) // step)
-    if count > 1:
+    if len(points) > step or len(points) * cost > _SHARED_COST:
         step = -(-len(points) // (count + count % 2))  # An even number shares out better.
     blocks = [slice(start, start + step) for start in range(0, len(points), step)]
     with _results(function, [take(points, block) for block in blocks], n_jobs) as results:

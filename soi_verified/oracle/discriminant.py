@@ -24,6 +24,7 @@ FEW = 12
 
 Terms = tuple[list[Exact], list[Exact], list[Exact], list[Exact]]
 """Distances to positive prototypes, their radii, and the same for negative ones."""
+Test = Callable[[Totals], NDArray[np.bool_]]
 
 
 class Question(NamedTuple):
@@ -31,9 +32,9 @@ class Question(NamedTuple):
 
     exactly: Callable[[Terms], Any]
     from_bounds: Callable[[Totals], Any]
-    enough: Callable[[Totals], NDArray[np.bool_]]
+    enough: Test
     """Where `from_bounds` is good enough for the filter to stop."""
-    passable: Callable[[Totals], NDArray[np.bool_]]
+    passable: Test
     """Where it will do, rather than exact arithmetic, once the filter has done its best."""
     width: float | None = None
     """About how narrow the bounds must be, if a sign is not all that is wanted."""

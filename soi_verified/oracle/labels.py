@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
+from soi_verified.oracle.arrays import unwrapped
 
 
 def read_labels(labels: Any, count: int, of: str) -> NDArray[Any]:
     """One label of any kind for each of `count` points."""
+    labels = unwrapped(labels, "labels")
     try:
         values = np.array(np.asarray(labels))
     except ValueError:

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
+from soi_verified.oracle.arrays import may_round, read_array
 from soi_verified.oracle.numbers import Exact
-from soi_verified.oracle.points import Coordinates, read_array, read_objects
+from soi_verified.oracle.points import Coordinates, read_objects
 
 _ROUNDING = Fraction(1, 2**40)  # A relative excess this small comes from float64 rounding.
 _PLAIN = (int, float, str)
@@ -31,7 +32,7 @@ class DistanceMatrix:
     def __init__(self, matrix: Any, name: str, numbers: Sequence[int] | None = None) -> None:
         cells = square(matrix, name)
         self._numbers = numbers or range(len(cells))  # What errors call the points.
-        self._in_floats = not Coordinates(cells, name).rounded and bool(np.isfinite(cells).all())
+        self._in_floats = not may_round(cells) and bool(np.isfinite(cells).all())
         if self._in_floats:
             # Making a million exact numbers can wait until they are wanted.
             self.floats, codes = np.unique(cells.astype(float), return_inverse=True)

@@ -1,6 +1,7 @@
 """From what a user passes as `metric` to a metric."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 from numbers import Rational
 from typing import Any
@@ -11,9 +12,10 @@ from numpy.typing import NDArray
 from soi_verified.errors import InputError
 from soi_verified.fast.rulers import HUGE, Ruler
 from soi_verified.fast.tables import FunctionRuler
+from soi_verified.oracle.arrays import has, read_array
 from soi_verified.oracle.matrix import DistanceMatrix
 from soi_verified.oracle.numbers import Exact
-from soi_verified.oracle.points import read_array, read_objects
+from soi_verified.oracle.points import read_objects
 from soi_verified.oracle.spaces import NAMES, Metric, Norm, Precomputed
 from soi_verified.oracle.strings import Hamming, Levenshtein
 
@@ -42,16 +44,17 @@ class UserMetric(Metric):
             ):
                 # As in scikit-learn, the function gets a row of numbers as an array.
                 point = points[row] = read_array(point, name)
-            floats = isinstance(point, float | np.ndarray) and np.asarray(point).dtype.kind == "f"
-            if floats and np.isnan(point).any():
+            if _holds_nan(point):
                 raise InputError(f"{name}, row {row}: NaN is not a finite number")
         return points
 
     def read_prototypes(self, data: Any, name: str) -> NDArray[Any]:
         points = self.read(data, name)
         for row, point in enumerate(points):
-            if isinstance(point, np.ndarray):
-                points[row] = point.copy()
+            if isinstance(point, np.ndarray | list | set | dict | bytearray):
+                points[row] = copy(point)
+            elif has(point, "detach"):
+                points[row] = point.detach().clone()
         if len(points):
             self._check(points, name)
         return points
@@ -64,7 +67,7 @@ class UserMetric(Metric):
 
     def _call(self, point: Any, anchor: Any) -> Any:
         value = self.function(point, anchor)
-        return value.item() if getattr(value, "size", 0) == 1 else value
+        return value.item() if getattr(value, "shape", None) in ((), (1,), (1, 1)) else value
 
     def _measure(self, point: Any, anchor: Any) -> float:
         value = self._call(point, anchor)
@@ -83,6 +86,13 @@ class UserMetric(Metric):
         matrix = DistanceMatrix(cells, f"the distances between {name}", rows.tolist())
         matrix.check_pairs(distinct=False)
         matrix.check_triangles(allow_rounding=rounds)
+
+
+def _holds_nan(point: Any) -> bool:
+    if isinstance(point, list | tuple):
+        return any(map(_holds_nan, point))
+    floats = isinstance(point, float | np.floating | np.ndarray)
+    return floats and np.asarray(point).dtype.kind == "f" and bool(np.isnan(point).any())
 
 
 def _checked(value: Any, point: Any, anchor: Any) -> Exact:

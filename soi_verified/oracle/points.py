@@ -1,4 +1,4 @@
-"""Reading arrays, lists, data frames and tensors as points, with no rounding."""
+"""Points, each to be had exactly or as its nearest floats."""
 
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -10,11 +10,10 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
+from soi_verified.oracle.arrays import has, may_round, read_array, refuse_masked
 from soi_verified.oracle.rationals import nearest_float, rational, to_fraction
 
 Row = tuple[fmpq, ...]
-
-_WHOLE_FLOATS = 2**53  # Every integer up to this size is a float64.
 
 
 class Coordinates:
@@ -25,7 +24,9 @@ class Coordinates:
         self.name = name
         self.row_numbers: Any = range(len(cells))
         self.columns: list[Any] | None = None
-        self.rounded = _may_round(cells)
+        self.spelled = False
+        """Whether the rows are strings, as the codes of their characters."""
+        self.rounded = may_round(cells)
         """Whether `floats` may differ from the exact rows."""
 
     @property
@@ -93,7 +94,7 @@ class Coordinates:
             not np.isfinite(floats).all() or any(self[i] != points[i] for i in range(len(self)))
         ):
             points = Decimals(floats, [list(self._given(i)) for i in range(len(self))].__getitem__)
-        points.name, points.columns = self.name, self.columns
+        points.name, points.columns, points.spelled = self.name, self.columns, self.spelled
         return points
 
     def _given(self, row: int) -> Sequence[Any]:
@@ -143,70 +144,22 @@ def read_coordinates(data: Any, name: str, like: Coordinates | None = None) -> C
         if cells.ndim != 2 or cells.shape[1] == 0:
             raise InputError(f"{name} must be rows of numbers, but the shape is {cells.shape}")
         points = Coordinates(cells, name)
-        points.columns = list(data.columns) if hasattr(data, "columns") else None
+        points.columns = list(data.columns) if has(data, "columns") else None
     if like is not None:
         _check_alike(points, like)
     return points
-
-
-def read_array(data: Any, name: str) -> NDArray[Any]:
-    """An array of a real dtype if one holds the data exactly, and otherwise of objects."""
-    if hasattr(data, "toarray"):
-        raise InputError(f"{name}: sparse input is not supported; pass .toarray()")
-    if np.ma.is_masked(data):
-        raise InputError(f"{name}, row {np.argwhere(np.ma.getmask(data))[0][0]}: a value is masked")
-    if isinstance(data, list) and data and hasattr(data[0], "detach"):
-        data = [read_array(row, name) for row in data]
-    if hasattr(data, "detach"):
-        # A tensor may track gradients, or have a short float type that NumPy lacks.
-        short = data.is_floating_point() and data.element_size() < 4
-        data = data.detach().float() if short else data.detach()
-    try:
-        cells = np.asarray(data)
-    except ValueError:
-        raise InputError(_ragged(data, name)) from None
-    if cells.dtype.kind in "cmMV":
-        raise InputError(f"{name} must hold real numbers, not {cells.dtype}")
-    if cells.dtype.kind in "US":
-        return np.array(data, object)
-    mixed = not hasattr(data, "dtype") and cells.dtype.kind == "f"
-    if mixed and _exceeds_whole_floats(cells):
-        # NumPy may have rounded large integers to put them beside floats.
-        if hasattr(data, "columns"):
-            frame = data.iloc if hasattr(data, "iloc") else data
-            columns = [np.asarray(frame[:, i]).astype(object) for i in range(cells.shape[1])]
-            return np.column_stack(columns)
-        return np.array(data, object)
-    return cells
 
 
 def read_objects(data: Any, name: str) -> NDArray[Any]:
     """One point of any type for each item or row."""
     if isinstance(data, Coordinates):
         data = [[to_fraction(cell) for cell in data[row]] for row in range(len(data))]
-    elif hasattr(data, "columns") or hasattr(data, "detach"):
+    elif has(data, "columns") or has(data, "detach"):
         data = read_array(data, name)
+    refuse_masked(data, name)
     if isinstance(data, str | bytes) or not np.iterable(data):
         raise InputError(f"{name} must be a sequence of points; put a single point in a list")
     return np.fromiter(data, object)
-
-
-def _exceeds_whole_floats(cells: NDArray[Any]) -> bool:
-    return cells.size > 0 and max(cells.max().item(), -cells.min().item()) >= _WHOLE_FLOATS
-
-
-def _may_round(cells: NDArray[Any]) -> bool:
-    if cells.dtype.kind in "iu":
-        return cells.itemsize == 8 and _exceeds_whole_floats(cells)
-    return cells.dtype == object or cells.itemsize > 8
-
-
-def _ragged(rows: Any, name: str) -> str:
-    widths = [len(row) if hasattr(row, "__len__") else 1 for row in rows]
-    for row, width in enumerate(widths):
-        if width != widths[0]:
-            return f"{name} are ragged: row {row} has length {width}, but row 0 has {widths[0]}"
-    return f"{name} are ragged: each row must be a flat list of numbers"
 
 
 def _check_alike(points: Coordinates, like: Coordinates) -> None:

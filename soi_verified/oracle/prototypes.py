@@ -12,7 +12,7 @@ from soi_verified.fast.rulers import Ruler
 from soi_verified.oracle.blocks import BLAS, EXACT_COST, Progress, check_jobs, gather, quietly
 from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.numbers import Exact
-from soi_verified.oracle.points import Points, is_rounded, take
+from soi_verified.oracle.points import Coordinates, Points, is_rounded, take
 
 T = TypeVar("T")
 
@@ -37,6 +37,8 @@ class Prototypes:
         self.metric = as_metric(metric)
         self.n_jobs = check_jobs(n_jobs)
         self.points = self.metric.read_prototypes(data, name)
+        kept = self.points.cells if isinstance(self.points, Coordinates) else self.points
+        kept.flags.writeable = False
         self._anchors: dict[int, Any] = {}
         self._rulers: dict[bool, Ruler | None] = {} if filtered else {False: None, True: None}
 
@@ -126,7 +128,7 @@ class Search:
             ]
             return out
         for rows, nearest, measured, undecided in fast.search(stages, fast.ruler.place(queries)):
-            out[:, rows] = nearest, measured
+            out[0, rows], out[1, rows] = nearest, measured
             for row, which in undecided.items():
                 out[0, row] = self.prototypes.closest(queries[row], which)[0]
         return out

@@ -34,6 +34,10 @@ def rational(value: Any) -> fmpq:
         return _from_text(value)
     if hasattr(value, "_mpf_"):
         return _from_binary(*value._mpf_)
+    if type(value) is np.ndarray and value.ndim == 0:
+        return rational(value[()])
+    if hasattr(value, "detach") and value.ndim == 0:
+        return rational(value.item())
     if hasattr(value, "as_fraction"):
         return rational(value.as_fraction())
     raise InputError(f"{reprlib.repr(value)} is not a real number")

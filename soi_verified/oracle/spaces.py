@@ -123,13 +123,12 @@ class Precomputed(Metric):
 
     def read(self, data: Any, name: str, like: Any = None) -> Coordinates:
         points = read_coordinates(data, name, like)
-        signed = (
-            np.signbit(points.take(tile).floats()).any(axis=1) for tile in tiles(*points.shape)
-        )
-        for row in np.flatnonzero(np.concatenate([[False], *signed])[1:]).tolist():
-            if (least := min(points[row])) < 0:
-                place = f"{name}, row {row}, column {points[row].index(least)}"
-                raise InputError(f"{place}: a distance cannot be negative")
+        for tile in tiles(*points.shape):
+            signed = np.signbit(points.take(tile).floats()).any(axis=1)
+            for row in (np.flatnonzero(signed) + tile.start).tolist():
+                if (least := min(points[row])) < 0:
+                    place = f"{name}, row {row}, column {points[row].index(least)}"
+                    raise InputError(f"{place}: a distance cannot be negative")
         return points
 
     def anchor(self, prototypes: Points, index: int) -> int:

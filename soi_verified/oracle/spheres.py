@@ -1,7 +1,7 @@
 """The exact classifier of Anthony and Ratsaby."""
 
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from soi_verified.fast.depths import Totals
 from soi_verified.formulas import spheres as formulas
 from soi_verified.oracle.arithmetics import EXACT
 from soi_verified.oracle.blocks import Progress
-from soi_verified.oracle.discriminant import Discriminant, Question, Terms, value
+from soi_verified.oracle.discriminant import Discriminant, Question, Terms, Test, value
 from soi_verified.oracle.labels import read_signs
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Points, take
@@ -21,7 +21,8 @@ from soi_verified.oracle.prototypes import Prototypes
 Floats = NDArray[np.float64]
 
 _TIGHT = 5e-10  # What `enclose` aims at by default.
-_LOOSEST = 1e-4  # By default, it turns to exact arithmetic only past this width.
+_LOOSEST = 1e-4  # By default, it always turns to exact arithmetic past this width.
+_FEW_INFLUENCES = 256  # It does so past `_TIGHT` too, if a block needs about this many.
 _ROUGH = 0.1  # Enough to place most margins on one side of another number.
 
 
@@ -50,6 +51,11 @@ class SphereClassifier:
         if (self.labels == self.labels[0]).all():
             raise InputError(f"both labels must occur, but every label is {self.labels[0]:+d}")
         self._spheres = Discriminant(self._prototypes, self.labels > 0)
+
+    @property
+    def prototypes(self) -> Points:
+        """The prototypes as `metric` has read them: rows of numbers, strings or indices."""
+        return self._prototypes.points
 
     @cached_property
     def radii(self) -> list[Exact]:
@@ -91,17 +97,17 @@ class SphereClassifier:
         By default they are within 10⁻⁹ of each other if float64 arithmetic can show that much.
         Given a `width`, they are within width·max(1, |f|), or adjacent. A larger one is quicker.
         """
-        if width is not None and not width >= 0:
+        queries = self._prototypes.read(X)
+        if width is None:
+            return self._enclose(queries, _TIGHT, _tight_or_dear, progress)
+        aim = _read_number(width, "the width").enclose()[0]
+        if aim < 0:
             raise InputError(f"the width cannot be {width}")
-        aim, limit = (_TIGHT, _LOOSEST) if width is None else (float(width), float(width))
-        return self._enclose(self._prototypes.read(X), aim, limit, progress)
+        return self._enclose(queries, aim, partial(_within, aim), progress)
 
     def margin_error(self, X: Any, y: Any, gamma: Any) -> Fraction:
         """er^γ: the share of the sample with y·f(x) < γ."""
-        try:
-            threshold = Exact(gamma)
-        except InputError as error:
-            raise InputError(f"gamma: {error}") from None
+        threshold = _read_number(gamma, "gamma")
         above = threshold.enclose()[1]  # A float is below γ just when it is below this.
         queries, signs = self._sample(X, y)
         count, size = 0, len(signs)
@@ -129,19 +135,12 @@ class SphereClassifier:
         return queries, read_signs(y, len(queries), "sample points")
 
     def _enclose(
-        self, queries: Points, aim: float, limit: float, progress: Progress = None
+        self, queries: Points, aim: float, passable: Test, progress: Progress = None
     ) -> tuple[Floats, Floats]:
-        def narrow(totals: Totals) -> NDArray[np.bool_]:
-            return totals.upper - totals.lower <= aim
-
-        def passable(totals: Totals) -> NDArray[np.bool_]:
-            size = np.maximum(totals.lower, -totals.upper).clip(1, np.inf)
-            return np.asarray(totals.upper - totals.lower <= limit * size)
-
         question = Question(
             exactly=lambda terms: value(terms).enclose(),
             from_bounds=lambda totals: (totals.lower, totals.upper),
-            enough=narrow,
+            enough=lambda totals: totals.upper - totals.lower <= aim,
             passable=passable,
             width=aim,
         )
@@ -153,12 +152,30 @@ class SphereClassifier:
     def _margins(
         self, queries: Points, signs: NDArray[np.int64], aim: float
     ) -> tuple[Floats, Floats]:
-        lower, upper = self._enclose(queries, aim, np.inf)
+        lower, upper = self._enclose(queries, aim, partial(_within, np.inf))
         return np.where(signs > 0, lower, -upper), np.where(signs > 0, upper, -lower)
 
     def _exact_margins(self, queries: Points, signs: NDArray[np.int64]) -> list[Exact]:
         values = self._spheres.values(queries)
         return [f if sign > 0 else -f for f, sign in zip(values, signs.tolist(), strict=True)]
+
+
+def _read_number(number: Any, name: str) -> Exact:
+    try:
+        return Exact(number)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _within(width: float, totals: Totals) -> NDArray[np.bool_]:
+    size = np.maximum(totals.lower, -totals.upper).clip(1, np.inf)
+    return np.asarray(totals.upper - totals.lower <= width * size)
+
+
+def _tight_or_dear(totals: Totals) -> NDArray[np.bool_]:
+    wide = totals.upper - totals.lower > _TIGHT
+    few = (1 + totals.high.sum(axis=0))[wide].sum() <= _FEW_INFLUENCES
+    return ~wide if few else _within(_LOOSEST, totals)
 
 
 def _in_no_sphere(terms: Terms) -> bool:

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from soi_verified.errors import InputError, import_extra
 from soi_verified.fast.rulers import Ruler
 from soi_verified.fast.tables import EditRuler, HammingRuler
+from soi_verified.oracle.arrays import read_array
 from soi_verified.oracle.numbers import Exact
-from soi_verified.oracle.points import Coordinates, Row, read_array, read_coordinates, read_objects
+from soi_verified.oracle.points import Coordinates, Row, read_coordinates, read_objects
 from soi_verified.oracle.spaces import Metric
 
 
@@ -19,11 +20,20 @@ class Hamming(Metric):
     """The share of places that differ, between rows of numbers or strings of one length."""
 
     def read(self, data: Any, name: str, like: Any = None) -> Coordinates:
-        if not isinstance(data, Coordinates):
-            cells = read_array(data, name)
-            if cells.ndim == 1 and cells.size and isinstance(cells[0], str):
-                data = [list(map(ord, word)) for word in _read_strings(cells, name)]
-        return read_coordinates(data, name, like)
+        if isinstance(data, Coordinates):
+            return read_coordinates(data, name, like)
+        cells = read_array(data, name)
+        spelled = (
+            cells.shape[1:] in ((), (1,)) and cells.size > 0 and isinstance(cells.item(0), str)
+        )
+        if like is not None and cells.size and spelled != like.spelled:
+            strings, numbers = (name, like.name) if spelled else (like.name, name)
+            raise InputError(f"{strings} are strings, but {numbers} are rows of numbers")
+        if spelled:
+            data = [list(map(ord, word)) for word in _read_strings(cells, name)]
+        points = read_coordinates(data, name, like)
+        points.spelled = spelled
+        return points
 
     def between(self, point: Row, anchor: Row) -> Exact:
         return Exact(fmpq(sum(a != b for a, b in zip(point, anchor, strict=True)), len(point)))

@@ -8,12 +8,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from soi_verified import NearestNeighbor, SphereClassifier
-from soi_verified.fast import depths, neighbors, spheres
+from soi_verified.fast import depths, neighbors, rulers, spheres
 from soi_verified.oracle.blocks import quietly
+from soi_verified.oracle.metrics import distance
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Decimals
 
+USUAL_SLAB = rulers._SLAB
 norms = st.sampled_from(["euclidean", "euclidean", "manhattan", "chebyshev"])
+
+
+@pytest.fixture(autouse=True, scope="module")
+def short_slabs():
+    """So that a dozen dimensions are added up in parts, as thousands are."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(rulers, "_SLAB", 5)
+        yield
 
 
 @st.composite
@@ -62,7 +72,7 @@ def every_stage(model, queries):
     if (fast := model._spheres._filter(points)) is None:
         return []
     placed = quietly(fast.ruler.place, points)
-    results = [quietly(fast._from_tables, placed)]
+    results = [quietly(stage, placed) for stage in (fast._from_tables, fast._from_rough_tables)]
     for dtype in (np.float32, np.float64) if fast.ruler.name == "euclidean" else ():
         screen = fast._in(dtype)
         results += [quietly(stage, placed) for stage in (screen.rough, screen.coarse, screen.fine)]
@@ -114,7 +124,7 @@ def test_neighbors_agree_down_to_adjacent_floats(cloud, metric, text, tree):
 def test_every_plan_on_many_queries(dimension, mixed, monkeypatch):
     monkeypatch.setattr(depths, "_CHUNK", 64)
     monkeypatch.setattr(depths, "_BATCH", 500)
-    monkeypatch.setattr(spheres, "_CHUNK", 64)
+    monkeypatch.setattr(spheres, "_MANY", 64)
     random = np.random.default_rng(dimension)
     labels = np.resize([1, -1], 150)
     prototypes = random.normal(size=(150, dimension)) + (0 if mixed else 3 * labels[:, None])
@@ -157,7 +167,7 @@ def test_a_far_cluster_of_integers_is_still_filtered(kind):
     near, far = SphereClassifier(points, labels), SphereClassifier(far_points, labels)
     assert np.allclose(far.enclose(far_queries), near.enclose(queries), rtol=0, atol=1e-12)
     assert far.predict(far_queries).tolist() == near.predict(queries).tolist()
-    assert far.uncovered(np.int8([[0, 0]])).all() and len(every_stage(far, far_queries)) > 1
+    assert far.uncovered(np.int8([[0, 0]])).all() and len(every_stage(far, far_queries)) > 2
 
 
 def test_underflow_does_not_put_a_point_on_the_grid():
@@ -186,6 +196,41 @@ def test_exact_arithmetic_is_seldom_needed(offset, grid, monkeypatch):
     SphereClassifier(points + offset, labels).predict(queries + offset)
     NearestNeighbor(points + offset, labels).nearest(queries + offset)
     assert len(roots) <= (200 if grid else 0)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+@pytest.mark.parametrize(("count", "dimension"), [(1500, 4096), (25_000, 2)])
+def test_enclosures_stay_narrow_in_many_deep_spheres(metric, count, dimension, monkeypatch):
+    monkeypatch.setattr(rulers, "_SLAB", USUAL_SLAB)
+    random = np.random.default_rng(0)
+    prototypes = random.random((count, dimension))
+    prototypes[0] += 4
+    model = SphereClassifier(prototypes, [-1] + [1] * (count - 1), metric)
+    lower, upper = model.enclose(random.random((3, dimension)))
+    assert lower.min() > count / 2 and (upper - lower).max() < 1e-9
+
+
+@pytest.mark.parametrize("slab", [5, USUAL_SLAB])
+@pytest.mark.parametrize("name", ["euclidean", "manhattan", "chebyshev"])
+def test_a_ruler_keeps_its_word_when_every_addition_rounds_one_way(name, slab, monkeypatch):
+    monkeypatch.setattr(rulers, "_SLAB", slab)
+    # Beside 1, each small term is just too small to count, or just large enough to count twice.
+    small = np.array([0.999, 1.001])[:, None] * 2.0**-53 / np.array([1, slab])[:, None, None]
+    queries = np.tile(small.reshape(-1, 1) ** (0.5 if name == "euclidean" else 1), 700)
+    queries[:, 0] = 1
+    ruler = rulers.NormRuler(name, np.zeros((1, 700)), None, rounded=False)
+    rows = np.arange(len(queries))
+    for measured in (ruler.table(queries, slice(None))[0], ruler.pairs(queries, rows, rows * 0)):
+        for query, length in zip(queries, measured, strict=True):
+            error = abs(distance(query, np.zeros(700), name) - length)
+            assert error <= (ruler.relative - 8 * 2.0**-53) * length
+
+
+def test_enclosures_stay_narrow_in_a_few_small_spheres():
+    model = SphereClassifier(["1", "50.00001", "50.00002"], [1, 1, -1])
+    lower, upper = model.enclose(["2", "50.000012"])
+    assert lower[1] <= F(3, 5) + F(8, 49_000_020) <= upper[1]
+    assert (upper - lower).max() < 1e-9
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])

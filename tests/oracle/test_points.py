@@ -4,6 +4,7 @@ from fractions import Fraction as F
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy.sparse import csr_array
 
@@ -20,10 +21,12 @@ class Tensor:
     def __init__(self, cells, attached=True):
         self.cells, self.attached = cells, attached
 
-    dtype = property(lambda self: self.cells.dtype)
-
     def detach(self):
         return Tensor(self.cells, attached=False)
+
+    def numpy(self, *, force=False):
+        assert (force or not self.attached) and self.cells.dtype != np.float16
+        return self.cells
 
     def float(self):
         return Tensor(self.cells.astype(np.float32), self.attached)
@@ -35,8 +38,7 @@ class Tensor:
         return self.cells.dtype.kind == "f"
 
     def __array__(self, dtype=None, copy=None):
-        assert not self.attached and self.dtype != np.float16
-        return self.cells
+        raise RuntimeError("it requires grad")
 
 
 def decimals(rows):
@@ -60,6 +62,12 @@ def decimals(rows):
         (np.array([[0.1]], np.float16), [F(819, 8192)], False),
         (np.array([[0.1]], ">f4"), [F(13421773, 2**27)], False),
         (pd.DataFrame({"a": [ODD], "b": [0.5]}), [ODD, 0.5], True),
+        (pd.DataFrame({"dtype": [ODD], "detach": [0.5], "toarray": [1]}), [ODD, 0.5, 1], True),
+        (pd.DataFrame({"a": [True], "b": pd.array([2], "Int64"), "c": [0.5]}), [1, 2, 0.5], False),
+        (pl.DataFrame({"a": [Decimal("0.1")], "b": [0.5]}), [F(1, 10), 0.5], True),
+        (pl.DataFrame({"a": [ODD], "b": [0.5]}), [ODD, 0.5], True),
+        ([[np.array(ODD), 0.5]], [ODD, 0.5], True),
+        (([0.5], Tensor(np.array([0.1]))), [0.5], False),
         (Tensor(np.array([[0.5]], np.float16)), [0.5], False),
         ([Tensor(np.array([0.1]))], [F(0.1)], False),
         (Tensor(np.array([[ODD]])), [ODD], True),
@@ -69,7 +77,7 @@ def decimals(rows):
 def test_nothing_is_rounded(data, row, rounded):
     points = read_coordinates(data, "points")
     assert list(map(to_fraction, points[0])) == row
-    assert points.floats().tolist() == [list(map(float, row))]
+    assert points.floats()[0].tolist() == list(map(float, row))
     assert points.rounded == rounded
     assert points.frozen()[0] == points[0]
 
@@ -97,6 +105,9 @@ def test_long_doubles():
         ([1j, 2], "real numbers, not complex128"),
         (np.array([1, 2], "datetime64[s]"), "real numbers, not datetime64"),
         (np.ma.array([[1], [2]], mask=[[0], [1]]), "row 1: a value is masked"),
+        ([[1], np.ma.array([2], mask=[1])], "row 1: a value is masked"),
+        (pl.DataFrame({"a": [1, 2], "b": pl.Series([1, 2], dtype=pl.Date)}), "column 1 must hold"),
+        ([[Tensor(np.array(1))], [2]], "prototypes: it requires grad"),
         (csr_array(np.eye(2)), "sparse"),
     ],
 )
@@ -118,6 +129,36 @@ def test_bad_queries_are_named():
         model.predict([[0, 0, 0]])
     with pytest.raises(InputError, match="put a single point in a list"):
         model.predict([0, 0])
+
+
+def test_masks_are_never_dropped():
+    masked = np.ma.array([1, -1], mask=[0, 1])
+    with pytest.raises(InputError, match="queries, row 0: a value is masked"):
+        SphereClassifier([[0, 0], [1, 1]], [1, -1]).discriminant(masked)
+    with pytest.raises(InputError, match="labels, row 1: a value is masked"):
+        SphereClassifier([0, 1], masked)
+    with pytest.raises(InputError, match="prototypes, row 1: a value is masked"):
+        SphereClassifier(masked, [1, -1], lambda a, b: abs(a - b))
+
+
+def test_labels_may_be_a_tensor():
+    assert SphereClassifier([0, 1], Tensor(np.float16([1, -1]))).labels.tolist() == [1, -1]
+
+
+def test_a_function_gets_its_own_copy_and_no_nan():
+    points = [[Decimal(0)], [Decimal(4)]]
+    model = NearestNeighbor(points, [0, 1], lambda a, b: abs(a[0] - b[0]))
+    points[1][0] = Decimal(-9)
+    assert model.nearest([[Decimal(3)]]).tolist() == [1]
+    with pytest.raises(InputError, match="queries, row 0: NaN"):
+        model.nearest([(3, np.nan)])
+
+
+def test_hamming_keeps_strings_apart_from_numbers():
+    model = NearestNeighbor(pd.DataFrame({"word": ["0101", "1111"]}), [0, 1], "hamming")
+    assert model.nearest(["1110"]).tolist() == model.nearest([["1110"]]).tolist() == [1]
+    with pytest.raises(InputError, match="points are strings, but queries are rows of numbers"):
+        model.nearest([[1, 1, 1, 1]])
 
 
 def test_columns_in_another_order_are_refused():
@@ -153,6 +194,7 @@ def test_a_model_keeps_its_own_copy():
     points, labels = np.array([[0.0], [1.0]]), np.array([1, -1])
     model, neighbor = SphereClassifier(points, labels), NearestNeighbor(points, labels)
     points[:], labels[:] = 7, 0
+    assert model.prototypes[1] == (1,) and not model.prototypes.floats().flags.writeable
     assert (
         model.predict([0.25, 0.75]).tolist() == neighbor.predict([0.25, 0.75]).tolist() == [1, -1]
     )

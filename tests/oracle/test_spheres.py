@@ -94,8 +94,10 @@ def test_the_width_of_an_enclosure():
         assert all(a <= f <= b for a, b, f in zip(lower, upper, values, strict=True))
         widths[width] = (upper - lower).max()
     assert widths[0] <= 2**-53 and widths[1e-12] <= 1e-12
-    assert 1e-9 < widths[None] <= 1e-4 and widths[0.1] <= 0.1
-    for width in (-1, np.nan):
+    assert widths[None] < 1e-9 and widths[0.1] <= 0.1
+    lower, upper = model.enclose(queries * 50)  # Too many for exact arithmetic to be cheap.
+    assert 1e-9 < (upper - lower).max() <= 1e-4
+    for width in (-1, np.nan, "wide"):
         with pytest.raises(InputError, match="width"):
             model.enclose(queries, width=width)
 
