@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: verify test lint bench mutate clean
+.PHONY: verify test lint wheel bench mutate clean
 
 verify: $(VENV)/.has-core
 	$(BIN)/soi verify $(ARGS)
@@ -18,6 +18,9 @@ lint: $(VENV)/.has-lint
 	cp -R pyproject.toml soi_verified build/lint/ && cp -R proofs build/lint/soi_verified/
 	cd build/lint && $(abspath $(BIN))/lint-imports --no-cache
 	cd build/lint && $(abspath $(BIN))/mypy --strict --cache-dir $(CURDIR)/.mypy_cache soi_verified
+
+wheel:
+	tools/try-wheel.sh $(PYTHON)
 
 bench: $(VENV)/.has-test
 	@for script in benchmarks/*.py; do echo "## $$script"; $(BIN)/python $$script || exit 1; done

@@ -34,7 +34,7 @@ def with_statuses(script):
     return re.sub(expected, r' && status=0 || status=$?; test "$status" = \1', script)
 
 
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_each_block_runs(page, tmp_path, copy_checkout):
     if re.search(r"(?m)^cc ", page.read_text()) and not shutil.which("cc"):
         pytest.skip("there is no C compiler")

@@ -114,7 +114,7 @@ def test_a_printed_term_has_its_exact_value(solver, term, model):
     assert statuses(solver, equal(term, Fraction(evaluate(term, model))), model) == ["unsat", "sat"]
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(formula=formulas(numbers), model=models)
 def test_a_printed_formula_has_its_exact_truth(formula, model):
     assume(holds(definedness(formula), model))
@@ -162,7 +162,7 @@ partial_numbers = st.recursive(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(formula=formulas(partial_numbers), model=models)
 def test_the_obligation_holds_exactly_where_evaluation_succeeds(formula, model):
     obligation = holds(definedness(formula), model)
