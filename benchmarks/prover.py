@@ -44,7 +44,10 @@ class Script:
     def __init__(self, statement, tool):
         self.tool, self.is_exact, self.names, self.lines = tool, True, {}, []
         goal = self.show(statement.formula)
-        header = ["(set-logic ALL)"]
+        body = "\n".join([*self.lines, goal])
+        numbers = "IRA" if " Int)" in body or "to_int" in body else "RA"
+        transcendental = "T" if "(exp " in body or "real.pi" in body else ""
+        header = [f"(set-logic QF_UFN{numbers}{transcendental})"] if tool == "cvc5" else []
         if tool == "z3" and not self.is_exact:
             header.append("(declare-fun exp (Real) Real)")
         self.text = "\n".join([*header, *self.lines, f"(assert (not {goal}))", "(check-sat)"])
@@ -190,6 +193,9 @@ def main():
     options = parser.parse_args()
     tools = options.tools.split(",")
     prove("0 < 1")
+    warm_up = {"claim": "x**2 < 1 + x**2 * y", "given": ["y > 1"], "vars": {}}
+    ends = multiprocessing.Pipe()
+    sympy_verdict(warm_up, ends[0])  # so that its forks have nothing left to import
     report("standard.jsonl", tools, options.seconds)
     if tools == list(TOOLS):
         report("fresh.jsonl", ["soi"], options.seconds)
