@@ -111,6 +111,15 @@ def test_cited_facts_and_a_simulation_are_shown(outcome):
     assert "random labels on a circle 20,000 0.1" in text
 
 
+def test_what_coq_proves_comes_before_the_outline(outcome):
+    by_coq, by_kernel = (
+        words(render(only(outcome, "spheres.generalization", method=method)))
+        for method in ("Coq", "kernel")
+    )
+    assert by_coq.index("theorem_5_1") < by_coq.index("kernel's outline") < by_coq.index("Given")
+    assert "What Coq proves" not in by_kernel
+
+
 def test_the_command_writes_the_page(soi, tmp_path):
     done = soi("verify", "spheres.influence", "--html", tmp_path / "report.html")
     assert done.returncode == 0, done.stderr
