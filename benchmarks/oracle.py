@@ -35,7 +35,7 @@ def best(*functions):
     times = [[] for _ in functions]
     for _ in range(5):
         for function, seen in zip(functions, times, strict=True):
-            if sum(seen) < 1.2:
+            if sum(seen) < 0.8:
                 start = time.perf_counter()
                 function()
                 seen.append(time.perf_counter() - start)

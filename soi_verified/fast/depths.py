@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast import bounds
-from soi_verified.fast.rulers import Floats, Indices, NormRuler
+from soi_verified.fast.rulers import ALL, Among, Floats, Indices, NormRuler
 from soi_verified.fast.screen import Screen, unit
 
 _SMALLEST_SPHERE = 2.0**-24  # As a share of the prototypes' extent. Smaller ones are widened.
@@ -65,29 +65,28 @@ class Depths:
         self._by_depth_alone = self._weights(
             bounds.least_influence(1, 0), bounds.most_influence(1, 1)
         )
-        self._all_gaps = self._gaps.sum(axis=1, keepdims=True)
 
-    def rough(self, placed: Floats) -> Totals:
+    def rough(self, placed: Floats, among: Among = ALL) -> Totals:
         """From the sum of the depths, which gives the total to a factor of two."""
         sums = np.zeros((4, len(placed)), self.dtype)
-        for tile, chunk, depths in self._tables(placed):
+        for tile, chunk, depths in self._tables(placed, among):
             sums[:, tile] += self._by_depth_alone[:, chunk] @ depths
-        return _less(sums, self._all_gaps)
+        return _less(sums, self._gaps[:, among].sum(axis=1, keepdims=True))
 
-    def coarse(self, placed: Floats) -> Totals:
+    def coarse(self, placed: Floats, among: Among = ALL) -> Totals:
         """From the sums of the depths and of their squares."""
         sums = np.zeros((4, len(placed)), self.dtype)
         gaps = np.full((2, len(placed)), _UNCOUNTED, self.dtype)
-        for tile, chunk, depths in self._tables(placed):
+        for tile, chunk, depths in self._tables(placed, among):
             sums[:, tile] += self._by_depth[:, chunk] @ depths
             sums[:, tile] += self._by_square[:, chunk] @ np.square(depths, out=depths)
             gaps[:, tile] += self._gaps[:, chunk] @ np.ceil(depths, out=depths)
         return _less(sums, gaps)
 
-    def fine(self, placed: Floats) -> Totals:
+    def fine(self, placed: Floats, among: Among = ALL) -> Totals:
         """From each influence, as 1 − √(1 − depth)."""
         low, high = np.zeros((2, 2, len(placed)))
-        for tile, chunk, most in self._tables(placed):
+        for tile, chunk, most in self._tables(placed, among):
             least = most - self.gaps[chunk, None]
             least.clip(0, 1, out=least)
             for total, weights, depths in ((low, self._low, least), (high, self._high, most)):
@@ -97,23 +96,32 @@ class Depths:
 
     def density(self, placed: Floats) -> float:
         """The share of the pairs of a query and a sphere in which the sphere may hold the query."""
-        count = sum(np.count_nonzero(depths) for _, _, depths in self._tables(placed))
+        count = sum(np.count_nonzero(depths) for _, _, depths in self._tables(placed, ALL))
         return float(count / len(placed) / len(self.gaps))
 
-    def pairs(self, placed: Floats) -> Iterator[tuple[Indices, Indices, Floats]]:
+    def pairs(
+        self, placed: Floats, among: Among = ALL
+    ) -> Iterator[tuple[Indices, Indices, Floats]]:
         """Those pairs in batches: the queries' rows, the spheres, and the measured distances."""
-        batch, size = [], 0
-        for tile, chunk, table, _ in self._screen.products(placed, _CHUNK):
-            which, rows = np.divmod(np.flatnonzero(table > 0), table.shape[1])
-            batch.append((rows + tile.start, which + chunk.start))
-            size += len(rows)
-            if size >= _BATCH or (tile.stop == len(placed) and chunk.stop >= len(self.gaps)):
-                rows, which = np.concatenate(batch, axis=1)
-                yield rows, which, self._ruler.pairs(placed, rows, which)
+        batch: list[tuple[Indices, Indices]] = []
+        size, spheres = 0, np.arange(len(self.gaps))
+        for tile, chunk, table, _ in self._screen.products(placed, _CHUNK, among):
+            if size >= _BATCH:
+                yield self._measured(placed, batch)
                 batch, size = [], 0
+            which, rows = np.divmod(np.flatnonzero(table > 0), table.shape[1])
+            batch.append((rows + tile.start, spheres[chunk][which]))
+            size += len(rows)
+        yield self._measured(placed, batch)
 
-    def _tables(self, placed: Floats) -> Iterator[tuple[slice, slice, NDArray[Any]]]:
-        for tile, chunk, table, _ in self._screen.products(placed, _CHUNK):
+    def _measured(
+        self, placed: Floats, batch: list[tuple[Indices, Indices]]
+    ) -> tuple[Indices, Indices, Floats]:
+        rows, which = np.concatenate(batch, axis=1)
+        return rows, which, self._ruler.pairs(placed, rows, which)
+
+    def _tables(self, placed: Floats, among: Among) -> Iterator[tuple[slice, Among, NDArray[Any]]]:
+        for tile, chunk, table, _ in self._screen.products(placed, _CHUNK, among):
             yield tile, chunk, table.clip(0, 1, out=table)
 
     def _weights(self, low: float, high: float) -> NDArray[Any]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast import bounds
-from soi_verified.fast.rulers import HUGE, Floats, Indices, NormRuler, Ruler, tiles, whole_rows
+from soi_verified.fast.rulers import ALL, HUGE, Floats, Indices, NormRuler, Ruler, tiles, whole_rows
 from soi_verified.fast.screen import Screen
 
 _TREE_DIMENSIONS = 15
@@ -97,7 +97,7 @@ class NeighborFilter:
 
     def contenders(self, placed: NDArray[Any]) -> list[int]:
         """All the prototypes that may be nearest to one query, repeated ones included."""
-        measured = self.ruler.table(placed, slice(None))[:, 0]
+        measured = self.ruler.table(placed, ALL)[:, 0]
         return np.flatnonzero(measured <= self._reach(measured.min())).tolist()
 
     @cached_property
@@ -124,7 +124,7 @@ class NeighborFilter:
             if not unlisted.any():
                 return
             left, placed = left[unlisted], placed[unlisted]
-        among = slice(None) if len(self.among) == len(self.ruler.blur) else self.among
+        among = ALL if len(self.among) == len(self.ruler.blur) else self.among
         for tile in tiles(len(left), len(self.among), 16):
             table = self.ruler.table(placed[tile], among)
             places = np.flatnonzero(table <= self._reach(table.min(axis=0)))

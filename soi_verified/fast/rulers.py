@@ -14,6 +14,9 @@ from soi_verified.fast.bounds import UNIT, accumulated
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Among = Indices | slice
+"""Some of the prototypes, or `ALL`."""
+ALL = slice(None)
 
 TINY = 2.0**-500
 """More than underflow can take from a distance."""
@@ -22,7 +25,7 @@ HUGE = 2.0**500
 FEW_DIMENSIONS = 12
 """Up to here, NumPy is quicker along columns than along rows."""
 
-_TILE_ENTRIES = 3 * 2**16  # Larger tables leave the cache; smaller ones keep threads waiting.
+_TILE_ENTRIES = 2**18  # Larger tables leave the cache; smaller ones keep threads waiting.
 _SLAB = 128  # Coordinates that are added up together. Short sums round less.
 _LARGEST_COORDINATE = 2.0**990
 _SHARP = 2.0**-12  # With more blur than this share of the spread, it pays to move the origin.
@@ -34,6 +37,10 @@ def tiles(count: int, width: int, least: int = 1) -> Iterator[slice]:
     runs = max(1, round(count / max(least, _TILE_ENTRIES // width)))
     step = max(1, -(-count // runs))
     return (slice(start, start + step) for start in range(0, count, step))
+
+
+def part_of(among: Among, run: slice) -> Among:
+    return run if isinstance(among, slice) else among[run]
 
 
 def whole_rows(cells: Mask) -> Mask:
@@ -65,7 +72,7 @@ class Ruler(ABC):
         return np.asarray(points)
 
     @abstractmethod
-    def table(self, placed: NDArray[Any], which: Indices | slice) -> Floats:
+    def table(self, placed: NDArray[Any], which: Among) -> Floats:
         """D, with a row for each chosen prototype and a column for each point."""
 
     def faithful(self, placed: NDArray[Any]) -> Mask:
@@ -123,7 +130,7 @@ class NormRuler(Ruler):
     def place(self, points: Any) -> Floats:
         return self._scaled(points.floats(self.origin))
 
-    def table(self, placed: Floats, which: Indices | slice) -> Floats:
+    def table(self, placed: Floats, which: Among) -> Floats:
         from scipy.spatial.distance import cdist
 
         metric: Any = {"manhattan": "cityblock", "euclidean": "sqeuclidean"}.get(
@@ -137,8 +144,12 @@ class NormRuler(Ruler):
         measured = np.empty(len(rows))
         for tile in tiles(len(rows), self.dimension):
             gaps = placed.take(rows[tile], axis=0) - self.prototypes.take(which[tile], axis=0)
-            measured[tile] = self._joined(self._part(gaps[:, slab]) for slab in self._slabs)
+            measured[tile] = self.lengths(gaps)
         return measured
+
+    def lengths(self, gaps: Floats) -> Floats:
+        """D, from each row of differences."""
+        return self._joined(self._part(gaps[:, slab]) for slab in self._slabs)
 
     def faithful(self, placed: Floats) -> Mask:
         return self._on_grid(placed) if self.is_faithful else super().faithful(placed)

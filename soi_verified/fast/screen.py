@@ -7,7 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast.bounds import accumulated
-from soi_verified.fast.rulers import FEW_DIMENSIONS, Floats, Indices, Mask, NormRuler, tiles
+from soi_verified.fast.rulers import (
+    ALL,
+    FEW_DIMENSIONS,
+    Among,
+    Floats,
+    Indices,
+    Mask,
+    NormRuler,
+    part_of,
+    tiles,
+)
 
 _LEAST_TILES = (128, 512)  # With few queries, BLAS spends its time packing the prototypes.
 _MOST_ENTRIES = 2**22
@@ -47,14 +57,15 @@ class Screen:
         self._matrix[:, -1] = (1 - self.error) * weights * self.squares + offset
 
     def products(
-        self, placed: Floats, most_prototypes: int
-    ) -> Iterator[tuple[slice, slice, NDArray[Any], NDArray[Any]]]:
+        self, placed: Floats, most_prototypes: int, among: Among = ALL
+    ) -> Iterator[tuple[slice, Among, NDArray[Any], NDArray[Any]]]:
         """Runs of queries and of prototypes, their table, and each query's |x|².
 
         A query so far away that it might overflow is tabled as the centre with a large |x|², and
         its |x|² is given as infinite. Each table is overwritten by the next.
         """
-        count, width = self._matrix.shape
+        chosen = self._matrix[among]
+        count, width = chosen.shape
         height = min(count, most_prototypes)
         least = max(
             1, min(max(2 * width, _LEAST_TILES[0]), _LEAST_TILES[1], _MOST_ENTRIES // height)
@@ -67,10 +78,11 @@ class Screen:
                 if buffer.size < height * len(part):
                     buffer = np.empty(height * len(part), self.dtype)
                 for first in range(0, count, height):
-                    matrix = self._matrix[chunk := slice(first, first + height)]
+                    matrix = chosen[chunk := slice(first, first + height)]
                     table = buffer[: len(matrix) * len(part)].reshape(len(matrix), -1)
                     np.matmul(matrix, part.T, out=table)
-                    yield slice(start, start + len(part)), chunk, table, squares[tile]
+                    rows = slice(start, start + len(part))
+                    yield rows, part_of(among, chunk), table, squares[tile]
 
     def _centered(self) -> Iterator[tuple[slice, Floats]]:
         for tile in tiles(len(self._which), len(self.center)):

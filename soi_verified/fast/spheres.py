@@ -7,12 +7,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from soi_verified.fast import bounds
+from soi_verified.fast import bounds, boxes
 from soi_verified.fast.depths import Depths, Shells, Totals
-from soi_verified.fast.rulers import Floats, Indices, Mask, NormRuler, Ruler, tiles
+from soi_verified.fast.rulers import (
+    ALL,
+    Among,
+    Floats,
+    Indices,
+    Mask,
+    NormRuler,
+    Ruler,
+    part_of,
+    tiles,
+)
 from soi_verified.fast.screen import Screen
 
-Stage = Callable[[NDArray[Any]], Totals]
+Stage = Callable[..., Totals]
+"""Bounds the totals for placed queries, from all the spheres or from those `among`."""
 
 _CHUNK = 64  # Influences that are added up together. Short sums round less.
 
@@ -57,6 +68,18 @@ class SphereFilter:
 
         `width` is about how narrow the bounds must be, or None if a sign will do.
         """
+        stages, ruler = self._stages(sample, enough, width), self.ruler
+        if (
+            isinstance(ruler, NormRuler)
+            and ruler.dimension <= boxes.MOST_DIMENSIONS
+            and len(self._radii) >= boxes.FEWEST_SPHERES
+        ):
+            return [partial(boxes.by_boxes, stage, ruler, self._shells.outer) for stage in stages]
+        return stages
+
+    def _stages(
+        self, sample: NDArray[Any] | None, enough: Callable[[Totals], Mask], width: float | None
+    ) -> list[Stage]:
         if (quickest := self._quickest) is None:
             # A rough table halves the work, but measures again what it leaves.
             rough = sample is not None and enough(self._from_rough_tables(sample)).mean() > 0.9
@@ -91,7 +114,7 @@ class SphereFilter:
         signed_radii = np.where(self._negative, -self._radii, self._radii)
         for tile in tiles(len(placed), len(self._radii), 16):
             rows, which, measured = map(
-                np.concatenate, zip(*self._pairs(self._quickest, placed[tile]), strict=True)
+                np.concatenate, zip(*self._pairs(self._quickest, placed[tile], ALL), strict=True)
             )
             order = np.lexsort((signed_radii[which], measured, rows))
             spheres = which[order].tolist()
@@ -107,29 +130,37 @@ class SphereFilter:
             self._depths[dtype] = Depths(self.ruler, self._shells, dtype)
         return self._depths[dtype]
 
-    def _from_tables(self, placed: NDArray[Any]) -> Totals:
-        low, high = self._sums(placed, self._shells.inner, self._shells.outer)
+    def _from_tables(self, placed: NDArray[Any], among: Among = ALL) -> Totals:
+        low, high = self._sums(placed, among, self._shells.inner, self._shells.outer)
         return _widened(low, high, self._additions)
 
-    def _from_rough_tables(self, placed: NDArray[Any]) -> Totals:
+    def _from_rough_tables(self, placed: NDArray[Any], among: Among = ALL) -> Totals:
         """From the outer radii alone, less the most that each sphere can be overstated."""
         _, inner, _, outer = self._shells
-        [high] = self._sums(placed, outer)
+        [high] = self._sums(placed, among, outer)
         low, high = _widened(high, high, self._additions)
         gaps = 2 * self._weights @ (outer - inner)  # The 2 covers this line's rounding.
         return Totals((low - gaps[:, None]).clip(0, np.inf), high)
 
-    def _sums(self, placed: NDArray[Any], *radii: Floats) -> Floats:
+    def _sums(self, placed: NDArray[Any], among: Among, *radii: Floats) -> Floats:
         """For each of the radii given: each label's total of [radius − D]₊/longest."""
         sums = np.empty((len(radii), 2, len(placed)))
-        for tile in tiles(len(placed), min(len(self._radii), _CHUNK)):
-            part = partial(self._chunk_sums, placed[tile], self.ruler.faithful(placed[tile]), radii)
-            sums[..., tile] = _by_halves(part, 0, len(self._radii))
+        count = len(self._radii[among])
+        for tile in tiles(len(placed), min(count, _CHUNK)):
+            faithful = self.ruler.faithful(placed[tile])
+            part = partial(self._chunk_sums, placed[tile], faithful, radii, among)
+            sums[..., tile] = _by_halves(part, 0, count)
         return sums
 
     def _chunk_sums(
-        self, placed: NDArray[Any], faithful: Mask, radii: tuple[Floats, ...], chunk: slice
+        self,
+        placed: NDArray[Any],
+        faithful: Mask,
+        radii: tuple[Floats, ...],
+        among: Among,
+        run: slice,
     ) -> Floats:
+        chunk = part_of(among, run)
         table = self.ruler.table(placed, chunk)
         if faithful.any():
             np.putmask(table, (table == self._radii[chunk, None]) & faithful, np.inf)
@@ -141,11 +172,11 @@ class SphereFilter:
             sums.append(self._weights[:, chunk] @ depths.clip(0, np.inf, out=depths))
         return np.array(sums)
 
-    def _from_pairs(self, depths: Depths, placed: NDArray[Any]) -> Totals:
+    def _from_pairs(self, depths: Depths, placed: NDArray[Any], among: Among = ALL) -> Totals:
         _, inner, longest, outer = self._shells
         low, high = np.zeros((2, 2, len(placed)))
         counts = np.zeros(len(placed), np.intp)
-        for rows, which, measured in self._pairs(depths, placed):
+        for rows, which, measured in self._pairs(depths, placed, among):
             places = self._negative[which] * len(placed) + rows
             counts += np.bincount(rows, minlength=len(placed))
             for total, radii in ((low, inner), (high, outer)):
@@ -154,17 +185,18 @@ class SphereFilter:
         return _widened(low, high, counts)
 
     def _pairs(
-        self, depths: Depths | None, placed: NDArray[Any]
+        self, depths: Depths | None, placed: NDArray[Any], among: Among
     ) -> Iterator[tuple[Indices, Indices, Floats]]:
         """Batches of the queries, the spheres that may hold them, and the distances between."""
-        for rows, which, measured in depths.pairs(placed) if depths else [self._tabled(placed)]:
+        batches = depths.pairs(placed, among) if depths else [self._tabled(placed)]
+        for rows, which, measured in batches:
             inside = measured < self._shells.outer[which]
             if (edge := np.flatnonzero(measured == self._radii[which])).size:
                 inside[edge] = ~self.ruler.faithful(placed)[rows[edge]]
             yield rows[inside], which[inside], measured[inside]
 
     def _tabled(self, placed: NDArray[Any]) -> tuple[Indices, Indices, Floats]:
-        table = self.ruler.table(placed, slice(None))
+        table = self.ruler.table(placed, ALL)
         which, rows = np.nonzero(table < self._shells.outer[:, None])
         return rows, which, table[which, rows]
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import import_extra
-from soi_verified.fast.rulers import Floats, Indices, Ruler
+from soi_verified.fast.rulers import Among, Floats, Indices, Ruler
 
 
 class MatrixRuler(Ruler):
@@ -17,7 +17,7 @@ class MatrixRuler(Ruler):
         super().__init__(prototypes, faithful=len(np.unique(values)) == len(values))
         self._codes, self._values = codes, values
 
-    def table(self, placed: Indices, which: Indices | slice) -> Floats:
+    def table(self, placed: Indices, which: Among) -> Floats:
         return np.asarray(self._values[self._codes[np.ix_(self.prototypes[which], placed)]])
 
 
@@ -27,7 +27,7 @@ class ColumnRuler(Ruler):
     def place(self, points: Any) -> Floats:
         return np.asarray(points.floats())
 
-    def table(self, placed: Floats, which: Indices | slice) -> Floats:
+    def table(self, placed: Floats, which: Among) -> Floats:
         return placed[:, which].T.copy()
 
 
@@ -47,7 +47,7 @@ class HammingRuler(Ruler):
         rows = (points[row] for row in range(len(points)))
         return np.array([[self._codes.get(cell, -1) for cell in row] for row in rows], float)
 
-    def table(self, placed: Floats, which: Indices | slice) -> Floats:
+    def table(self, placed: Floats, which: Among) -> Floats:
         from scipy.spatial.distance import cdist
 
         return np.asarray(cdist(self.prototypes[which], placed, "hamming"))
@@ -56,7 +56,7 @@ class HammingRuler(Ruler):
 class EditRuler(Ruler):
     """Edit distances, which are whole numbers."""
 
-    def table(self, placed: NDArray[Any], which: Indices | slice) -> Floats:
+    def table(self, placed: NDArray[Any], which: Among) -> Floats:
         cdist = import_extra("rapidfuzz.process", "strings").cdist
         scorer = import_extra("rapidfuzz.distance", "strings").Levenshtein.distance
         counts = cdist(self.prototypes[which].tolist(), placed.tolist(), scorer=scorer)
@@ -77,7 +77,7 @@ class PathRuler(Ruler):
         graph = csr_array(edges, shape=(size, size))
         self._distances = dijkstra(graph, directed=False, indices=prototypes)
 
-    def table(self, placed: Indices, which: Indices | slice) -> Floats:
+    def table(self, placed: Indices, which: Among) -> Floats:
         return np.asarray(self._distances[np.ix_(np.arange(len(self.prototypes))[which], placed)])
 
 
@@ -90,5 +90,5 @@ class FunctionRuler(Ruler):
         super().__init__(prototypes)
         self._measure = measure
 
-    def table(self, placed: NDArray[Any], which: Indices | slice) -> Floats:
+    def table(self, placed: NDArray[Any], which: Among) -> Floats:
         return np.array([[self._measure(x, p) for x in placed] for p in self.prototypes[which]])

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from soi_verified import NearestNeighbor, SphereClassifier
-from soi_verified.fast import depths, neighbors, rulers, spheres
+from soi_verified.fast import boxes, depths, neighbors, rulers, spheres
 from soi_verified.oracle.blocks import quietly
 from soi_verified.oracle.metrics import distance
 from soi_verified.oracle.numbers import Exact
@@ -19,10 +19,13 @@ norms = st.sampled_from(["euclidean", "euclidean", "manhattan", "chebyshev"])
 
 
 @pytest.fixture(autouse=True, scope="module")
-def short_slabs():
-    """So that a dozen dimensions are added up in parts, as thousands are."""
+def small_parts():
+    """So that small cases are split into slabs and boxes, as large ones are."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(rulers, "_SLAB", 5)
+        patch.setattr(boxes, "FEWEST_SPHERES", 5)
+        patch.setattr(boxes, "_LEAF_QUERIES", 2)
+        patch.setattr(boxes, "_LEAF_PAIRS", 16)
         yield
 
 
@@ -122,6 +125,7 @@ def test_neighbors_agree_down_to_adjacent_floats(cloud, metric, text, tree):
 @pytest.mark.parametrize("dimension", [2, 7, 40])
 @pytest.mark.parametrize("mixed", [False, True])
 def test_every_plan_on_many_queries(dimension, mixed, monkeypatch):
+    monkeypatch.setattr(boxes, "_LEAF_PAIRS", 2**14)
     monkeypatch.setattr(depths, "_CHUNK", 64)
     monkeypatch.setattr(depths, "_BATCH", 500)
     monkeypatch.setattr(spheres, "_MANY", 64)
@@ -190,6 +194,7 @@ def test_exact_arithmetic_is_seldom_needed(offset, grid, monkeypatch):
     cells = random.choice(900, 200, replace=False)
     points, queries = np.column_stack(np.divmod(cells, 30)), random.random((20_000, 2)) * 30
     queries = queries.round() if grid else queries
+    monkeypatch.setattr(boxes, "_LEAF_PAIRS", 2**16)
     roots, root = [], Exact.sqrt
     monkeypatch.setattr(Exact, "sqrt", lambda value: roots.append(value) or root(value))
     labels = random.choice([1, -1], 200)
