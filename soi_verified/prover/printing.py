@@ -284,7 +284,7 @@ def to_sympy(root: Term) -> Any:
         return sp.Symbol(name, **{INT: {"integer": True}, Sort.REAL: {"real": True}}.get(sort, {}))
 
     def function(name: str, sort: Sort) -> Any:
-        return type(name, (predicate,), {}) if sort is BOOL else sp.Function(name)
+        return type(name, (predicate,), {}) if sort is BOOL else sp.Function(name, real=True)
 
     def convert(term: Term, bound: tuple[Any, ...]) -> Any:
         op = term.op
@@ -296,7 +296,9 @@ def to_sympy(root: Term) -> Any:
             body = convert(term.args[-1], (index, *bound))
             if op == "forall":
                 return function("ForAll", BOOL)(index, body)
-            return (sp.Sum if op == "sum" else sp.Function(op))(body, sp.Tuple(index, *limits))
+            return (sp.Sum if op == "sum" else function(op, Sort.REAL))(
+                body, sp.Tuple(index, *limits)
+            )
         args = [convert(a, bound) for a in term.args]
         if op == "symbol":
             name = term.data.name

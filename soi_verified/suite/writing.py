@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from textwrap import fill, indent
 
-from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
+from pylatexenc.latexencode import unicode_to_latex
 
 from soi_verified.prover.printing import latex_name
 from soi_verified.suite.derivation import Derivation, Line
@@ -116,18 +116,7 @@ def _list(title: str, items: list[str], kind: str) -> list[str]:
     )
 
 
-_SCRIPTS = {"ᵢ": "_i", "ₖ": "_k", "₊": "_+", "₂": "_2", "⁺": "^+", "⁻": "^-"}
-_ENCODER = UnicodeToLatexEncoder(
-    conversion_rules=[
-        UnicodeToLatexConversionRule(
-            RULE_DICT, {ord(k): f"${{}}{v}$" for k, v in _SCRIPTS.items()}
-        ),
-        "defaults",
-        "unicode-xml",
-    ],
-    unknown_char_policy="fail",
-)
-
-
 def _prose(text: str) -> str:
-    return str(_ENCODER.unicode_to_latex(text))
+    # The library knows every character that the claims use, but for the subscript i.
+    parts = (unicode_to_latex(part, unknown_char_policy="fail") for part in text.split("ᵢ"))
+    return "${}_i$".join(parts)

@@ -3,7 +3,10 @@ import sympy
 
 import soi_verified
 from soi_verified import InputError
+from soi_verified.ledger.result import Result
+from soi_verified.suite.derivation import derivation
 from soi_verified.suite.selection import select
+from soi_verified.suite.writing import as_latex, as_text
 
 
 def ids(*names):
@@ -26,8 +29,7 @@ def test_a_wrong_name_gets_a_hint():
 
 
 def test_a_derivation_is_available_in_sympy():
-    derivation = soi_verified.explain("neighbors.example-arithmetic")
-    for line in derivation.conclusions:
+    for line in soi_verified.explain("neighbors.example-arithmetic").conclusions:
         equation = line.sympy()
         assert sympy.expand((equation.lhs - equation.rhs).doit()) == 0
     (conclusion,) = soi_verified.explain("spheres.lipschitz").conclusions
@@ -43,3 +45,12 @@ def test_each_formula_is_available_in_sympy():
     ).doit() == sympy.Rational(7, 32)
     assert formulas["discriminant"].has(sympy.Sum)
     assert {"radius", "influence", "epsilon", "main_bound", "covariance"} < set(formulas)
+
+
+@pytest.mark.parametrize("claim", select([]), ids=lambda claim: claim.id)
+def test_each_statement_can_be_written_out(claim):
+    written = derivation(claim, Result(claim.id, claim.where, claim.summary, claim.expected))
+    assert as_latex(written).isascii()
+    assert "Conclusion" in as_text(written) or claim.finding
+    for line in (*written.hypotheses, *written.conclusions):
+        assert isinstance(line.sympy(expanded=True), sympy.Basic)
