@@ -24,6 +24,7 @@ from soi_verified.fast.screen import Screen
 
 Stage = Callable[..., Totals]
 """Bounds the totals for placed queries, from all the spheres or from those `among`."""
+Test = Callable[[Totals], Mask]
 
 _CHUNK = 64  # Influences that are added up together. Short sums round less.
 
@@ -61,9 +62,7 @@ class SphereFilter:
             if self._quickest.gaps.mean() > _USEFUL_GAP:
                 self._quickest = self._in(np.float64)
 
-    def plan(
-        self, sample: NDArray[Any] | None, enough: Callable[[Totals], Mask], width: float | None
-    ) -> list[Stage]:
+    def plan(self, sample: NDArray[Any] | None, enough: Test, width: float | None) -> list[Stage]:
         """The stages that should make the bounds `enough` soonest, for queries like the sample.
 
         `width` is about how narrow the bounds must be, or None if a sign will do.
@@ -78,33 +77,48 @@ class SphereFilter:
         return stages
 
     def _stages(
-        self, sample: NDArray[Any] | None, enough: Callable[[Totals], Mask], width: float | None
+        self, sample: NDArray[Any] | None, enough: Test, width: float | None
     ) -> list[Stage]:
-        if (quickest := self._quickest) is None:
-            # A rough table halves the work, but measures again what it leaves.
+        if self._quickest is None:
+            # A rough table is cheaper, but what it leaves must be measured again.
             rough = sample is not None and enough(self._from_rough_tables(sample)).mean() > 0.9
             return [self._from_rough_tables, self._from_tables] if rough else [self._from_tables]
-        single = width is not None and width >= _SINGLE_WIDTH
-        dtypes = list(dict.fromkeys([quickest.dtype if single else np.float64, np.float64]))
-        first: list[Stage] = (
-            [quickest.coarse] if width is None else [self._in(dtype).fine for dtype in dtypes]
-        )
-        last = [self._from_tables] if width is not None and len(self._radii) > _MANY else []
-        if sample is None:
-            return [*first, partial(self._from_pairs, quickest), *last]
-        dimension = sample.shape[1]
-        cost = _COARSE_COST if width is None else _FINE_COST * np.dtype(dtypes[0]).itemsize
-        for depths in dict.fromkeys([self._single or quickest, quickest]):
-            density = depths.density(sample)
-            if density * (_PAIR_COST + dimension) < cost:
-                return [partial(self._from_pairs, depths), *last]
         if width is None:
-            repeated = 1 - enough(quickest.rough(sample)).mean()
-            if repeated * (_PRODUCT_COST * dimension + 2 * _COARSE_COST) < _COARSE_COST:
-                first.insert(0, quickest.rough)
-        if density <= _DENSE:
-            return [*first, partial(self._from_pairs, quickest), *last]
-        return [*first, *([self._in(np.float64).fine] if width is None else []), self._from_tables]
+            return self._stages_for_signs(self._quickest, sample, enough)
+        return self._stages_for_width(self._quickest, sample, width)
+
+    def _stages_for_signs(self, depths: Depths, sample: Floats | None, enough: Test) -> list[Stage]:
+        pairs = partial(self._from_pairs, depths)
+        if sample is None:
+            return [depths.coarse, pairs]
+        if sparse := self._pairs_within(_COARSE_COST, sample):
+            return [sparse]
+        repeated = 1 - enough(depths.rough(sample)).mean()
+        rough = repeated * (_PRODUCT_COST * sample.shape[1] + 2 * _COARSE_COST) < _COARSE_COST
+        first: list[Stage] = [depths.rough, depths.coarse] if rough else [depths.coarse]
+        if depths.density(sample) <= _DENSE:
+            return [*first, pairs]
+        return [*first, self._in(np.float64).fine, self._from_tables]
+
+    def _stages_for_width(self, depths: Depths, sample: Floats | None, width: float) -> list[Stage]:
+        double = self._in(np.float64)
+        screens = [depths, double] if width >= _SINGLE_WIDTH and depths is not double else [double]
+        first: list[Stage] = [screen.fine for screen in screens]
+        last: list[Stage] = [self._from_tables] if len(self._radii) > _MANY else []
+        if sample is not None:
+            cost = _FINE_COST * np.dtype(screens[0].dtype).itemsize
+            if sparse := self._pairs_within(cost, sample):
+                return [sparse, *last]
+            if depths.density(sample) > _DENSE:
+                return [*first, self._from_tables]
+        return [*first, partial(self._from_pairs, depths), *last]
+
+    def _pairs_within(self, cost: float, sample: Floats) -> Stage | None:
+        """The stage that measures pairs, if they are so few that it beats a table at this cost."""
+        for depths in dict.fromkeys([self._single, self._quickest]):
+            if depths and depths.density(sample) * (_PAIR_COST + sample.shape[1]) < cost:
+                return partial(self._from_pairs, depths)
+        return None
 
     def candidates(self, placed: NDArray[Any]) -> Iterator[tuple[list[int], Hashable | None]]:
         """For each query: the spheres that may hold it, and a key if one can be had.

@@ -11,7 +11,7 @@ from soi_verified.errors import InputError
 from soi_verified.fast.bounds import shortest
 from soi_verified.fast.depths import Totals
 from soi_verified.fast.rulers import HUGE, Ruler
-from soi_verified.fast.spheres import SphereFilter, Stage
+from soi_verified.fast.spheres import SphereFilter, Stage, Test
 from soi_verified.formulas import spheres as formulas
 from soi_verified.oracle.arithmetics import EXACT
 from soi_verified.oracle.blocks import EXACT_COST, Progress, quietly
@@ -24,7 +24,6 @@ FEW = 12
 
 Terms = tuple[list[Exact], list[Exact], list[Exact], list[Exact]]
 """Distances to positive prototypes, their radii, and the same for negative ones."""
-Test = Callable[[Totals], NDArray[np.bool_]]
 
 
 class Question(NamedTuple):

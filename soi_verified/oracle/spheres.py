@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
 from soi_verified.fast.depths import Totals
+from soi_verified.fast.spheres import Test
 from soi_verified.formulas import spheres as formulas
 from soi_verified.oracle.arithmetics import EXACT
 from soi_verified.oracle.blocks import Progress
-from soi_verified.oracle.discriminant import Discriminant, Question, Terms, Test, value
+from soi_verified.oracle.discriminant import Discriminant, Question, Terms, value
 from soi_verified.oracle.labels import read_signs
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Points, take
