@@ -11,6 +11,8 @@ from typing import Annotated
 
 import typer
 
+from soi_verified.errors import InputError
+
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
@@ -43,8 +45,10 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch file that becomes `path` only if it is written in full."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, not a file")
     if path.exists() and not path.is_file():
-        # A pipe or a device cannot be replaced, and a folder fails on opening.
+        # A pipe or a device cannot be replaced.
         yield path
         return
     target = path.resolve()

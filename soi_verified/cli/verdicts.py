@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from soi_verified.ledger.result import Result
     from soi_verified.suite.outcome import Outcome
 
+_WIDE = 120  # on a narrower terminal, the guards are left out of the table
 _COLOURS = {"proved": "green", "refuted": "magenta", "conditional": "yellow", "open": "bold red"}
 
 
@@ -38,11 +39,13 @@ def print_outcome(outcome: "Outcome") -> None:
         for result in outcome.claims:
             if result.id.startswith(f"{part}."):
                 verdict = Text(result.verdict, _COLOURS.get(result.verdict, ""))
-                table.add_row(
-                    result.id, result.where, verdict, _how(result), f"{result.seconds:.1f} s"
-                )
+                how = _how(result) if console.width >= _WIDE else result.method
+                table.add_row(result.id, result.where, verdict, how, f"{result.seconds:.1f} s")
         if table.row_count:
-            console.print(title, table, "", sep="\n")
+            # rich would answer a closed pipe with status 1, which means "does not hold".
+            with console.capture() as captured:
+                console.print(title, table, sep="\n")
+            print(captured.get())
     print("\n".join(_closing_lines(outcome)))
 
 
@@ -69,11 +72,13 @@ def _how(result: "Result") -> str:
 def _closing_lines(outcome: "Outcome") -> list[str]:
     from soi_verified.ledger.recheck import describe
 
-    lines = []
+    astray: dict[str, list[str]] = {}
     for result in outcome.claims:
+        reasons = [f"{e.kind}: {e.text}" for e in result.evidence if not e.passed]
         if not result.as_recorded:
-            lines.append(f"{result.id} is {result.verdict}, but is on record as {result.expected}")
-            lines += [f"  {e.kind}: {e.text}" for e in result.evidence if not e.passed]
+            for reason in reasons or [f"{result.verdict}, but on record as {result.expected}"]:
+                astray.setdefault(reason, []).append(result.id)
+    lines = [f"{', '.join(ids)}\n  {reason}" for reason, ids in astray.items()]
     if outcome.leaves["leaves"]:
         lines.append(f"cvc5 {describe(outcome.leaves)}.")
     if outcome.coq is not None and not outcome.coq.available:
@@ -83,7 +88,4 @@ def _closing_lines(outcome: "Outcome") -> list[str]:
         )
     counts = ", ".join(f"{count} {verdict}" for verdict, count in outcome.counts.items())
     state = "Every verdict is the one on record" if outcome.ok else "FAILED"
-    return [
-        *lines,
-        f"{counts} in {outcome.seconds:.1f} s. {state}; `soi explain ID` has the details.",
-    ]
+    return [*lines, f"{counts} in {outcome.seconds:.1f} s.", f"{state}; see `soi explain ID`."]
