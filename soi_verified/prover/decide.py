@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from itertools import count
 from random import Random
 
 from soi_verified.kernel import rules
@@ -21,6 +20,8 @@ from soi_verified.prover.search import new_search
 from soi_verified.prover.statement import Statement
 from soi_verified.prover.tactics.connectives import negation
 from soi_verified.prover.witness import Hunt, Witness
+
+_MOST_TURNS = 16  # more than fit in the time, unless each ends at once
 
 
 def decide(statement: Statement, seconds: float) -> Result:
@@ -69,8 +70,9 @@ class _Decision:
         claim = self.statement.claim
         targets = [target for target in (definedness(claim), claim) if target is not TRUE]
         hunts = [Hunt(self.hypotheses, claim, target) for target in targets]
+        hunts = hunts if self.statement.is_refutable else []
         proofs: dict[Term, Theorem] = {}
-        for turn in count():
+        for turn in range(_MOST_TURNS):
             for hunt in hunts:
                 steps, share = (400 * 8**turn, 0.06) if turn < 2 else (10**9, 0.08)
                 if witness := self._hinted(hunt) or hunt.run(steps, self._after(share)):

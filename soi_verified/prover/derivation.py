@@ -1,6 +1,7 @@
 """Reading a derivation: declarations, hypotheses, definitions, and chains of comparisons."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -8,9 +9,10 @@ from functools import lru_cache
 from soi_verified.errors import InputError
 from soi_verified.kernel.terms import Term
 from soi_verified.prover.decide import decide
-from soi_verified.prover.parser import Parser, Source
+from soi_verified.prover.parser import Parser
 from soi_verified.prover.printing import to_latex
 from soi_verified.prover.results import Result
+from soi_verified.prover.source import Source, is_name
 from soi_verified.prover.statement import Statement, free_indices, parser_for, statement
 
 MOST_LINES = 2000
@@ -18,6 +20,9 @@ MOST_LINES = 2000
 _COMPARISONS = {"≤": "<=", "≥": ">=", "−": "-", "\ufeff": ""}
 _KEYWORD = re.compile(r"(given|assume|let|int|real|seq)\b(?:\s*:\s*|\s+(?![<>=*/+]))(.*)", re.I)
 _RELATION = re.compile(r"<=|>=|==|[<>=]")
+_SHARED_BOUNDS = re.compile(
+    r"(?:^|,)\s*-?[\d./]+\s*<=?\s*([^\W\d]\w*)\s*,\s*(?!\1\b)[^\W\d]\w*\s*<=?[^<,]*(?:,|$)"
+)
 _OPERATIONS = {"=": "eq", "==": "eq", "<": "lt", "<=": "le", ">": "lt", ">=": "le"}
 
 
@@ -130,13 +135,22 @@ def _entries(text: str, prefix: str, kinds: dict[str, str]) -> Iterator[_Entry]:
         keyword = _KEYWORD.fullmatch(content)
         word, rest = (keyword[1].lower(), keyword[2]) if keyword else ("", content)
         if word in ("int", "real", "seq"):
-            kinds |= dict.fromkeys(rest.replace(",", " ").split(), word)
+            for name in rest.replace(",", " ").split():
+                if not is_name(name):
+                    raise InputError(f"{place}: {word} takes names alone; a hypothesis needs given")
+                if kinds.setdefault(name, word) != word:
+                    raise InputError(f"{place}: {name} is already declared as {kinds[name]}")
         elif word in ("given", "assume"):
+            if shared := _SHARED_BOUNDS.search(rest):
+                raise InputError(
+                    f"{place}: it is unclear whether {shared[1]} shares the bounds of the next"
+                    " name; give each its own bounds, or write 'and' for the comma"
+                )
             for _, part in _split(rest, re.compile(",")):
                 yield _Entry(line, "given", Source(part, place))
         elif word == "let":
             name, _, meaning = rest.partition("=")
-            if not name.strip().rstrip("'").isidentifier() or not meaning:
+            if not is_name(name.strip()) or not meaning:
                 raise InputError(f"{place}: a definition looks like: let name = expression")
             yield _Entry(line, "let", Source(meaning, place), name.strip())
         else:
@@ -151,14 +165,15 @@ def _logical_lines(text: str, prefix: str) -> list[tuple[int, str]]:
     raw, is_open = text.translate(str.maketrans(_COMPARISONS)).splitlines(), False
     if len(raw) > MOST_LINES:
         raise InputError(f"{prefix}there are more lines than the limit of {MOST_LINES:,}")
-    for number, line in enumerate(raw, 1):
+    for number, line in enumerate(textwrap.dedent("\n".join(raw)).split("\n"), 1):
         content = line.partition("#")[0].strip()
         if not content:
             is_open = False
             continue
         before = lines[-1][1] if lines else ""
-        runs_on = content[0] in "+*/" or (content[0] == "-" and line[0].isspace())
-        if is_open and (runs_on or _depth(before) > 0 or before[-1] in "+-*/<>=,:"):
+        is_sign = not line[0].isspace() or (_KEYWORD.match(before) and content[1:2] != " ")
+        runs_on = content[0] in "+*/" or (content[0] == "-" and not is_sign)
+        if is_open and (runs_on or _depth(before) > 0 or before[-1] in "+-*/^<>=,:"):
             lines[-1] = lines[-1][0], f"{before} {content}"
         else:
             lines.append((number, content))

@@ -1,13 +1,16 @@
 """sympy expressions as text in the formula language, with their symbols' assumptions."""
 
+import keyword
 import re
 from collections.abc import Sequence
-from fractions import Fraction
+from contextlib import suppress
 from typing import Any
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from soi_verified.errors import InputError
+from soi_verified.prover.source import is_name
 
 _CALLS = {"Abs", "Min", "Max", "floor", "ceiling", "exp", "log", "sinh", "cosh", "tanh"}
 _JOINS = {"Add": " + ", "Mul": " * ", "Pow": " ** ", "And": " and ", "Or": " or ", "Mod": " % "}
@@ -19,13 +22,14 @@ _SIGNS = {
     "nonpositive": "<=",
     "nonzero": "!=",
 }
-_BEYOND_REACH = ("prime", "composite", "irrational", "transcendental", "imaginary", "infinite")
+_STATED = (*_SIGNS, "zero", "integer", "even", "odd")
+_LARGEST_BITS = 13_000  # a little under the parser's limit on digits
 
 
 def as_text(formulas: Sequence[Any]) -> tuple[list[str], dict[str, str]]:
     """The formulas, followed by their symbols' assumptions, and the kind of each name."""
-    reader = _Reader()
     try:
+        reader = _Reader(formulas)
         texts = [f if isinstance(f, str) else reader.formula(f) for f in formulas]
     except RecursionError:
         raise InputError("the expression is nested too deeply") from None
@@ -33,11 +37,15 @@ def as_text(formulas: Sequence[Any]) -> tuple[list[str], dict[str, str]]:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, formulas: Sequence[Any]) -> None:
         self.names: dict[Any, str] = {}
         self.kinds: dict[str, str] = {}
         self.assumptions: list[str] = []
-        self.indices: set[Any] = set()
+        trees = [f for f in formulas if isinstance(f, sympy.Basic)]
+        self.indices = {limit[0] for f in trees for s in f.atoms(sympy.Sum) for limit in s.limits}
+        for tree in trees:
+            if tree is formulas[0] or not tree.has(sympy.Indexed):
+                self.indices -= tree.free_symbols
 
     def formula(self, formula: Any) -> str:
         if isinstance(formula, bool):
@@ -47,16 +55,16 @@ class _Reader:
             )
         if not isinstance(formula, sympy.Basic):
             raise InputError(f"a formula is text or a sympy relation, not {type(formula).__name__}")
-        self.indices |= {limit[0] for total in formula.atoms(sympy.Sum) for limit in total.limits}
         return self.text(formula)
 
     def text(self, node: Any) -> str:
         kind = type(node).__name__
+        if isinstance(node, AppliedUndef):
+            raise InputError(f"{node} is an unknown function; a sequence is an IndexedBase")
         if kind in _CONSTANTS:
             return _CONSTANTS[kind]
         if isinstance(node, sympy.Rational | sympy.Float):
-            exact = sympy.Rational(node)
-            return f"({Fraction(exact.p, exact.q)})"
+            return _number(node)
         if isinstance(node, sympy.Symbol | sympy.Idx):
             return self.name(node)
         if isinstance(node, sympy.Indexed) and len(node.indices) == 1:
@@ -84,22 +92,56 @@ class _Reader:
         if symbol in self.names:
             return self.names[symbol]
         name = re.sub(r"[^\w']", "", symbol.name)
-        name = name if name.rstrip("'").isidentifier() else f"x{name}"
+        if name in ("pi", "π", "oo", "inf", "nan") or (
+            keyword.iskeyword(name) and name != "lambda"
+        ):
+            name += "_"
+        name = name if is_name(name) else f"x{name}"
         if name in self.names.values():
             raise InputError(f"two different symbols are both named {name}")
         self.names[symbol] = name
-        if any(getattr(symbol, f"is_{kind}") for kind in _BEYOND_REACH) or symbol.is_real is False:
-            raise InputError(f"{name} has an assumption that the prover cannot state")
-        is_sequence = isinstance(symbol, sympy.IndexedBase)
         if symbol not in self.indices:
-            entry = f"{name}[{name}_index]" if is_sequence else name
-            self.kinds[name] = "seq" if is_sequence else "int" if symbol.is_integer else "real"
-            signs = [sign for kind, sign in _SIGNS.items() if getattr(symbol, f"is_{kind}")]
-            self.assumptions += [
-                f"{entry} {sign} 0" for sign in (["=="] if symbol.is_zero else signs[:1])
-            ]
-            if symbol.is_even or symbol.is_odd:
-                self.assumptions.append(f"{entry} % 2 == {int(bool(symbol.is_odd))}")
-            elif is_sequence and symbol.is_integer:
-                self.assumptions.append(f"{entry} == floor({entry})")
+            self._declare(symbol, name)
         return name
+
+    def _declare(self, symbol: Any, name: str) -> None:
+        real = _as_real(symbol.label if isinstance(symbol, sympy.Idx) else symbol, name)
+        is_sequence = isinstance(symbol, sympy.IndexedBase)
+        entry = f"{name}[{name}_index]" if is_sequence else name
+        if is_sequence or symbol.is_integer:
+            self.kinds[name] = "seq" if is_sequence else "int"
+        signs = [sign for kind, sign in _SIGNS.items() if getattr(real, f"is_{kind}")]
+        self.assumptions += [
+            f"{entry} {sign} 0" for sign in (["=="] if real.is_zero else signs[:1])
+        ]
+        if real.is_even or real.is_odd:
+            self.assumptions.append(f"{entry} % 2 == {int(bool(real.is_odd))}")
+        elif is_sequence and real.is_integer:
+            self.assumptions.append(f"{entry} == floor({entry})")
+        if isinstance(symbol, sympy.Idx):
+            ends = ((">=", symbol.lower), ("<=", symbol.upper))
+            self.assumptions += [
+                f"{name} {sign} {self.text(end)}"
+                for sign, end in ends
+                if end is not None and not end.is_infinite
+            ]
+
+
+def _as_real(symbol: Any, name: str) -> Any:
+    """A real symbol with the same assumptions, provided that hypotheses can state them all."""
+    assumed = symbol.assumptions0
+    if assumed.get("real") or not (assumed.get("complex") or assumed.get("real") is False):
+        with suppress(ValueError):
+            real = sympy.Dummy(**assumed | {"real": True})
+            stated = {kind: True for kind in _STATED if getattr(real, f"is_{kind}")}
+            if sympy.Dummy(real=True, **stated).assumptions0 == real.assumptions0:
+                return real
+    raise InputError(f"{name} has an assumption that the prover cannot state")
+
+
+def _number(number: Any) -> str:
+    if not number or sympy.Float(2) ** -_LARGEST_BITS < abs(number) < 2**_LARGEST_BITS:
+        exact = sympy.Rational(number)
+        if max(exact.p.bit_length(), exact.q.bit_length()) <= _LARGEST_BITS:
+            return str(exact) if exact.q == 1 and exact >= 0 else f"({exact})"
+    raise InputError(f"a number is beyond the limit of {_LARGEST_BITS:,} bits")

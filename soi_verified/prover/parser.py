@@ -2,8 +2,7 @@
 
 import ast
 import re
-import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
@@ -24,17 +23,12 @@ from soi_verified.kernel.syntax import (
 from soi_verified.kernel.terms import BOOL, INT, REAL, Symbol, Term, as_term, bind, fresh, variable
 from soi_verified.prover import functions
 from soi_verified.prover.numeric import value
+from soi_verified.prover.source import Source
 from soi_verified.prover.symbolic import Vector
 
-LONGEST_TEXT = 20_000
-DEEPEST_NESTING = 400
 LARGEST_EXPONENT = 10**6
 MOST_DIGITS = 4000
 
-_SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "÷": "/", "^": "**"}
-_SIGNS |= {"²": "**2", "³": "**3", "π": "pi", "'": "ʹ", "′": "ʹ", "\ufeff": ""}
-_KEYWORDS = re.compile(r"\b(lambda|del|as|is)\b")  # as good a name as any in mathematics
-_MARK = "ˑ"
 _FOLDS = {
     "Sum": "sum",
     "sum": "sum",
@@ -59,66 +53,6 @@ _OPERATORS: dict[type, Callable[[Term, Term], Term]] = {
     ast.NotEq: lambda x, y: ~equal(x, y),
 }
 Scope = Mapping[str, Term]
-
-
-class Source:
-    """One formula's text and syntax tree. `place` says where it came from, in an error."""
-
-    def __init__(self, text: str, place: str) -> None:
-        self.place, self.text = place, " ".join(text.split())
-        if len(text) > LONGEST_TEXT:
-            raise self.error(f"it is longer than the limit of {LONGEST_TEXT:,} characters")
-        plain = " ".join(text.translate(str.maketrans(_SIGNS)).split())
-        if not plain or "#" in plain:
-            raise self.error("# is not an operator" if plain else "it is empty")
-        plain = re.sub(r"(?<![<>=!])=(?!=)", "==", _KEYWORDS.sub(rf"\1{_MARK}", plain))
-        try:
-            self._bytes = plain.encode()
-            with warnings.catch_warnings(action="ignore"):
-                self.tree = ast.parse(plain, mode="eval").body
-        except SyntaxError as error:
-            near = shown(plain[max((error.offset or 1) - 12, 0) :][:30])
-            hint = "; write * between factors" if re.search(r"\d ?[a-zA-Z(]|\) ?\w", near) else ""
-            raise self.error(f"{error.msg.split('. ')[0]}, near {near!r}{hint}") from None
-        except (RecursionError, MemoryError):
-            raise self._too_deep() from None
-        except ValueError:
-            raise self.error("it is not text") from None
-        level: list[ast.AST] = [self.tree]
-        for _ in range(DEEPEST_NESTING):
-            level = [child for node in level for child in ast.iter_child_nodes(node)]
-        if level:
-            raise self._too_deep()
-
-    def error(self, cause: str) -> InputError:
-        return InputError(f"{self.place}: {cause}")
-
-    def text_of(self, node: ast.expr) -> str:
-        return shown(self._bytes[node.col_offset : node.end_col_offset].decode())
-
-    def integer_names(self) -> Iterator[tuple[str, bool]]:
-        """The names that must be integers, each with whether it stands in a subscript."""
-        for node in ast.walk(self.tree):
-            if isinstance(node, ast.Subscript):
-                yield from ((name, True) for name in _summands(node.slice))
-            limits = node.elts[1:] if isinstance(node, ast.Tuple) else []
-            if isinstance(node, ast.Call) and _name(node.func) == "range":
-                limits = node.args
-            yield from ((name, False) for limit in limits for name in _summands(limit))
-
-    def index_names(self) -> Iterator[str]:
-        for node in ast.walk(self.tree):
-            if isinstance(node, ast.Tuple) and node.elts:
-                yield _name(node.elts[0])
-            elif isinstance(node, ast.comprehension):
-                yield _name(node.target)
-
-    def _too_deep(self) -> InputError:
-        return self.error(f"it is nested more deeply than the limit of {DEEPEST_NESTING}")
-
-
-def shown(text: str) -> str:
-    return text.replace(_MARK, "").replace("ʹ", "'")
 
 
 class Parser:
@@ -159,7 +93,7 @@ class Parser:
             case ast.Constant(value=int() | float()):
                 return self._literal(node)
             case ast.Name():
-                return scope[_name(node)] if _name(node) in scope else self._variable(node)
+                return scope[_name(node)] if _name(node) in scope else self._variable(node, scope)
             case ast.UnaryOp(op=ast.Not()):
                 return ~self._truth(node.operand, scope)
             case ast.UnaryOp(op=ast.UAdd()):
@@ -205,10 +139,13 @@ class Parser:
             raise self._fail(node, f"is beyond the limit of {MOST_DIGITS:,} digits")
         return as_term(Fraction(text))
 
-    def _variable(self, node: ast.Name) -> Term:
+    def _variable(self, node: ast.Name, scope: Scope) -> Term:
         self.names_used.add(name := _name(node))
         if name in self.definitions:
-            return self.definitions[name]
+            meaning = self.definitions[name]
+            for index in {symbol.name for symbol in meaning.symbols} & set(scope):
+                raise self._fail(node, f"is defined with {index}, the index here; write it out")
+            return meaning
         if name == "pi" and name not in self.kinds:
             return PI
         if name in ("oo", "inf", "nan") and name not in self.kinds:
@@ -292,19 +229,7 @@ class Parser:
 
 
 def _name(node: ast.expr) -> str:
-    return shown(node.id) if isinstance(node, ast.Name) else ""
-
-
-def _summands(node: ast.expr) -> Iterator[str]:
-    """The names in an expression made with +, −, * and ** alone."""
-    if isinstance(node, ast.Name):
-        yield _name(node)
-    elif isinstance(node, ast.UnaryOp):
-        yield from _summands(node.operand)
-    elif isinstance(node, ast.BinOp) and isinstance(
-        node.op, ast.Add | ast.Sub | ast.Mult | ast.Pow
-    ):
-        yield from (*_summands(node.left), *_summands(node.right))
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _is_ratio(top: Term, bottom: Term) -> bool:

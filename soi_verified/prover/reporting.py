@@ -81,7 +81,7 @@ def _numbers(statement: Statement, model: Model) -> dict[str, Any]:
         with suppress(Undefined):
             holds(formula, watched)
     numbers = {s.name: _plain(entry) for s, entry in model.items() if not s.domain}
-    sequences = {name: dict(sorted(table.items())) for name, table in tables.items()}
+    sequences = {name: dict(sorted(table.items())) for name, table in tables.items() if table}
     return dict(sorted(numbers.items())) | dict(sorted(sequences.items()))
 
 

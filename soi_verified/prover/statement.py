@@ -9,12 +9,23 @@ from soi_verified.errors import InputError
 from soi_verified.kernel.definedness import definedness
 from soi_verified.kernel.field import Field
 from soi_verified.kernel.syntax import TRUE, all_of, for_each, implies
-from soi_verified.kernel.terms import FOLDS, INT, Term, body_at, fresh, substitute, variable
+from soi_verified.kernel.terms import (
+    BINDERS,
+    FOLDS,
+    INT,
+    Symbol,
+    Term,
+    body_at,
+    fresh,
+    substitute,
+    variable,
+)
 from soi_verified.prover.functions import COVERING
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.numeric import value
-from soi_verified.prover.parser import Parser, Source
+from soi_verified.prover.parser import Parser
 from soi_verified.prover.rewriting import conjuncts, uses
+from soi_verified.prover.source import Source, is_name
 
 KINDS = ("real", "int", "seq")
 
@@ -41,6 +52,12 @@ class Statement:
         return list(dict.fromkeys(found))
 
     @property
+    def is_refutable(self) -> bool:
+        """`implicit` says nothing of a covering number under a sum, so a model may be spurious."""
+        terms = subterms(self.claim, *self.hypotheses)
+        return not any(term.op in BINDERS and COVERING in term.symbols for term in terms)
+
+    @property
     def formula(self) -> Term:
         return implies(all_of(*self.guarded), self.claim) if self.guarded else self.claim
 
@@ -48,6 +65,8 @@ class Statement:
 def parser_for(sources: Sequence[Source], kinds: Mapping[str, str]) -> Parser:
     """Names in a subscript, or in the limits of a sum, are integers unless declared otherwise."""
     for name, kind in kinds.items():
+        if not is_name(name):
+            raise InputError(f"{name!r} is declared as {kind}, but is not a name")
         if kind not in KINDS:
             raise InputError(f"the kind of {name!r} is {kind!r}, not one of {', '.join(KINDS)}")
     whole = {
@@ -76,38 +95,55 @@ def free_indices(
     places = [pair for source in sources for pair in source.integer_names()]
     bound = {name for source in sources for name in source.index_names()}
     limits = {name for name, in_subscript in places if not in_subscript}
-    plain = [h for h in hypotheses if not any(s.domain == (INT,) for s in h.symbols)]
+    plain = [h for h in hypotheses if not _sequences(h)]
     fixed = {s.name for term in (*claims, *plain) for s in term.symbols} | limits | set(kinds)
     names = {name for name, in_subscript in places if in_subscript}
     return [variable(name, INT) for name in sorted(names) if name in bound or name not in fixed]
 
 
 def statement(hypotheses: Sequence[Term], claim: Term, indices: Sequence[Term]) -> Statement:
-    """A free index runs from the lowest to the highest entry that the rest speaks of."""
+    """A free index runs from the lowest to the highest entry that the rest speaks of.
+
+    A hypothesis on the index itself, such as i >= 2, narrows that range.
+    """
     stated = [part for h in hypotheses for part in conjuncts(h)]
-    ground = [claim, *(h for h in stated if not _indices_of(h, indices))]
-    found = []
-    for hypothesis in stated:
-        spans = list(_spans(ground, hypothesis.symbols)) or list(_spans(ground, None))
-        for index in _indices_of(hypothesis, indices) if spans else ():
-            own = fresh("i", INT)
-            first, last = (
-                _extreme(op, ends)
-                for op, ends in zip(("min", "max"), zip(*spans, strict=True), strict=True)
-            )
-            hypothesis = for_each(own, first, last, substitute(hypothesis, {index: own}))
-        found.append(hypothesis)
-    return Statement(tuple(found), claim, tuple(_about_covering([claim, *found])))
+    free = {h: [index for index in indices if uses(h, index)] for h in stated}
+    general = [h for h in stated if free[h] and _sequences(h)]
+    ground = [claim, *(h for h in stated if h not in general)]
+    found = {h: h for h in stated}
+    for hypothesis in general:
+        spans = list(_spans(ground, _linked(hypothesis, general))) or list(_spans(ground, None))
+        if not spans:
+            continue
+        own = set(free[hypothesis])
+        conditions = [h for h in ground[1:] if free[h] and own >= set(free[h])]
+        closed = implies(all_of(*conditions), hypothesis) if conditions else hypothesis
+        lows, highs = zip(*spans, strict=True)
+        for index in free[hypothesis]:
+            bound = fresh("i", INT)
+            body = substitute(closed, {index: bound})
+            closed = for_each(bound, _extreme("min", lows), _extreme("max", highs), body)
+        found[hypothesis] = closed
+        for condition in conditions:
+            if not any(uses(claim, index) for index in free[condition]):
+                found.pop(condition, None)
+    kept = tuple(found.values())
+    return Statement(kept, claim, tuple(_about_covering([claim, *kept])))
 
 
-def _indices_of(hypothesis: Term, indices: Sequence[Term]) -> list[Term]:
-    has_entries = any(symbol.domain == (INT,) for symbol in hypothesis.symbols)
-    return [index for index in indices if has_entries and uses(hypothesis, index)]
+def _sequences(term: Term) -> set[Symbol]:
+    return {symbol for symbol in term.symbols if symbol.domain == (INT,)}
 
 
-def _spans(
-    terms: Sequence[Term], sequences: frozenset[object] | None
-) -> Iterator[tuple[Term, Term]]:
+def _linked(hypothesis: Term, others: Sequence[Term]) -> set[Symbol]:
+    """Its sequences, and those that the others tie to them, as a[i] <= b[i] does."""
+    found = _sequences(hypothesis)
+    for _ in others:
+        found = found.union(*(group for group in map(_sequences, others) if group & found))
+    return found
+
+
+def _spans(terms: Sequence[Term], sequences: set[Symbol] | None) -> Iterator[tuple[Term, Term]]:
     for term in subterms(*terms):
         if term.op == "symbol" and term.data.domain == (INT,):
             if sequences is None or term.data in sequences:

@@ -1,7 +1,7 @@
 """The search for a witness: a simple point, confirmed by `evaluate`, at which a claim fails."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,7 +14,7 @@ from flint import arb
 from soi_verified.kernel.terms import INT, Term
 from soi_verified.oracle.numbers import Exact
 from soi_verified.prover.descent import explore
-from soi_verified.prover.evaluate import Model, Undefined, evaluate, holds
+from soi_verified.prover.evaluate import Model, Undecided, Undefined, evaluate, holds
 from soi_verified.prover.numeric import Point, as_fraction, is_zero, value
 from soi_verified.prover.rewriting import conjuncts, relations, uses
 from soi_verified.prover.sampling import Region
@@ -134,7 +134,9 @@ class Hunt:
             return None
         with suppress(ArithmeticError):
             model = view.complete({x.data: number for x, number in numbers.items()})
-            model = {s: model.get(s, (lambda _: 0) if s.domain else 0) for s in self._symbols}
+            model = {
+                s: _total(model.get(s)) if s.domain else model.get(s, 0) for s in self._symbols
+            }
             if not all(holds(hypothesis, model) for hypothesis in self.hypotheses):
                 return None
             try:
@@ -142,6 +144,18 @@ class Hunt:
             except Undefined as failure:
                 return Witness(model, failure.term)
         return None
+
+
+def _total(function: Callable[[Any], Any] | None) -> Callable[[Any], Any]:
+    """A gap in the formula chosen for a sequence is no fault of the claim's."""
+
+    def entry(argument: Any) -> Any:
+        try:
+            return function(argument) if function else 0
+        except Undefined as failure:
+            raise Undecided(failure.term) from None
+
+    return entry
 
 
 def _is_close(claim: Term, point: Point) -> bool:

@@ -1,5 +1,6 @@
 """The program that `pool` runs: it reads jobs, and writes their results, as pickles."""
 
+import os
 import pickle
 import resource
 import signal
@@ -18,6 +19,8 @@ def serve() -> None:
     _, hard = resource.getrlimit(resource.RLIMIT_DATA)
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_DATA, (_MOST_BYTES, hard))
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # FLINT prints to standard output as it aborts
     Z3.start()  # first, so that the solver loads while the prover does
 
     from flint import ctx
@@ -35,8 +38,8 @@ def serve() -> None:
     sys.set_int_max_str_digits(0)
     reply: Any = Z3.check("", 10).status
     while True:
-        pickle.dump(reply, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        pickle.dump(reply, replies)
+        replies.flush()
         try:
             job, seconds, arguments = pickle.load(sys.stdin.buffer)
         except EOFError:

@@ -49,6 +49,21 @@ def test_a_hypothesis_holds_only_for_the_steps_below_it():
     assert [step.result.verdict for step in steps] == ["refuted", "proved"]
 
 
+@pytest.mark.parametrize(
+    ("text", "verdicts"),
+    [
+        ("given x > 1\n  -x > 0\nx <= x^2", ["refuted", "proved"]),
+        ("    x <= x + 1\n    -1 > 0", ["proved", "refuted"]),
+        ("given x > 3\n  - 1\nx > 2\nx > 3", ["proved", "refuted"]),
+        ("given 0 < u, u < v\nv > 0", ["proved"]),
+        ("k^2 >= k\nSum(a[k], (k, 1, 2)) = a[1] + a[2]", ["refuted", "proved"]),
+    ],
+)
+def test_one_line_does_not_change_the_meaning_of_another(text, verdicts):
+    steps = check_derivation(text, timeout=PATIENT).steps
+    assert [step.result.verdict for step in steps] == verdicts
+
+
 def test_a_chain_that_turns_round_concludes_nothing():
     assert check_derivation("1 < 3 > 2", timeout=PATIENT).conclusion is None
 
@@ -63,6 +78,10 @@ def test_a_chain_that_turns_round_concludes_nothing():
         ("x <= x\nlet x = 2", "line 2: x is already in use"),
         ("let 2 = x\n", "definition"),
         ("x <=\n", "line 1"),
+        ("int n >= 1\nn >= 0", "line 1: int takes names"),
+        ("int n\nreal n\nn <= n", "line 2: n is already declared"),
+        ("let d = a[i]\nSum(d, (i, 1, 3)) = 3*d", "line 2: 'd' is defined with i"),
+        ("given 0 < p, q < 1\np < 1", "line 1: it is unclear whether p"),
     ],
 )
 def test_a_fault_names_its_line(text, message):

@@ -29,6 +29,10 @@ from soi_verified.prover.statement import read
         ("a[1/2] < 1", "integer"),
         ("Sum(x) > 0", "should be written"),
         ("x\0 > 0", "claim"),
+        ("xⁿ > 0", "not a name"),
+        ("πr² > 0", "not a name"),
+        ("'x <= x'", "not a name"),
+        ("x²^3 > 0", "brackets"),
         ("9**9**9 > 0", "exponent beyond"),
         ("1e999999999 > 0", "digits"),
         ("x + " * 6000 + "x > 0", "longer than"),
@@ -45,6 +49,11 @@ def test_bad_text_names_the_cause(text, message):
 def test_an_error_names_the_hypothesis():
     with pytest.raises(InputError, match="hypothesis 2"):
         read("x > 0", ["x > 1", "x >"], {})
+
+
+def test_a_declaration_takes_names_alone():
+    with pytest.raises(InputError, match="not a name"):
+        read("n >= 0", [], {"n>=1": "int"})
 
 
 def test_printed_text_reads_back_the_same():

@@ -51,6 +51,10 @@ def test_a_third_of_the_standard_problems(problem):
         ("exp(-exp(50)) > 1/2", "refuted"),
         ("(x' - x)^2 ≥ 0", "proved"),
         ("x' = x", "refuted"),
+        ("2²³ == 2^23 and 2⁻¹ == 1/2 and π == pi", "proved"),
+        ("ℓ == l", "refuted"),
+        ("0*Sum(a[k], (k, 1, 2)) + k^2 >= k", "refuted"),
+        ("Sum(a[j], (j, 1, 3)) == 3*a[i]", "refuted"),
         ("2^3^2 == 512 < 513", "proved"),
         ("sqrt(x**2) == x", "refuted"),
         ("Sum(i, (i, 1, 3)) + i == 6 + i", "proved"),
@@ -132,6 +136,24 @@ def test_a_free_index_reaches_every_entry_in_between_and_no_further():
     assert verdict("a[j] > 0", "a[k] > 0", "k >= 1") == "refuted"
 
 
+def test_a_hypothesis_on_a_free_index_narrows_its_range():
+    assert verdict("Sum(a[i], (i, 1, n)) >= 0", "a[i] > 0", "i >= 2") == "refuted"
+    assert verdict("Sum(a[i], (i, 1, n)) >= 0", "a[i] > 0", "1 <= i <= n") == "proved"
+    assert verdict("Sum(a[i], (i, 1, n)) > 0", "a[i] > 0", "1 <= i <= n") == "refuted"
+
+
+def test_a_free_index_reaches_the_entries_that_other_hypotheses_need():
+    assert verdict("a[1] > 0 or b[2] < 0", "a[i] >= b[i]", "b[i] > 0") == "proved"
+
+
+def test_a_covering_number_under_a_sum_gets_no_impossible_value():
+    assert prove("Sum(covering(i), (i, 1, 3)) >= 3", timeout=1).verdict in ("proved", "unknown")
+
+
+def test_a_search_with_nothing_left_to_try_ends_quietly():
+    assert "Error" not in str(prove("exp(1/10^3000) != 1", timeout=2))
+
+
 @pytest.mark.parametrize("given", [["x > 1", "x < 0"], ["exp(x) < x"], ["0 < n < 1"]])
 def test_contradictory_hypotheses_are_reported(given):
     result = prove("x == 7", given, integers="n", timeout=PATIENT)
@@ -183,6 +205,17 @@ def test_sympy_expressions_bring_their_assumptions():
     assert prove(x >= 0.1 * 1, [10 * x >= 1]).verdict == "refuted"  # the float is above 1/10
 
 
+def test_sympy_symbols_keep_their_meaning():
+    n, i = sympy.symbols("n i")
+    k = sympy.Symbol("k", integer=True, positive=True)
+    assert verdict(sympy.Eq(sympy.Symbol("pi"), sympy.pi)) == "refuted"
+    assert verdict(sympy.Sum(k, (k, 1, 3)) + k > 6) == "proved"
+    assert verdict(sympy.Eq(sympy.Sum(i, (i, 1, n)), n * (n + 1) / 2), n >= 0) == "proved"
+    assert verdict(sympy.Symbol("y", zero=False) ** 2 > 0) == "proved"
+    assert verdict(sympy.Symbol("y", negative=False) >= 0) == "proved"
+    assert verdict(sympy.Idx("j", (1, 5)) ** 2 <= 25) == "proved"
+
+
 @pytest.mark.parametrize(
     ("claim", "message"),
     [
@@ -190,6 +223,11 @@ def test_sympy_expressions_bring_their_assumptions():
         (sympy.sin(sympy.Symbol("x")) < 2, "sin"),
         (sympy.Symbol("x") < sympy.Symbol("x", positive=True), "both named x"),
         (sympy.Symbol("p", prime=True) ** 2 > 3 * sympy.Symbol("q"), "assumption"),
+        (sympy.Symbol("q", rational=True) > 0, "assumption"),
+        (sympy.Symbol("z", complex=True) ** 2 >= 0, "assumption"),
+        (sympy.Function("exp")(sympy.Symbol("x")) > 0, "unknown function"),
+        pytest.param(sympy.Symbol("x") < sympy.Integer(10) ** 5000, "limit", id="long"),
+        pytest.param(sympy.Symbol("x") < sympy.Float(10) ** 10**9, "limit", id="huge"),
         (None, "NoneType"),
     ],
 )

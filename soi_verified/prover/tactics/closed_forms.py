@@ -8,9 +8,10 @@ from soi_verified.kernel.terms import INT, Term, body_at, substitute, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.goal import Goal
 from soi_verified.prover.logic import subterms
-from soi_verified.prover.parser import Parser, Source
+from soi_verified.prover.parser import Parser
 from soi_verified.prover.printing import to_sympy
 from soi_verified.prover.rewriting import is_entry, uses
+from soi_verified.prover.source import Source
 from soi_verified.prover.tactics.sums import as_numbers
 
 _INDEX = variable("index_of_the_sum", INT)
