@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from soi_verified.cli import memory
 from soi_verified.cli import table_options as options
 from soi_verified.cli.console import JsonFlag, print_json, progress
-from soi_verified.cli.domains import parse_intervals
+from soi_verified.cli.domains import parse_intervals, parse_symbols
 from soi_verified.errors import InputError
 
 # In `--domain 0 8`, the 8 is an extra argument.
@@ -57,6 +58,7 @@ def command(
 
     Example: soi bound prototypes.csv sample.csv --domain 0:8 --delta 0.05
     """
+    memory.fit_under_cap()
     from soi_verified.cli import bound_report, plots
     from soi_verified.cli.labelled import Labels, build_model, located
     from soi_verified.cli.tables import Reader
@@ -89,6 +91,7 @@ def command(
     except InputError as error:
         raise located(error, drawn) from None
 
+    memory.require(memory.FOR_LIBRARY)
     try:
         with progress("Measuring margins", len(points)) as advance:
             choices = {"gamma": gamma, "target": target, "tilt": tilt}
@@ -114,4 +117,4 @@ def _is_file(text: str) -> bool:
 def _alphabet(parts: list[str], metric: str) -> str:
     if metric.lower() != "hamming":
         raise InputError("for edit distance, give the whole space as a matrix: --domain FILE")
-    return "01" if parts in (["0:1"], ["0,1"]) else "".join(parts)
+    return parse_symbols(parts)

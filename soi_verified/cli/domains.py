@@ -34,3 +34,11 @@ def parse_intervals(parts: list[str], dimension: int) -> list[tuple[str, str]]:
             f"--domain has dimension {count}, but the points have dimension {dimension}"
         )
     return [interval for interval, power in counted for _ in range(int(power or 1))]
+
+
+def parse_symbols(parts: list[str]) -> str:
+    """The letters of words: ACGT, or A,C,G,T, or a range such as a:z."""
+    text = "".join(parts)
+    if re.fullmatch(r"\w[:-]\w", text):
+        return "".join(map(chr, range(ord(text[0]), ord(text[2]) + 1)))
+    return text[::2] if re.fullmatch(".(,.)+", text) else text

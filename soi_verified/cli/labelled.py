@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from soi_verified.cli import memory
 from soi_verified.cli.tables import Table
 from soi_verified.errors import InputError
 from soi_verified.oracle.spaces import Metric
@@ -72,6 +73,7 @@ class Labels:
 
 def build_model(table: Table, labels: Labels, metric: Metric) -> SphereClassifier:
     signs = labels.signs(table)
+    memory.require(memory.FOR_LIBRARY)
     try:
         return SphereClassifier(table.points, signs, metric)
     except InputError as error:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from soi_verified.cli import memory
 from soi_verified.cli.console import replacing
 from soi_verified.cli.predictions import Predictions
 from soi_verified.cli.tables import Table
@@ -31,6 +32,7 @@ def check_file(path: Path) -> None:
     """Fail before the work is done."""
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"--plot {path}: the name must end in one of {', '.join(FORMATS)}")
+    memory.require(memory.FOR_LIBRARY)
     import_extra("matplotlib", "plot")
 
 
@@ -157,6 +159,7 @@ def _draw_plane(
 
 
 def _figure(width: float, height: float) -> Any:
+    memory.require(memory.FOR_LIBRARY)
     from matplotlib.figure import Figure
 
     return Figure(figsize=(width, height), layout="constrained")

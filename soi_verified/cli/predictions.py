@@ -1,16 +1,15 @@
 """Labels and correctly rounded values of f for many queries, as CSV or JSON."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
-from fractions import Fraction
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from soi_verified.cli import memory
 from soi_verified.cli.labelled import Label, Labels
 from soi_verified.oracle.blocks import Progress
 from soi_verified.oracle.numbers import Exact
@@ -34,6 +33,7 @@ class Predictions:
     """As text."""
 
     def csv(self) -> Iterator[str]:
+        memory.require(_room(len(self.values)))
         names = map(_spreadsheet_text, (self.labels.negative, self.labels.positive))
         frame = pl.DataFrame(
             {"label": self._pick(*names), "value": self.values, "uncovered": self.uncovered}
@@ -43,6 +43,7 @@ class Predictions:
             yield block.write_csv(include_header=False)
 
     def json(self) -> Iterator[str]:
+        memory.require(_room(4 * len(self.values)) + 4 * int(self.values.estimated_size()))
         names: list[Any] = [self.labels.negative, self.labels.positive]
         if not all(isinstance(name, int) for name in names):
             names = list(map(str, names))
@@ -71,6 +72,7 @@ def predict(
     """One pass encloses f. That settles nearly every label and digit; the rest are asked for."""
     # The bar follows whichever pass is the long one.
     quick = digits <= _QUICK_DIGITS
+    memory.require(memory.FOR_LIBRARY)
     lower, upper = model.enclose(queries, progress=progress if quick else None)
     uncovered = np.zeros(len(lower), bool)
     if len(near_zero := np.flatnonzero((lower <= 0) & (upper >= 0))):
@@ -80,6 +82,7 @@ def predict(
     positive = lower >= 0
     values = pl.Series(dtype=pl.String)
     for start in range(0, len(lower), _BLOCK_ROWS):
+        memory.require(_room(0))
         block = slice(start, start + _BLOCK_ROWS)
         rounded, settled = _round_enclosures(lower[block], upper[block], digits)
         texts = pl.Series(rounded).cast(pl.String)
@@ -93,14 +96,24 @@ def predict(
 
 def round_exact(value: Exact, digits: int) -> Decimal:
     """Round to this many significant digits, with a half going away from zero."""
-    if not (size := abs(value)):
-        return Decimal("0.0")
-    exponent = Decimal(str(size.evalf(5))).adjusted()
-    exponent -= size < Fraction(10) ** exponent
-    shift = digits - 1 - exponent
-    mantissa = math.floor(size * Fraction(10) ** shift + Fraction(1, 2))
-    context = Context(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN)
-    return context.scaleb(value.sign() * mantissa, -shift)
+    context = Context(prec=digits, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_EMIN)
+    bits = 4 * digits + 64
+    while True:
+        middle, radius, exponent = map(int, value.ball(bits).mid_rad_10exp(bits // 3))
+        low, high = (context.scaleb(end, exponent) for end in (middle - radius, middle + radius))
+        if low == high:
+            return low or Decimal("0.0")
+        if value.is_rational:
+            # No ball settles a half. Adding a zero of the right scale keeps the trailing zeros.
+            near = context.divide(*value.as_fraction().as_integer_ratio())
+            zero = context.scaleb(0, near.adjusted() - digits)
+            return context.add(near, zero) or Decimal("0.0")
+        bits *= 2
+
+
+def _room(rows: int) -> int:
+    """The bytes that polars needs to work on this many rows."""
+    return 48 * memory.MB + 32 * rows
 
 
 def _exact_texts(

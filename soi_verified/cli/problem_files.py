@@ -14,7 +14,7 @@ from soi_verified.oracle.problem_input import read_list
 from soi_verified.oracle.spaces import FiniteSpace
 
 VERSION = 1
-MAX_BYTES = 2**28
+MAX_BYTES = 2**26
 
 # Each key, and the other names that it goes by.
 _KEYS = {

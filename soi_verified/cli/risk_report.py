@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from soi_verified.cli.grid import print_grid
+from soi_verified.cli.figures import as_number, print_grid
 from soi_verified.errors import InputError
 from soi_verified.oracle.certificate import round_up
 from soi_verified.oracle.numbers import Exact
@@ -93,8 +93,8 @@ def intervals(risk: str, classes: int, delta: str) -> list[dict[str, Any]]:
         {
             "assumes": assumes,
             "claim": "beyond.bayes-lower",
-            "lower": float(-round_up(-lower)),
-            "upper": float(round_up(upper)),
+            "lower": as_number(-round_up(-lower)),
+            "upper": as_number(round_up(upper)),
             "exact": [str(lower), str(upper)],
         }
         for assumes, (lower, upper) in found
@@ -103,7 +103,7 @@ def intervals(risk: str, classes: int, delta: str) -> list[dict[str, Any]]:
 
 def show_intervals(found: list[dict[str, Any]]) -> None:
     for interval in found:
-        print("{lower:g} ≤ P* ≤ {upper:g}, assuming {assumes}".format(**interval))
+        print("{lower} ≤ P* ≤ {upper}, assuming {assumes}".format(**interval))
     print(f"No sample can confirm these assumptions. The claim is {found[0]['claim']}.")
 
 

@@ -1,7 +1,7 @@
 """From a sheet's text to numbers. A bad cell is named by line and column."""
 
 import reprlib
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import repeat
 from typing import Any
 
@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from soi_verified.cli.sheets import EMPTY_CELL, Block, Sheet
 from soi_verified.cli.table_options import ReadAs
 from soi_verified.errors import InputError
-from soi_verified.oracle.rationals import nearest_float, rational
+from soi_verified.oracle.rationals import MAX_DIGITS, nearest_float, rational
 from soi_verified.oracle.written import WrittenDecimals
 
 _DECIMAL_COMMA = r"^[-+]?\d*,\d+([eE][-+]?\d+)?$"
 _THOUSANDS = r"^[-+]?[1-9]\d{0,2},\d{3}$"
 _FLOAT_DIGITS = 15
 _ZERO = r"^[-+]?[0.]+([eE][-+]?\d+)?$"
+_VAST_EXPONENT = r"[eE][-+]?\d{5}"
 _SHORT_WHOLE = r"^[-+]?\d{1,15}(\.0*)?$"
 
 
@@ -51,7 +52,7 @@ class Numbers:
         if not np.isfinite(floats).all():
             text = self._with_plain_signs(block, text)
             floats = self._cast(text)
-            self._read_the_rest(block, text, floats)
+        self._read_the_rest(block, text, floats)
         if self._origin:
             text = _moved(text, np.repeat(self._origin, len(block.lines)))
             floats = self._cast(text)
@@ -77,7 +78,8 @@ class Numbers:
         floats = self._floats[: self._count]
         if self._whole or self._read_as is not ReadAs.DECIMAL:
             return floats
-        return WrittenDecimals(floats, self._exact_row, self._short[: self._count])
+        # The oracle asks for a hard row twice running.
+        return WrittenDecimals(floats, lru_cache(1)(self._exact_row), self._short[: self._count])
 
     def _cast(self, text: pl.Series) -> NDArray[Any]:
         dtype = pl.Float32 if self._read_as is ReadAs.FLOAT32 else pl.Float64
@@ -95,13 +97,18 @@ class Numbers:
     def _read_the_rest(self, block: Block, text: pl.Series, floats: NDArray[Any]) -> None:
         """Floats miss ratios such as 1/3, numbers beyond their range, and bad cells."""
         read = cache(partial(_read_cell, read_as=self._read_as))
-        for index in _by_row(~np.isfinite(floats), len(block.lines)):
+        missed = ~np.isfinite(floats)
+        if self._read_as is ReadAs.DECIMAL:
+            missed |= (text.str.len_bytes() > MAX_DIGITS).fill_null(False).to_numpy()
+            if (zero := floats == 0).any():
+                missed[zero] |= text.filter(zero).str.contains(_VAST_EXPONENT).to_numpy()
+        for index in _by_row(missed, len(block.lines)):
             try:
                 floats[index] = read(text[index])
             except InputError as error:
                 column = floats.reshape(len(self._columns), -1)[index // len(block.lines)]
                 all_text = self._sheet.header and np.isnan(column).all()
-                hint = ". To leave a column out, list the others in --columns" if all_text else ""
+                hint = ". Choose the columns with --label-column and --columns" if all_text else ""
                 raise InputError(f"{self._place(block, index)}: {error}{hint}") from None
 
     def _place(self, block: Block, index: int) -> str:
@@ -114,7 +121,7 @@ class Numbers:
 
     def _exact_row(self, index: int) -> list[Any]:
         if self._short[index].all():
-            return list(map(repr, self._floats[index].tolist()))
+            return [rational(repr(cell)) for cell in self._floats[index].tolist()]
         cells = self._sheet.row(index)
         plain = (cells[column].replace("−", "-").replace(",", ".") for column in self._columns)
         return [

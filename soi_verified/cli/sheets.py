@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from soi_verified.cli import memory
 from soi_verified.errors import InputError
 
 BLOCK_SIZE = 2**21
@@ -46,6 +47,7 @@ class Sheet:
     def blocks(self) -> Iterator["Block"]:
         lines = [self.lines[:0]]
         for index in range(len(self._starts) - 1):
+            memory.require(32 * (memory.MB + self._starts[index + 1] - self._starts[index]))
             cells = self._read_quickly(index)
             cells = self._read_by_line(index) if cells is None else cells
             filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()

@@ -1,5 +1,6 @@
 """The options of the commands that read tables of points. This imports nothing slow."""
 
+import os
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -51,9 +52,11 @@ Encoding = Annotated[
 
 
 def check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
-    """Refuse to write over an input, or twice to one file."""
+    """Before any work, refuse to write over an input, twice to one file, or where none can be."""
     taken = [path.resolve() for path in inputs if path]
     for path in filter(None, outputs):
         if path.resolve() in taken:
             raise InputError(f"{path}: this run reads or writes that file already")
+        if not path.exists() and not os.access(path.resolve().parent, os.W_OK):
+            raise InputError(f"{path}: its folder is missing or read-only")
         taken.append(path.resolve())

@@ -1,18 +1,15 @@
 """Files of points and labels: delimited text, .npy and .npz."""
 
-import io
-import zipfile
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from soi_verified.cli.array_files import ARRAY_STARTS, labels_as_text, load_arrays
 from soi_verified.cli.sheet_layout import LABEL_NAMES, decode, find_sheet, note
 from soi_verified.cli.sheet_numbers import Numbers
 from soi_verified.cli.sheets import Sheet
@@ -25,7 +22,6 @@ from soi_verified.oracle.strings import Hamming, Levenshtein
 
 _ROW_NAMES = ("", "#", "id", "index", "unnamed: 0")
 _FAR = 1000  # As a multiple of the prototypes' spread.
-_ARRAY_STARTS = (b"\x93NUMPY", b"PK\x03\x04")
 
 
 @dataclass
@@ -39,6 +35,7 @@ class Table:
     """Whether a last column without a name was taken for labels only as it was one too many."""
     names: list[str] | None = None
     """Of the coordinates."""
+    label_name: str | None = None
     lines: NDArray[np.intp] | None = None
     delimiter: str | None = None
     words: bool = False
@@ -121,11 +118,11 @@ class Reader:
     def _content(self, path: Path) -> str | dict[str, NDArray[Any]]:
         with path.open("rb") as file:
             first = file.peek()
-            if not first.startswith(_ARRAY_STARTS) and bytes(4) in first:
+            if not first.startswith(ARRAY_STARTS) and bytes(4) in first:
                 raise InputError(f"{path}: this is a binary file, not CSV, TSV, .npy or .npz")
             content = file.read()
-        if content.startswith(_ARRAY_STARTS):
-            return _load_arrays(path, content)
+        if content.startswith(ARRAY_STARTS):
+            return load_arrays(path, content)
         return decode(path, content, self.encoding)
 
     @property
@@ -171,6 +168,7 @@ class Reader:
             labels=labels,
             guessed_labels=guessed,
             names=[sheet.header[column] for column in columns] if sheet.header else None,
+            label_name=sheet.header[label] if sheet.header and label is not None else None,
             lines=sheet.lines,
             delimiter=sheet.delimiter,
             words=words,
@@ -187,7 +185,9 @@ class Reader:
         for column, name in enumerate(names):
             if name and places[name] != column:
                 raise InputError(f"{path}: two columns are named {name!r}")
-        found = [places[name] for name in self._label_names if name in places.keys() - wanted]
+        inherited = [like.label_name.casefold()] if like and like.label_name else []
+        spare = places.keys() - wanted
+        found = [places[name] for name in (*inherited, *self._label_names) if name in spare]
         label = found[0] if found else None
         if label is not None:
             rest.remove(label)
@@ -200,7 +200,11 @@ class Reader:
             if label is None and labelled:
                 if not others:
                     raise InputError(f"{path}: there is no column of labels")
-                label = others[-1]
+                rivals = [names[column] for column in others if names[column] not in _ROW_NAMES]
+                if len(rivals) > 1 and like:
+                    listed = " or ".join(map(repr, rivals))
+                    raise InputError(f"{path}: the labels may be in {listed}: name one label")
+                label = places[rivals[-1]] if rivals else others[-1]
             return columns, label, False
         if set(wanted) & set(names) or (self.columns and not like):
             missing = next(name for name in wanted if name not in places)
@@ -244,7 +248,7 @@ class Reader:
             path,
             points=points[:, 0] if words else self._rounded(path, points),
             dimension=points.shape[1],
-            labels=_as_text(path, np.empty(0) if labels is None else labels.ravel()),
+            labels=labels_as_text(path, np.empty(0) if labels is None else labels.ravel()),
             guessed_labels=guessed and not labelled,
             words=words,
         )
@@ -258,28 +262,6 @@ class Reader:
             place = f"{path}, row {row}, column {column} (from 0)"
             raise InputError(f"{place}: {array[row, column]} is not a finite number")
         return array
-
-
-def _load_arrays(path: Path, content: bytes) -> dict[str, NDArray[Any]]:
-    try:
-        loaded = np.load(io.BytesIO(content), allow_pickle=False)
-        arrays = {"points": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
-    except (ValueError, EOFError, TokenError, zipfile.BadZipFile, zlib.error) as error:
-        reason = (
-            "it holds pickled objects, which are never loaded" if "pickle" in str(error) else error
-        )
-        raise InputError(f"{path}: this is not a readable .npy or .npz file: {reason}") from None
-    if not all(isinstance(array, np.ndarray) for array in arrays.values()):
-        raise InputError(f"{path}: this archive is not a .npz file. Save a workbook as CSV")
-    return arrays
-
-
-def _as_text(path: Path, labels: NDArray[Any]) -> pl.Series:
-    if labels.dtype.kind not in "biufUS":
-        raise InputError(f"{path}: labels must be numbers or text, not {labels.dtype}")
-    distinct, codes = np.unique(labels, return_inverse=True)
-    text = [x.decode(errors="replace") if isinstance(x, bytes) else str(x) for x in distinct]
-    return pl.Series(text, dtype=pl.String).gather(codes)
 
 
 def _check_dimension(path: Path, dimension: int, like: Table | None, *, labelled: bool) -> None:

@@ -1,13 +1,14 @@
 """`soi vectors`: write test vectors for suites that have no Python."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from soi_verified.cli import memory
 from soi_verified.cli.check import Dtype, Metric, Seed
 from soi_verified.cli.console import replacing
+from soi_verified.cli.table_options import check_outputs
 
 
 def command(
@@ -28,14 +29,16 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="The output is always JSON.")] = False,
 ) -> None:
     """Write test vectors: inputs with exact answers, as JSON."""
+    check_outputs([output], [])
+    memory.fit_under_cap()
     from soi_verified.testing import vectors
     from soi_verified.testing.options import Options
 
     options = Options(dtype=dtype, metric=metric, levels=level or (), seed=seed)
     text = vectors.schema() if schema else vectors.document(options, large)
     if output is None:
-        sys.stdout.write(text)
-        sys.stdout.flush()
+        # Unbuffered output hides a write that was cut short, until the next one fails.
+        print(text.removesuffix("\n"))
         return
     with replacing(output) as scratch:
         scratch.write_text(text, encoding="utf-8")

@@ -28,6 +28,7 @@ ASSUMPTIONS = (
     "P lies in the domain, and the domain, the metric and δ were fixed before the sample was seen",
 )
 _BITS = 128
+_MOST_PLACES = 400  # Enough for any float.
 
 
 @dataclass(frozen=True)
@@ -87,14 +88,18 @@ class Certificate:
         """Lower bounds on the margins b·f(x), in ascending order."""
         return self._margins.ascending
 
-    def projected(self, key: str, gamma: Any, margin_error: Any, samples: int) -> Decimal:
+    def projected(self, key: str, gamma: Any, margin_error: Any, samples: Any) -> Decimal:
         """What one of the bounds would be with another γ, margin error and size of sample."""
-        error = rational(margin_error)
-        if not 0 <= error <= (0 if self._forms[key].needs_zero_error else 1) or samples < 1:
-            raise InputError("the margin error or the size of the sample is out of range")
+        if key not in self._forms:
+            raise InputError(f"the bound must be one of {', '.join(self._forms)}, not {key!r}")
+        error, size = rational(margin_error), rational(samples)
+        if not 0 <= error <= (0 if self._forms[key].needs_zero_error else 1):
+            raise InputError(f"{self._forms[key].name} cannot have a margin error of {error}")
+        if size < 1 or size.q != 1:
+            raise InputError(f"the size of the sample must be a whole number from 1, not {size}")
         with ctx.workprec(_BITS):
             gamma = _read_gamma(gamma, self.prototypes)
-            return _bound_value(self._forms[key], gamma, error, samples)
+            return _bound_value(self._forms[key], gamma, error, int(size.p))
 
 
 def certify(
@@ -123,7 +128,7 @@ def certify(
     gamma = None if gamma is None else _read_gamma(gamma, k)
     if not Fraction(1, 1000) <= read_number(tilt, "λ") <= 1000:
         raise InputError(f"λ must be from 0.001 to 1000, not {tilt}")
-    prototypes = model._prototypes.points
+    prototypes = model.prototypes
     points = model.metric.read(X, "sample points", prototypes)
     labels = read_signs(y, len(points), "sample points")
     space = declare(domain, model.metric, {"prototypes": prototypes, "sample": points})
@@ -163,10 +168,18 @@ def certify(
 def round_up(value: Any) -> Decimal:
     """Any exact number, rounded up to six digits."""
     if isinstance(value, Exact) and not value.is_rational:
-        value = upper_end(value.ball(_BITS))
+        bits = _BITS
+        while (ball := value.ball(bits)).rel_accuracy_bits() < _BITS // 2:
+            bits *= 2
+        with ctx.workprec(_BITS):
+            value = upper_end(ball)
     context = Context(prec=6, rounding=ROUND_CEILING, Emax=MAX_EMAX, Emin=MIN_EMIN)
     number = rational(value)
-    return context.divide(int(number.p), int(number.q))
+    if (bits := number.p.bit_length() - number.q.bit_length()) < 1000:
+        return context.divide(int(number.p), int(number.q))
+    # Decimal is slow to read a covering number of a million digits, so drop most of them first.
+    spare = bits * 30102 // 100000 - 20
+    return context.scaleb(int((number / fmpq(10) ** spare).ceil()), spare)
 
 
 def _best_bound(
@@ -224,10 +237,16 @@ def _rational_above(lipschitz: Exact) -> fmpq:
 def _read_share(value: Any, name: str) -> fmpq:
     if not 0 < read_number(value, name) < 1:
         raise InputError(f"{name} must lie strictly between 0 and 1, not {value}")
-    return rational(value)
+    return _read_moderate(value, name)
 
 
 def _read_gamma(value: Any, k: int) -> fmpq:
     if not 0 < read_number(value, "γ") <= k:
         raise InputError(f"γ must be above 0 and at most k = {k}, not {value}")
-    return rational(value)
+    return _read_moderate(value, "γ")
+
+
+def _read_moderate(value: Any, name: str) -> fmpq:
+    if (number := rational(value)).q > 10**_MOST_PLACES:
+        raise InputError(f"{name} may have at most {_MOST_PLACES} decimal places")
+    return number

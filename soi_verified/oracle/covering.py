@@ -149,14 +149,22 @@ class FiniteDomain(Domain):
     def __init__(self, space: Any) -> None:
         if not isinstance(space, FiniteSpace):
             space = FiniteSpace(space, check_triangles=False)
-        matrix = space.matrix
+        self._matrix = matrix = space.matrix
         matrix.check_triangles()
-        # Floats nearly sort the distances, which leaves little to the exact comparisons.
-        order = sorted(np.argsort(matrix.floats).tolist(), key=matrix.values.__getitem__)
-        self._distances = [matrix.values[code] for code in order]
-        self._ranks: NDArray[Any] = np.argsort(order).astype(matrix.codes.dtype)[matrix.codes]
+        # For each distinct distance, a place in the matrix that holds it.
+        self._places = np.empty(len(matrix.floats), np.intp)
+        self._places[matrix.codes.ravel()] = np.arange(matrix.codes.size)
+        # Rounding keeps order, so only distances with equal floats need exact comparisons.
+        self._order = np.argsort(matrix.floats)
+        floats = matrix.floats[self._order]
+        for shared in np.unique(floats[1:][floats[1:] == floats[:-1]]):
+            tied = slice(*(np.searchsorted(floats, shared, side) for side in ("left", "right")))
+            self._order[tied] = sorted(self._order[tied], key=self._distance)
+        ranks = np.empty(len(floats), matrix.codes.dtype)
+        ranks[self._order] = np.arange(len(floats))
+        self._ranks: NDArray[Any] = ranks[matrix.codes]
         self._counts: dict[int, int] = {}
-        self.diameter = self._distances[-1]
+        self.diameter = self._distance(self._order[-1])
 
     def __str__(self) -> str:
         return f"a finite space of {len(self._ranks):,} points"
@@ -165,8 +173,12 @@ class FiniteDomain(Domain):
         """The smallest cover found within this many seconds."""
         return smallest_cover(self._balls(self._last_rank(_read_radius(radius))), time_limit)
 
+    def _distance(self, code: int) -> Exact:
+        row, column = divmod(int(self._places[code]), len(self._matrix))
+        return Exact(self._matrix[row, column])
+
     def _last_rank(self, radius: Exact) -> int:
-        return bisect_right(self._distances, radius) - 1
+        return bisect_right(self._order, radius, key=self._distance) - 1
 
     def _balls(self, last_rank: int) -> Balls:
         return self._ranks <= last_rank

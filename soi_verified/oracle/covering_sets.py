@@ -44,12 +44,15 @@ def smallest_cover(balls: Balls, time_limit: float) -> Cover:
 
 def greedy_centres(balls: Balls) -> list[int]:
     """A cover: take the ball that holds the most uncovered points, until none is left."""
-    gains = balls.sum(axis=1)
+    # The narrower the sums, the quicker.
+    count = np.min_scalar_type(len(balls))
+    ones = balls.view(np.uint8)
+    gains = ones.sum(axis=0, dtype=count)
     uncovered = np.ones(len(balls), bool)
     centres = []
     while gains[centre := int(gains.argmax())] > 1:
         centres.append(centre)
-        gains -= balls[balls[centre] & uncovered].sum(axis=0)
+        gains -= ones[balls[centre] & uncovered].sum(axis=0, dtype=count)
         uncovered &= ~balls[centre]
     return [*centres, *map(int, np.flatnonzero(uncovered))]
 

@@ -9,6 +9,7 @@ import numpy as np
 from flint import arb, ctx, fmpq, fmpz
 
 from soi_verified.errors import InputError
+from soi_verified.oracle.covering import upper_end
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.problem_input import read_list, read_number, read_probability
 from soi_verified.oracle.rationals import rational
@@ -18,6 +19,7 @@ Deviations = tuple[tuple[Exact, ...], ...]
 
 MAX_EXPONENT = 100
 _FIRST_BITS = 128
+_MOST_BITS = 2**18
 
 
 def choose(gaps: Gaps, distances: Sequence[Exact], deviations: Any, holder: Any) -> Deviations:
@@ -70,7 +72,7 @@ def _from_holder(gaps: Gaps, distances: Sequence[Exact], holder: Any) -> list[li
         for data, name in zip(read_list(holder, "holder", 2), ("K", "alpha"), strict=True)
     )
     if min(constants) < 0:
-        raise InputError(f"holder, K: {min(constants)} is negative")
+        raise InputError(f"holder, K: {Exact(min(constants))} is negative")
     if not all(0 < exponent <= MAX_EXPONENT for exponent in exponents):
         raise InputError(f"holder, alpha: each must be above 0 and at most {MAX_EXPONENT}")
     return [
@@ -95,6 +97,8 @@ def _power_law(constant: Fraction, distance: Exact, exponent: Fraction, gap: Fra
     if not (square := distance * distance).is_rational:
         raise InputError(f"holder: the square of the distance {distance} must be rational")
     base = rational(square)
+    if base.height_bits() * exponent > _MOST_BITS:
+        raise InputError(f"holder: the power of the distance {distance.evalf(6)} is too long")
     if (root := _rational_root(base, exponent.denominator)) is not None:
         return constant * Exact.sqrt(root**exponent.numerator)
     # The value is irrational, so it is not the gap, and enough bits tell the two apart.
@@ -102,8 +106,7 @@ def _power_law(constant: Fraction, distance: Exact, exponent: Fraction, gap: Fra
     while True:
         with ctx.workprec(bits):
             value = rational(constant) * arb(base) ** arb(rational(exponent / 2))
-            mantissa, power = value.upper().man_exp()
-            above = Exact(mantissa * fmpq(2) ** int(power))
+            above = Exact(upper_end(value))
             if above < gap or value > rational(gap):
                 return above
         bits *= 2

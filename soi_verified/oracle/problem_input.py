@@ -45,7 +45,10 @@ def read_distribution(data: Any, place: str, length: int) -> tuple[Fraction, ...
             hint = '. Write exact numbers, such as "1/3" or "0.1"'
             if any(isinstance(item, float | np.floating) for item in items):
                 hint += ": a float means its binary value"
-        raise InputError(f"{place}: the entries must sum to 1, but sum to {total.evalf(20)}{hint}")
+        shown = str(total.evalf(20))
+        if shown == "1.0":
+            shown = f"1 {'+' if total > 1 else '−'} {abs(total - 1).evalf(3)}"
+        raise InputError(f"{place}: the entries must sum to 1, but sum to {shown}{hint}")
     return weights
 
 

@@ -117,7 +117,7 @@ def _outcome(result: Result) -> str:
     if result.fault is None:
         return result.verdict
     first_line = result.fault.message.partition("\n")[0]
-    return f"wrong: {re.split('[:;] ', first_line)[0]}"
+    return f"wrong: {re.split(r'[:;] | [(](?=[A-Z][a-zA-Z]*: )', first_line)[0]}"
 
 
 def _finite(number: float | None) -> float | str | None:

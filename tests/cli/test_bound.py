@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from soi_verified import InputError
-from soi_verified.cli.domains import parse_intervals
+from soi_verified.cli.domains import parse_intervals, parse_symbols
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 IRIS = [EXAMPLES / "iris-means.csv", EXAMPLES / "iris.csv", "--positive", "setosa"]
@@ -55,6 +55,7 @@ def test_a_finite_space(run, tmp_path):
         ("0.0,1\n-1e-400,1\n", ["--domain=0:1"], "s.csv, line 2: coordinate 1"),
         ("0,1\n", ["--domain", "-1:0.5"], "p.csv, line 2: coordinate 1"),
         ("0,1\n", ["--domain=0:1", "--delta=5%"], "δ: '5%' is not a number"),
+        ("0,1\n1e-999999999,1\n", ["--domain=0:1"], "s.csv, line 2, column 1: 1.000e-999999999"),
         ("0,1\n0,2\n", ["--domain=0:1"], "line 2: the label '2' is neither"),
     ],
 )
@@ -80,3 +81,8 @@ def test_an_interval_for_each_coordinate():
 def test_what_is_no_box(text):
     with pytest.raises(InputError, match="--domain"):
         parse_intervals([text], 2)
+
+
+@pytest.mark.parametrize("text", ["0123", "0:3", "0-3", "0,1,2,3"])
+def test_ways_to_write_an_alphabet(text):
+    assert parse_symbols([text]) == "0123"

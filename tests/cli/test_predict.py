@@ -1,5 +1,7 @@
 import json
+import sys
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,7 +10,8 @@ from hypothesis import strategies as st
 
 from soi_verified import SphereClassifier
 from soi_verified.cli.labelled import Labels
-from soi_verified.cli.predictions import predict
+from soi_verified.cli.predictions import predict, round_exact
+from soi_verified.oracle.numbers import Exact
 
 
 @pytest.fixture
@@ -114,3 +117,32 @@ def test_every_digit_is_right(digits, zeros, seed):
     result = predict(model, queries, Labels(1, -1), digits, None)
     assert list(map(Decimal, result.values)) == list(map(context.plus, values))
     assert result.positive.tolist() == [value > 0 for value in values]
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (Exact("-0.12345"), "-0.1235"),
+        (Exact("0.12345") - Exact.sqrt(2) / 10**90, "0.1234"),
+        (Exact("0.99995"), "1.000"),
+        (Exact("0.5"), "0.5000"),
+        (Exact.sqrt(8 * 10**80) - 2 * 10**40 * Exact.sqrt(2) + Exact("0.5"), "0.5000"),
+        (Exact.sqrt(8) - 2 * Exact.sqrt(2), "0.0"),
+        (Exact(0), "0.0"),
+    ],
+)
+def test_rounding_at_halves_and_after_cancellation(value, text):
+    assert str(round_exact(value, 4)) == text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the cap")
+@pytest.mark.parametrize(("megabytes", "status"), [(200, 3), (400, 3), (900, 0)])
+def test_under_a_cap_on_memory(soi, tmp_path, megabytes, status):
+    import resource
+
+    (tmp_path / "p.csv").write_text("0,1\n3,-1\n")
+    (tmp_path / "q.csv").write_text("0.75\n" * 200_000)
+    cap = partial(resource.setrlimit, resource.RLIMIT_AS, (megabytes << 20,) * 2)
+    result = soi("predict", "p.csv", "q.csv", cwd=tmp_path, preexec_fn=cap)
+    assert (result.returncode, result.stderr) == (status, "soi: out of memory\n" if status else "")
+    assert result.stdout.count("1,0.5,false") == (0 if status else 200_000)

@@ -58,6 +58,11 @@ def test_the_interval_for_the_bayes_risk(soi):
     assert result.returncode == 2 and "no lower bound" in result.stderr
 
 
+def test_an_interval_below_the_range_of_floats(soi):
+    result = soi("risk", "--risk", "1e-400", "--classes", "2", "--delta", "0")
+    assert result.stdout.startswith("4.99999E-401 ≤ P* ≤ 1E-400,")
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -70,6 +75,9 @@ def test_the_interval_for_the_bayes_risk(soi):
         (PAIR | {"mases": [1, 0]}, "'mases' is not a key"),
         (PAIR | {"sample": None}, "'sample' is missing"),
         (PAIR | {"masses": [0.333, 0.666]}, "sum to 0.999"),
+        (PAIR | {"masses": [1, "1e-30"]}, r"sum to 1 \+ 1.0e-30"),
+        (PAIR | {"holder": {"K": "-" + "1" * 5000}}, "is negative"),
+        (PAIR | {"points": [0, "1e19999"], "holder": {"K": 1, "alpha": 100}}, "too long"),
         (PAIR | {"classes": 3}, "3 entries are needed"),
         (PAIR | {"points": [{}, 1]}, "points, row 0"),
         (PAIR | {"metric": "cosine"}, "unknown metric"),

@@ -83,7 +83,7 @@ def test_files_as_people_save_them(read, content):
         ("n/a,2,1\n1,2,-1\n", "line 1, column 1"),
         ("x;label\n1,5;1\n1.234;-1\n", "has a comma, and .*line 3.* has a point"),
         ('x,label\n"1,234",1\n5,-1\n', "'1,234' is ambiguous"),
-        ("x,note,label\n1,a,1\n2,b,0\n", "list the others in --columns"),
+        ("x,note,label\n1,a,1\n2,b,0\n", "with --label-column and --columns"),
         ("x,X,label\n1,2,1\n", "two columns are named"),
         ("1,cat\n2,dog\n", "name one with --positive"),
         ("1,0\n2,-1\n", "name one with --positive"),
@@ -130,6 +130,18 @@ def test_queries_with_other_columns_are_refused(read):
         read("1\n2\n", read(CLEAN))
 
 
+def test_a_sample_follows_the_prototypes_column_of_labels(tmp_path):
+    def sample(header):
+        (tmp_path / "p.csv").write_text("x,Truth\n0,1\n1,-1\n")
+        (tmp_path / "s.csv").write_text(f"{header}\n0,1,-1\n")
+        return Reader().table(tmp_path / "s.csv", Reader().table(tmp_path / "p.csv"))
+
+    for header in "x,truth,guess", "x,truth,class", "x,label,guess", "x,outcome,id":
+        assert sample(header).labels.to_list() == ["1"]
+    with pytest.raises(InputError, match="may be in 'real' or 'guess'"):
+        sample("x,real,guess")
+
+
 def test_no_query_is_mistaken_for_a_header(read):
     counted = read("0,1,label\n5,5,1\n")
     assert exact(read("1,0\n", counted)) == exact(read("0,1\n1,0\n", counted)) == [[1, 0]]
@@ -164,7 +176,18 @@ def test_bad_arrays(tmp_path):
     (tmp_path / "pickle.npy").write_bytes(pickle.dumps(np.zeros((2, 2))))
     (tmp_path / "cut.npy").write_bytes((tmp_path / "nan.npy").read_bytes()[:-5])
     (tmp_path / "cut.npz").write_bytes((tmp_path / "many.npz").read_bytes()[:-30])
+    vast = (
+        (tmp_path / "nan.npy")
+        .read_bytes()
+        .replace(b"2), }" + b" " * 15, b"2" + b"0" * 15 + b"), }")
+    )
+    (tmp_path / "vast.npy").write_bytes(vast)
+    locked = bytearray((tmp_path / "many.npz").read_bytes())
+    locked[locked.find(b"PK\x01\x02") + 8] |= 1
+    (tmp_path / "locked.npz").write_bytes(locked)
     for name, message in {
+        "vast.npy": "not a readable",
+        "locked.npz": "encrypted",
         "objects.npy": "never loaded",
         "pickle.npy": "binary file",
         "nan.npy": "row 1, column 0",

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from soi_verified import InputError, SphereClassifier, certify
+from soi_verified.oracle.certificate import round_up
 from soi_verified.oracle.certificate_margins import SMALL_SAMPLE
 from soi_verified.oracle.graph import Graph
+from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.spaces import FiniteSpace
 
 IRIS = Path(__file__).parents[2] / "docs/examples/iris.csv"
@@ -106,6 +108,28 @@ def test_rescaling_changes_nothing():
     assert small.bounds == large.bounds
 
 
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (10**5000, "1.00000E+5000"),
+        (10**5000 + 1, "1.00001E+5000"),
+        (-(10**5000) - 1, "-1.00000E+5000"),
+        (Exact.sqrt(10**200 + 2) - 10**100 + F(1, 3 * 10**100), "1.33334E-100"),
+    ],
+    ids=range(4),
+)
+def test_rounding_up(value, text):
+    assert str(round_up(value)) == text
+
+
+def test_projections_check_their_arguments():
+    projected = certify(LINE, [0], [1], (0, 1)).projected
+    assert projected("kl", 1, 0, 1e6) == projected("kl", 1, 0, 10**6)
+    for arguments in ("KL", 1, 0, 9), ("kl", 1, 0, 9.5), ("zero_error", 1, "0.1", 9):
+        with pytest.raises(InputError):
+            projected(*arguments)
+
+
 def test_a_classifier_that_is_always_wrong():
     certificate = certify(LINE, [0, 1], [-1, 1], (0, 1))
     assert certificate.value == 1 and certificate.bounds["kl"].samples_needed is None
@@ -175,6 +199,7 @@ def test_a_dissimilarity_gets_no_certificate():
         ({"y": [1, 0]}, "labels, row 1"),
         ({"delta": 1}, "δ must lie"),
         ({"delta": 0}, "δ must lie"),
+        ({"delta": "0." + "3" * 5000}, "at most 400 decimal places"),
         ({"gamma": 0}, "γ must be above 0"),
         ({"gamma": 2.5}, "at most k = 2"),
         ({"tilt": 0}, "λ must be"),

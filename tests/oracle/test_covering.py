@@ -88,6 +88,13 @@ def test_a_grid_of_that_many_cells_does_cover_the_box(sides, halves, metric):
     assert any(box.metric.distance(corner, [0] * len(sides)) <= radius for corner in corners)
 
 
+def test_distances_that_floats_cannot_tell_apart():
+    far, middle, near = (1 + F(n, 10**30) for n in (2, 1, 0))
+    domain = FiniteDomain([[0, far, middle], [far, 0, near], [middle, near, 0]])
+    assert domain.diameter == far
+    assert [domain.covering_number(r) for r in (near - F(1, 10**30), near, middle)] == [3, 2, 1]
+
+
 def test_high_dimensions_do_not_overflow():
     assert Box([(0, 1)] * 10_000).covering_number("1/2") == 100**10_000
     # The volume of a ball gives a lower bound of 0.53 bits a place at this radius.

@@ -1,9 +1,0 @@
-"""Plain text in aligned columns."""
-
-from collections.abc import Sequence
-
-
-def print_grid(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
