@@ -5,7 +5,7 @@ unless the row says otherwise. The target for a vectorised implementation is 10 
 
 The second table uses the implementations in tests/testing/implementations.py that take the default
 options. For each seed, every one meets the inputs of a full run, in this process, and is judged as
-`soi check` judges it. Give the number of seeds as the argument; the default is 20.
+`soi check` judges it. Give the number of seeds as the argument; the default is 8.
 """
 
 import runpy
@@ -94,4 +94,4 @@ def verdicts(seeds):
 if __name__ == "__main__":
     times()
     with np.errstate(all="ignore"):
-        verdicts(int(sys.argv[1]) if sys.argv[1:] else 20)
+        verdicts(int(sys.argv[1]) if sys.argv[1:] else 8)

@@ -20,6 +20,7 @@ from soi_verified.oracle.written import WrittenDecimals
 
 MAX_LISTED_POINTS = 1000
 _PROBED_POINTS = 20
+_BLOCK_ROWS = 64
 
 Indices = NDArray[np.intp]
 
@@ -79,8 +80,10 @@ def _for_each_coordinate(domain: Any, dimension: int) -> list[tuple[Fraction, Fr
 def _check_intervals(
     points: Coordinates, name: str, intervals: list[tuple[Fraction, Fraction]]
 ) -> None:
-    floats = points.floats()
+    floats = points.cells if points.cells.dtype == float else points.floats()
     least, greatest = _extremes(floats)
+    if not np.isfinite([least, greatest]).all():
+        points.floats()  # This names a NaN or an infinity, at the cost of another pass.
     ends = {pair: [float(Exact(end)) for end in pair] for pair in set(intervals)}
     for column, (low, high) in enumerate(intervals):
         # Rounding keeps order, so only a float at an end or past it can stand for a point outside.
@@ -99,12 +102,16 @@ def _check_intervals(
                 raise OutsideDomainError(name, row, reason.format(column + 1, *shown))
 
 
-def _extremes(floats: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _extremes(floats: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each column's least and greatest value. NumPy is slow down short rows, so join many."""
     count, width = floats.shape
     joined = max(1, min(count, 1024 // width))
     whole = floats[: count - count % joined].reshape(-1, joined * width)
-    parts = [whole.min(axis=0), whole.max(axis=0), floats[len(whole) * joined :].ravel()]
+    parts = [floats[len(whole) * joined :].ravel()]
+    # A block that was read for its least is still in the cache for its greatest.
+    for start in range(0, len(whole), _BLOCK_ROWS):
+        block = whole[start : start + _BLOCK_ROWS]
+        parts += [block.min(axis=0), block.max(axis=0)]
     candidates = np.concatenate(parts).reshape(-1, width)
     return candidates.min(axis=0), candidates.max(axis=0)
 

@@ -27,6 +27,18 @@ _FIRST_BIN = int(np.float64(2.0**-40).view(np.int64)) >> _BIN_SHIFT
 _DOWN = Context(prec=6, rounding=ROUND_FLOOR)
 
 
+def _blocks(count: int) -> list[slice]:
+    """Few enough rows that several passes over them stay in the cache."""
+    return [slice(start, start + 2**15) for start in range(0, count, 2**15)]
+
+
+def _bin(margins: Floats) -> NDArray[np.int64]:
+    keys = margins.view(np.int64) >> _BIN_SHIFT
+    keys -= _FIRST_BIN
+    np.maximum(keys, 0, out=keys)
+    return keys
+
+
 class Margins:
     """Enclosures of b·f(x) for each point of the sample."""
 
@@ -41,10 +53,12 @@ class Margins:
         self._small = len(labels) <= SMALL_SAMPLE
         self._tolerance = 1e-4 if self._small else 1e-2
         lower, upper = model.enclose(points, width=1e-9 if self._small else 0.1, progress=progress)
-        lower *= labels
-        upper *= labels
-        self._lower = np.minimum(lower, upper)
-        self._upper = np.maximum(lower, upper, out=upper)
+        for block in _blocks(len(labels)):
+            signs = labels[block].astype(float)
+            ends = lower[block] * signs, upper[block] * signs
+            np.minimum(*ends, out=lower[block])
+            np.maximum(*ends, out=upper[block])
+        self._lower, self._upper = lower, upper
         # At most _below[i] margins are below _levels[i].
         levels, counts = np.unique(self._lower, return_counts=True) if self._small else self._bins()
         self._levels, self._below = levels, np.concatenate([[0], np.cumsum(counts)])
@@ -90,9 +104,10 @@ class Margins:
 
     def _bins(self) -> tuple[Floats, NDArray[np.intp]]:
         """The lower edge and count of each bin in use. The first starts at the least margin."""
-        keys = self._lower.view(np.int64) >> _BIN_SHIFT
-        keys -= _FIRST_BIN
-        counts = np.bincount(np.maximum(keys, 0, out=keys))
+        # No margin reaches k.
+        counts = np.zeros(_bin(np.array([2.0 * len(self._model.labels)]))[0] + 1, np.intp)
+        for block in _blocks(len(self)):
+            counts += np.bincount(_bin(self._lower[block]), minlength=len(counts))
         used = np.flatnonzero(counts)
         edges = ((used + _FIRST_BIN) << _BIN_SHIFT).view(np.float64)
         edges[0] = self._lower.min()
