@@ -51,7 +51,8 @@ def check_derivation(
     try:
         (outline, conclusion), _ = pool.run("outline", _READING_SECONDS, text, prefix)
     except pool.Unfinished as failure:
-        raise InputError(f"{prefix}the derivation could not be read: {failure}") from None
+        unread = Result("unknown", "the derivation as a whole", tried=(str(failure),))
+        return Derivation((Step(1, replace(unread, seconds=failure.seconds)),))
     steps = tuple(
         Step(line, _decided(claim, "step", timeout, text, prefix, position))
         for position, (line, claim) in enumerate(outline)

@@ -1,6 +1,8 @@
 """Files of problems, one JSON object a line."""
 
 import json
+import re
+from collections import Counter
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,6 +12,8 @@ from soi_verified.errors import InputError
 from soi_verified.prover import pool
 from soi_verified.prover.api import prove, read_text
 from soi_verified.prover.results import Result
+
+_LIKE_A_CONDITION = re.compile(r"hyp|assum|premis|cond|constr|given.|variable|var$|int(eger)?s?$")
 
 
 @dataclass(frozen=True)
@@ -48,10 +52,19 @@ def prove_all(
         pool.stop_all()
 
 
+def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise KeyError(key)
+    return dict(pairs)
+
+
 def _problem(line: str, number: int, path: Path) -> Problem:
     place = f"{path}, line {number}"
     try:
-        entry = json.loads(line, parse_constant=str, parse_float=str)
+        entry = json.loads(line, parse_constant=str, parse_float=str, object_pairs_hook=_unique)
+    except KeyError as repeated:
+        raise InputError(f"{place}: the key {repeated} is there twice") from None
     except (ValueError, RecursionError):
         entry = None
     if not isinstance(entry, dict):
@@ -68,8 +81,6 @@ def _problem(line: str, number: int, path: Path) -> Problem:
     if not isinstance(kinds, dict):
         raise InputError(f'{place}: "vars" must map each name to "real", "int" or "seq"')
     kinds = {name.strip(): str(kind).strip().lower() for name, kind in kinds.items()}
-    for mistaken in {"hypotheses", "hypothesis", "assumptions", "givens", "variables"} & set(
-        fields
-    ):
+    for mistaken in filter(_LIKE_A_CONDITION.match, fields):
         raise InputError(f'{place}: "{mistaken}" would be ignored; the keys are "given" and "vars"')
     return Problem(fields.get("id", number), place, fields["claim"], given, kinds)

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 
 from soi_verified.errors import InputError
 from soi_verified.kernel.terms import Term
@@ -15,7 +16,7 @@ from soi_verified.prover.results import Result
 from soi_verified.prover.source import Source, is_name
 from soi_verified.prover.statement import Statement, free_indices, parser_for, statement
 
-MOST_LINES = 2000
+MOST_LINES = MOST_FORMULAS = 2000
 
 _COMPARISONS = {"≤": "<=", "≥": ">=", "−": "-", "\ufeff": ""}
 _KEYWORD = re.compile(r"(given|assume|let|int|real|seq)\b(?:\s*:\s*|\s+(?![<>=*/+]))(.*)", re.I)
@@ -66,7 +67,9 @@ def check_step(seconds: float, text: str, prefix: str, position: int) -> Result:
 @lru_cache(maxsize=1)
 def _read(text: str, prefix: str) -> tuple[list[_Step], str | None]:
     kinds: dict[str, str] = {}
-    entries = list(_entries(text, prefix, kinds))
+    entries = list(islice(_entries(text, prefix, kinds), MOST_FORMULAS + 1))
+    if len(entries) > MOST_FORMULAS:
+        raise InputError(f"{prefix}there are more formulas than the limit of {MOST_FORMULAS:,}")
     sources = [entry.source for entry in entries]
     parser, display = parser_for(sources, kinds), parser_for(sources, kinds)
     hypotheses: list[Term] = []

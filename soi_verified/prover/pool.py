@@ -74,7 +74,7 @@ def _worker() -> subprocess.Popen[bytes]:
         _read(process, _STARTUP_SECONDS)
     except (TimeoutError, EOFError):
         _stop(process)
-        raise OSError("the prover's process did not start") from None
+        raise Unfinished("the prover did not start; is memory short?", 0) from None
     return process
 
 

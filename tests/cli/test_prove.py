@@ -64,7 +64,14 @@ def test_a_file_gives_a_line_a_problem_and_ignores_the_key(soi, tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "no problem"), (b"\xff\xfe\0", "UTF-8"), (b'{"claim": "1 < 2"}\n{"cla', "line 2")],
+    [
+        (b"", "no problem"),
+        (b"\xff\xfe\0", "UTF-8"),
+        (b'{"claim": "1 < 2"}\n{"cla', "line 2"),
+        (b'{"claim": "x > 0", "given": "x > 1", "given": []}', "twice"),
+        (b'{"claim": "x > 0", "assume": ["x > 1"]}', "would be ignored"),
+        (b'{"claim": "n*n >= n", "int": ["n"]}', "would be ignored"),
+    ],
 )
 def test_a_broken_file(soi, tmp_path, content, message):
     (path := tmp_path / "problems.jsonl").write_bytes(content)
@@ -77,6 +84,17 @@ def test_a_derivation_as_json(soi, tmp_path):
     (path := tmp_path / "chain.txt").write_text("given x > 0\nx\n<= 2*x\n<= x^2\n")
     done = soi("prove", "--derivation", path, "--json", *PATIENT)
     assert (done.returncode, json.loads(done.stdout)["first_failure"]) == (1, 4)
+
+
+def test_a_killed_worker_gives_unknown():
+    command = [sys.executable, "-m", "soi_verified", "prove", *HARD, "--timeout", "100"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        while not (workers := psutil.Process(process.pid).children()):
+            assert process.poll() is None
+            time.sleep(0.05)
+        workers[0].kill()
+        assert process.stdout.read().startswith("unknown")
+    assert process.returncode == 3
 
 
 def test_an_interrupt_leaves_no_process_behind():

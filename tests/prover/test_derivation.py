@@ -78,6 +78,7 @@ def test_a_chain_that_turns_round_concludes_nothing():
         ("x <= x\nlet x = 2", "line 2: x is already in use"),
         ("let 2 = x\n", "definition"),
         ("x <=\n", "line 1"),
+        pytest.param("x" + " <= x" * 300_000, "more formulas", id="long"),
         ("int n >= 1\nn >= 0", "line 1: int takes names"),
         ("int n\nreal n\nn <= n", "line 2: n is already declared"),
         ("let d = a[i]\nSum(d, (i, 1, 3)) = 3*d", "line 2: 'd' is defined with i"),
