@@ -1,31 +1,43 @@
 """`soi prove` beside raw z3, raw cvc5 and sympy, on the problems in tests/prover/problems/.
 
-Each tool gets the same time for each problem, one problem at a time, in a process that is already
+Each tool gets the same time for each problem, on a core of its own, in a process that is already
 running and is killed if it overruns. z3 and cvc5 get the negated claim as SMT-LIB, with their own
-powers, floor and (for cvc5) exp; a root or a logarithm is a variable with its defining equation.
-What a solver lacks is an uninterpreted function, and then only `unsat` counts as an answer. sympy
-is asked with `simplify`, `ask` and, in one variable, `solveset`. The solvers' times leave out the
-translation to SMT-LIB; ours include parsing and the check that every term is defined.
+powers, floor, exp and pi; a root or a logarithm is a variable with its defining equation. A sum is
+an unknown, and then only `unsat` counts as an answer. sympy is asked with `simplify`, `ask` and, in
+one variable, `solveset`. The solvers' times leave out the translation to SMT-LIB; ours include
+parsing and the check that every term is defined.
+
+Nearly all of a first run is spent waiting for peers that find no answer. Those attempts are noted
+in build/unanswered/, and not repeated until the peer, the problem, the time or this script changes.
+Every answer that counts is timed afresh.
 
     python benchmarks/prover.py [--seconds S] [--tools soi,z3,cvc5,sympy]
 """
 
 import argparse
+import hashlib
 import json
 import multiprocessing
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 
 import sympy
+from joblib import cpu_count
 
 from soi_verified import prove
+from soi_verified.cli.console import replacing
 from soi_verified.kernel.solver import CVC5, Z3
 from soi_verified.kernel.terms import BINDERS, INT
 from soi_verified.prover.printing import to_sympy
 from soi_verified.prover.statement import read
 
 PROBLEMS = Path(__file__).parents[1] / "tests" / "prover" / "problems"
+UNANSWERED = Path(__file__).parents[1] / "build" / "unanswered"
+PACKAGES = {"z3": "z3-solver", "cvc5": "cvc5", "sympy": "sympy"}
 TRUTHS = {"proved": "true", "refuted": "false", "ill-defined": "false"}
 NAMES = {"add": "+", "sub": "-", "neg": "-", "mul": "*", "div": "/", "lt": "<", "le": "<="}
 NAMES |= {"eq": "=", "not": "not", "and": "and", "or": "or", "implies": "=>", "if": "ite"}
@@ -48,8 +60,6 @@ class Script:
         numbers = "IRA" if " Int)" in body or "to_int" in body else "RA"
         transcendental = "T" if "(exp " in body or "real.pi" in body else ""
         header = [f"(set-logic QF_UFN{numbers}{transcendental})"] if tool == "cvc5" else []
-        if tool == "z3" and not self.is_exact:
-            header.append("(declare-fun exp (Real) Real)")
         self.text = "\n".join([*header, *self.lines, f"(assert (not {goal}))", "(check-sat)"])
 
     def constant(self, term, definition=None):
@@ -58,31 +68,31 @@ class Script:
             sort = "Bool" if term.op == "forall" else "Int" if is_whole else "Real"
             self.names[term] = f"(to_real {name})" if is_whole else name
             self.lines.append(f"(declare-const {name} {sort})")
-            self.lines += [f"(assert {definition.replace('@', name)})"] if definition else []
+            if definition:
+                self.lines.append(f"(assert {definition(name)})")
         return self.names[term]
 
-    def exp(self, text):
-        self.is_exact &= self.tool == "cvc5"
-        return f"(exp {text})"
-
     def log(self, term, text):
-        return self.constant(term, f"(=> (> {text} 0.0) (= {self.exp('@')} {text}))")
+        return self.constant(term, lambda y: f"(=> (> {text} 0.0) (= (exp {y}) {text}))")
 
     def show(self, term):
         op = term.op
         if op == "number":
             size = f"(/ {abs(term.data.numerator)}.0 {term.data.denominator}.0)"
             return f"(- {size})" if term.data < 0 else size
-        if op in ("symbol", "pi", *BINDERS):
-            self.is_exact &= op == "pi" or (op == "symbol" and not term.args)
-            return "real.pi" if (op, self.tool) == ("pi", "cvc5") else self.constant(term)
+        if op == "pi":
+            return "real.pi" if self.tool == "cvc5" else "pi"
+        if op in ("symbol", *BINDERS):
+            self.is_exact &= op == "symbol" and not term.args
+            return self.constant(term)
         args = list(map(self.show, term.args))
         if op == "sqrt":
             return self.constant(
-                term, f"(=> (>= {args[0]} 0.0) (and (>= @ 0.0) (= (* @ @) {args[0]})))"
+                term,
+                lambda y: f"(=> (>= {args[0]} 0.0) (and (>= {y} 0.0) (= (* {y} {y}) {args[0]})))",
             )
         if op in ("exp", "log"):
-            return self.exp(args[0]) if op == "exp" else self.log(term, args[0])
+            return f"(exp {args[0]})" if op == "exp" else self.log(term, args[0])
         if op == "pow":
             return self.power(term, *args)
         return SHAPES[op].format(*args) if op in SHAPES else f"({NAMES[op]} {' '.join(args)})"
@@ -93,7 +103,7 @@ class Script:
             return f"(* 1.0 1.0 {' '.join([base] * int(power.data))})"
         if self.tool == "z3":
             return f"(^ {base} {exponent})"
-        return self.exp(f"(* {exponent} {self.log(term, base)})")
+        return f"(exp (* {exponent} {self.log(term, base)}))"
 
 
 def statement_of(problem):
@@ -101,21 +111,19 @@ def statement_of(problem):
 
 
 def ask_soi(problem, seconds):
+    prove("0 < 1")
     start = time.perf_counter()
     result = prove(problem["claim"], problem["given"], variables=problem["vars"], timeout=seconds)
     return TRUTHS.get(result.verdict), time.perf_counter() - start
 
 
-def ask_solver(solver):
-    def ask(problem, seconds):
-        script = Script(statement_of(problem), solver.name)
-        solver.check("(set-logic ALL)(check-sat)", 60)
-        start = time.perf_counter()
-        status = solver.check(script.text, seconds).status
-        answers = {"unsat": "true", "sat": "false" if script.is_exact else None}
-        return answers.get(status), time.perf_counter() - start
-
-    return ask
+def ask_solver(solver, problem, seconds):
+    script = Script(statement_of(problem), solver.name)
+    solver.check("(set-logic ALL)(check-sat)", 60)  # restarts it, if the last problem killed it
+    start = time.perf_counter()
+    status = solver.check(script.text, seconds).status
+    answers = {"unsat": "true", "sat": "false" if script.is_exact else None}
+    return answers.get(status), time.perf_counter() - start
 
 
 def sympy_verdict(problem, answer):
@@ -164,19 +172,44 @@ def ask_sympy(problem, seconds):
     return answer, time.perf_counter() - start
 
 
-TOOLS = {"soi": ask_soi, "z3": ask_solver(Z3), "cvc5": ask_solver(CVC5), "sympy": ask_sympy}
+TOOLS = {
+    "soi": ask_soi,
+    "z3": partial(ask_solver, Z3),
+    "cvc5": partial(ask_solver, CVC5),
+    "sympy": ask_sympy,
+}
+
+
+def ask(tool, seconds, problem):
+    if tool not in PACKAGES:
+        return TOOLS[tool](problem, seconds)
+    question = tool, version(PACKAGES[tool]), seconds, problem, Path(__file__).read_text()
+    note = UNANSWERED / hashlib.sha256(repr(question).encode()).hexdigest()
+    if note.exists():
+        return None, float(note.read_text())
+    answer, taken = TOOLS[tool](problem, seconds)
+    if answer is None:
+        UNANSWERED.mkdir(parents=True, exist_ok=True)
+        with replacing(note) as scratch:
+            scratch.write_text(str(taken))
+    return answer, taken
 
 
 def report(name, tools, seconds):
     problems = [json.loads(line) for line in (PROBLEMS / name).read_text().splitlines()]
-    runs = {tool: [TOOLS[tool](problem, seconds) for problem in problems] for tool in tools}
+    with ProcessPoolExecutor(cpu_count(), multiprocessing.get_context("fork")) as cores:
+        started = {tool: cores.map(partial(ask, tool, seconds), problems) for tool in tools}
+        runs = {tool: list(answers) for tool, answers in started.items()}
     print(f"\n{len(problems)} problems of `{name}`, {seconds:g} s each:\n")
     print("| tool | settled | wrong | total time |\n|---|---|---|---|")
     right = {}
     for tool, answers in runs.items():
         pairs = [(answer, p["truth"]) for (answer, _), p in zip(answers, problems, strict=True)]
         right[tool] = [n for n, (answer, truth) in enumerate(pairs) if answer == truth]
-        wrong = sum(answer not in (None, truth) for answer, truth in pairs)
+        ids = [
+            p["id"] for p, (a, truth) in zip(problems, pairs, strict=True) if a not in (None, truth)
+        ]
+        wrong = f"{len(ids)} ({', '.join(ids)})" if ids else 0
         print(f"| {tool} | {len(right[tool])} | {wrong} | {sum(t for _, t in answers):.0f} s |")
     if {"soi", "z3"} <= set(tools):
         ours, theirs = (median(runs[tool][n][1] for n in right["z3"]) for tool in ("soi", "z3"))
@@ -192,7 +225,6 @@ def main():
     parser.add_argument("--tools", default=",".join(TOOLS))
     options = parser.parse_args()
     tools = options.tools.split(",")
-    prove("0 < 1")
     warm_up = {"claim": "x**2 < 1 + x**2 * y", "given": ["y > 1"], "vars": {}}
     ends = multiprocessing.Pipe()
     sympy_verdict(warm_up, ends[0])  # so that its forks have nothing left to import
