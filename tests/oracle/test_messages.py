@@ -45,7 +45,6 @@ def problem(**changes):
 
 NOT_A_NUMBER = "'x' is not a number"
 HAMMING_RANGE = "under the Hamming metric the domain is one range of whole numbers"
-OUT_OF_RANGE = "the margin error or the size of the sample is out of range"
 CUBE = "a Hamming cube needs a length of at least 1, and two symbols or more"
 EXPONENT = "holder, alpha: each must be above 0 and at most 100"
 CLASSES = "the number of classes must be from 2 to 100,000, not "
@@ -177,9 +176,11 @@ CERTIFICATES = [
     (lambda: bound(tilt="x"), f"λ: {NOT_A_NUMBER}"),
     (lambda: bound(sample=[0]), "there are 1 sample points but 2 labels"),
     (lambda: bound(sample=PAIR), "sample points have dimension 2, but prototypes have dimension 1"),
-    (lambda: bound().projected("kl", 1, 0, 0), OUT_OF_RANGE),
-    (lambda: bound().projected("kl", 1, "3/2", 9), OUT_OF_RANGE),
-    (lambda: bound().projected("zero_error", 1, "1/2", 9), OUT_OF_RANGE),
+    (lambda: bound().projected("kl", 1, 0, 0),
+     "the size of the sample must be a whole number from 1, not 0"),
+    (lambda: bound().projected("kl", 1, "3/2", 9), "kl form cannot have a margin error of 3/2"),
+    (lambda: bound().projected("zero_error", 1, "1/2", 9),
+     "Cor 5.3 cannot have a margin error of 1/2"),
     (lambda: bound(domain=None),
      "declare the domain: one taken from the sample would void the guarantee"),
     (lambda: bound(domain=3), "the domain: a list is needed, not int"),
