@@ -58,7 +58,6 @@ def command(
 
     Example: soi bound prototypes.csv sample.csv --domain 0:8 --delta 0.05
     """
-    memory.fit_under_cap()
     from soi_verified.cli import bound_report, plots
     from soi_verified.cli.labelled import Labels, build_model, located
     from soi_verified.cli.tables import Reader

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from soi_verified.cli import memory
 from soi_verified.cli.console import JsonFlag, Status, print_json, progress
 
 Dtype = Annotated[
@@ -54,7 +53,6 @@ def command(
     of hexadecimal floats in strings, and its "labels" are ±1. It answers each with a JSON array of
     n numbers on one line, and flushes.
     """
-    memory.fit_under_cap()
     from soi_verified.testing.candidates import Function, Program, is_function_name
     from soi_verified.testing.checks import select
     from soi_verified.testing.engine import run_checks

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from soi_verified.cli import bound, check, explain, predict, prove, risk, vectors, verify
+from soi_verified.cli import bound, check, explain, memory, predict, prove, risk, vectors, verify
 from soi_verified.cli.console import Status
 from soi_verified.errors import InputError, MissingExtraError
 
@@ -49,6 +49,7 @@ def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
     def run(*args: Any, **options: Any) -> None:
         try:
             try:
+                memory.fit_under_cap()
                 command(*args, **options)
             finally:
                 sys.stdout.flush()
@@ -83,6 +84,9 @@ for module in (verify, explain, prove, predict, check, vectors, bound, risk):
 
 
 def main() -> None:
+    if sys.stdout is None:
+        print("soi: standard output is closed", file=sys.stderr)
+        sys.exit(Status.BAD_INPUT)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Termination then unwinds as Ctrl-C does, which stops the children and removes scratch files.

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from soi_verified.cli import memory
 from soi_verified.cli import table_options as options
 from soi_verified.cli.console import JsonFlag, progress, replacing
 from soi_verified.errors import InputError
@@ -44,7 +43,6 @@ def command(
     Prints CSV with a row for each query: its label, the value of the discriminant f, and whether
     it is uncovered, that is, lies in no sphere. There f = 0, and the label is the positive one.
     """
-    memory.fit_under_cap()
     from soi_verified.cli import plots, predictions
     from soi_verified.cli.labelled import Labels, build_model, located
     from soi_verified.cli.sheet_layout import note

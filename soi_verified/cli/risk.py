@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from soi_verified.cli import memory
 from soi_verified.cli.console import JsonFlag, Status, print_json
 from soi_verified.errors import InputError
 
@@ -42,7 +41,6 @@ def command(
     With --risk, --classes and --delta in place of a file, give an interval for the Bayes risk.
     Exit status 1 means that the deviations or Hölder constants in the file do not hold.
     """
-    memory.fit_under_cap()
     from soi_verified.cli import risk_report
     from soi_verified.cli.problem_files import read_problem
 

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from soi_verified.cli import memory
 from soi_verified.cli.check import Dtype, Metric, Seed
 from soi_verified.cli.console import replacing
 from soi_verified.cli.table_options import check_outputs
@@ -30,7 +29,6 @@ def command(
 ) -> None:
     """Write test vectors: inputs with exact answers, as JSON."""
     check_outputs([output], [])
-    memory.fit_under_cap()
     from soi_verified.testing import vectors
     from soi_verified.testing.options import Options
 

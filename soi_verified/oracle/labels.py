@@ -42,7 +42,7 @@ def read_signs(labels: Any, count: int, of: str) -> NDArray[np.int64]:
     negative = _differs(values, 1)
     for row in np.flatnonzero(negative & _differs(values, -1))[:1]:
         raise InputError(f"labels, row {row}: {values.tolist()[row]!r} is neither +1 nor -1")
-    return np.where(negative, -1, 1)
+    return 1 - 2 * negative.astype(np.int64)
 
 
 def _differs(values: NDArray[Any], other: Any) -> NDArray[np.bool_]:

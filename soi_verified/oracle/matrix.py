@@ -32,6 +32,7 @@ class DistanceMatrix:
     def __init__(self, matrix: Any, name: str, numbers: Sequence[int] | None = None) -> None:
         cells = square(matrix, name)
         self._numbers = numbers or range(len(cells))  # What errors call the points.
+        self._triangles_hold = False
         self._in_floats = not may_round(cells) and bool(np.isfinite(cells).all())
         if self._in_floats:
             # Making a million exact numbers can wait until they are wanted.
@@ -44,6 +45,9 @@ class DistanceMatrix:
     @cached_property
     def values(self) -> list[Exact]:
         return [Exact(value) for value in self.floats.tolist()]
+
+    def largest(self) -> Exact:
+        return Exact(self.floats[-1]) if self._in_floats else max(self.values)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -72,7 +76,7 @@ class DistanceMatrix:
 
     def check_triangles(self, *, allow_rounding: bool = False) -> None:
         """Check the triangle inequality, on a matrix that has passed `check_pairs`."""
-        for i, j, k in self._suspects(allow_rounding):
+        for i, j, k in () if self._triangles_hold else self._suspects(allow_rounding):
             direct, detour = self[i, k], self[i, j] + self[j, k]
             rounding = direct <= detour * (1 + _ROUNDING)
             if direct > detour and not (rounding and allow_rounding):
@@ -85,6 +89,7 @@ class DistanceMatrix:
                     f"{legs}{hint if rounding else ''}",
                     (i, j, k),
                 )
+        self._triangles_hold |= not allow_rounding
 
     def _read(self, cells: NDArray[Any], name: str) -> tuple[list[Exact], NDArray[np.intp]]:
         codes = np.empty(cells.size, np.intp)

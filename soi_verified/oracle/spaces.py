@@ -84,7 +84,7 @@ class FiniteSpace(Metric):
 
     @property
     def diameter(self) -> Exact:
-        return max(self.matrix.values)
+        return self.matrix.largest()
 
     def read(self, data: Any, name: str, like: Any = None) -> NDArray[np.intp]:
         points = read_coordinates(data, name)

@@ -159,3 +159,8 @@ def test_an_interrupt_leaves_nothing_behind(tmp_path, sent):
     assert list(tmp_path.iterdir()) == []
     _, alive = psutil.wait_procs(family, timeout=30)
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_closed_standard_output(soi):
+    run = soi("verify", "--list", preexec_fn=lambda: os.close(1))
+    assert (run.returncode, run.stderr) == (2, "soi: standard output is closed\n")
