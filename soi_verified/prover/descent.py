@@ -7,6 +7,7 @@ from random import Random
 from flint import arb
 
 from soi_verified.kernel.terms import INT, Term
+from soi_verified.prover.logic import subterms
 from soi_verified.prover.numeric import Point, value
 from soi_verified.prover.rewriting import relations, signed_summands
 from soi_verified.prover.sampling import Region, rounded
@@ -14,6 +15,8 @@ from soi_verified.prover.sampling import Region, rounded
 Margin = Callable[[Point], arb]
 
 _SPREADS = (1, 1, 3, 1, 3, 8, 3, 30, 1, 3, 8, 200)
+_BLOCK = 2000
+_LARGEST = arb(10) ** 1000
 _LONG = (200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000)
 
 
@@ -35,6 +38,8 @@ def explore(region: Region, claim: Term, random: Random) -> Iterator[Point | Non
             if scored:
                 start = scored[int(len(scored) * random.random() ** 3)][1]
                 yield from _descend(region, claim, margin, start, random)
+        if points and turn:
+            yield from _consecutive(region, claim, points[0], turn - 1)
         if points and region.lengths and turn in (1, 3):
             for length in _LONG[: 7 if turn == 1 else None]:
                 point = points[0] | dict.fromkeys(region.lengths, arb(length))
@@ -42,6 +47,23 @@ def explore(region: Region, claim: Term, random: Random) -> Iterator[Point | Non
                     all(value(h, point) for h in region.hypotheses) and value(claim, point) is False
                 )
                 yield point if fails else None
+
+
+def _consecutive(region: Region, claim: Term, point: Point, turn: int) -> Iterator[Point | None]:
+    """A floor leaves no slope to descend, so try the integers in order, a block each turn."""
+    whole = [x for x in region.variables if x.sort is INT]
+    if (
+        len(whole) != 1
+        or region.lengths
+        or not any(t.op in ("floor", "ceil") for t in subterms(claim))
+    ):
+        return
+    for number in range(turn * _BLOCK, (turn + 1) * _BLOCK):
+        moved = point | {whole[0]: arb(number)}
+        if value(claim, moved) is False and region.contains(moved):
+            yield moved
+        elif number % 8 == 0:
+            yield None
 
 
 def _margins(relation: Term) -> list[Margin]:
@@ -134,6 +156,3 @@ def _repaired(region: Region, point: Point, random: Random) -> Point | None:
             x, edge = random.choice(options)
             point = point | {x: rounded(x, value(edge, point))}
     return point if region.contains(point) else None
-
-
-_LARGEST = arb(10) ** 1000

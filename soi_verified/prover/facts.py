@@ -6,7 +6,7 @@ Level 1 gives signs, order and enclosures of constants. Level 2 adds tangents.
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, product
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.enclosure import bounds
@@ -34,6 +34,9 @@ def facts_about(terms: Sequence[Term], level: int) -> list[Theorem]:
     found = [fact for term in parts for fact in about_one(term, level)]
     for one, other in combinations([atom for atom in atoms if atom.args][:_MOST_PAIRED], 2):
         found += about_two(*sorted((one, other), key=lambda atom: atom.op), level)
+    low = [term for term in parts if term.op == "pow" and powers.is_small(term) and term.symbols]
+    for high, other in product((atom for atom in atoms if atom.op == "pow"), low):
+        found += about_two(high, other, level) if high.args[0] is other.args[0] else []
     return found
 
 
@@ -67,7 +70,7 @@ def about_two(one: Term, other: Term, level: int) -> list[Theorem]:
             chord = [_exp_chord(x, y)] if level > 1 else []
             return [exp_log.exp_monotone(x, y), *_proportional(x, y), *chord]
         case "log", "log":
-            return [exp_log.log_monotone(x, y), *([_log_chord(x, y)] if level > 1 else [])]
+            return [exp_log.log_monotone(x, y), *([log_chord(x, y)] if level > 1 else [])]
         case "exp", "log":
             return [_exp_against_log(x, y)]
     return []
@@ -154,7 +157,7 @@ def _exp_chord(x: Term, y: Term) -> Theorem:
 
 
 @lemma
-def _log_chord(x: Term, y: Term) -> Theorem:
+def log_chord(x: Term, y: Term) -> Theorem:
     gap = log(x) - log(y)
     goal = implies((x > 0) & (y > 0), (y * gap <= x - y) & (x - y <= x * gap))
     return follows(goal, _exp_chord(log(x), log(y)), exp_log.exp_log(x), exp_log.exp_log(y))

@@ -30,7 +30,8 @@ def about_one(power: Term) -> list[Theorem]:
 def about_two(one: Term, other: Term) -> list[Theorem]:
     (x, a), (y, b) = one.args, other.args
     if a is b:
-        return [_same_exponent(x, y, a)]
+        signs = [(x, y), (-x, -y), (x, -y), (-x, y)] if is_field_operation(one) else [(x, y)]
+        return [_same_exponent(*bases, a) for bases in signs]
     return [_both_larger(x, a, y, b), _both_larger(y, b, x, a)]
 
 

@@ -99,6 +99,19 @@ def test_traps(claim, expected):
         ),
         ("Sum(a[i], (i, 1, n)) <= n*Max(a[i], (i, 1, n))", ["n >= 1"]),
         ("main_bound(c, P, d) <= max_bound(c, P, d)", ["c >= 2", "P >= 0", "d >= 0"]),
+        ("x^77 + u^60 < y^77 + v^60", ["x < y", "0 < u < v"]),
+        ("x^101*y^57 + z^200 > x^3*y^2 + z", ["x > 1", "y > 1", "z > 1"]),
+        ("(x + y)^30 >= x^30 + y^30", ["x >= 0", "y >= 0"]),
+        ("Sum(1/(n + i), (i, 1, n)) >= 1/2", ["n >= 1"]),
+        ("Sum(1/sqrt(n^2 + i), (i, 1, n)) < 1", ["n >= 1"]),
+        (
+            "Sum(p[i]*(a[i] - log(p[i])), (i, 1, n)) <= log(Sum(exp(a[i]), (i, 1, n)))",
+            ["n >= 1", "p[i] > 0", "Sum(p[i], (i, 1, n)) == 1"],
+        ),
+        (
+            "Sum(p[i]*a[i]^2, (i, 1, n)) - Sum(p[i]*a[i], (i, 1, n))^2 <= (M - m)^2/4",
+            ["n >= 1", "p[i] >= 0", "Sum(p[i], (i, 1, n)) == 1", "m <= a[i] <= M"],
+        ),
         ("variance([x, y]) == (x - y)**2/2", []),
     ],
 )
@@ -110,6 +123,11 @@ def test_a_witness_is_simple_and_shows_both_sides():
     result = prove("2**n >= n**2", "n >= 1", integers="n", timeout=PATIENT)
     assert (result.witness, result.sides) == ({"n": 3}, (("2**n", "8"), ("n**2", "9")))
     assert not result
+
+
+def test_an_isolated_integer_is_found():
+    claim = "abs(sqrt(2)*n - floor(sqrt(2)*n + 1/2)) >= 1/10000"
+    assert verdict(claim, "1 <= n <= 6000", integers="n") == "refuted"
 
 
 def test_a_witness_may_be_irrational_or_a_sequence():

@@ -7,6 +7,7 @@ piece is ordered again.
 
 from collections.abc import Sequence
 from itertools import combinations, pairwise, permutations
+from math import comb
 
 from flint import fmpq_mat, fmpq_mpoly_ctx
 
@@ -26,6 +27,7 @@ Cone = Sequence[Polynomial]  # linear forms, each non-negative on the cone
 _MOST_COORDINATES = 5
 _ROUNDS = {2: 6, 3: 3, 4: 2, 5: 1}  # of ordering, by the number of coordinates
 _MOST_PIECES = 130
+_MOST_MONOMIALS = 200_000  # beyond this, one change of coordinates would use up the time
 
 
 def by_ordering(goal: Goal) -> Theorem | None:
@@ -36,6 +38,8 @@ def by_ordering(goal: Goal) -> Theorem | None:
     polynomial = field.quotient(gap)[0]
     size = len(field.atoms)
     if not 2 <= size < _MOST_COORDINATES + 1 or len(present(polynomial, field.atoms)) < size:
+        return None
+    if comb(int(polynomial.total_degree()) + size, size) > _MOST_MONOMIALS:
         return None
     forms = _linear_forms(goal, field)
     homogeneous = len({sum(powers) for powers in polynomial.monoms()}) == 1

@@ -108,7 +108,7 @@ def termwise(goal: Goal) -> Theorem | None:
     totals = [atom for atom in field.atoms if atom.op == "sum"]
     if not sign or not totals or len({total.args[:2] for total in totals}) > 1:
         return None
-    fixed = [(s, c) for h in goal.hypotheses for s, c in _fixed_sums(h, totals[0])][:2]
+    fixed = [(s, c) for h in goal.hypotheses for s, c in fixed_sums(h, totals[0])][:2]
     inside = Range(goal.search, goal.context, *totals, *(total for total, _ in fixed))
     body_of = dict(zip([*totals, *(total for total, _ in fixed)], inside.bodies, strict=True))
     opened, constant = as_term(0), 0 * top
@@ -135,8 +135,13 @@ def termwise(goal: Goal) -> Theorem | None:
     ]
     for option in options:
         with suppress(Stuck, KernelError):
-            each = Goal(goal.search, inside.normal, option >= 0, goal.depth - 1)
-            return as_numbers(goal, [inside.summed(as_numbers(each, at_most))])
+            each = Goal(
+                goal.search, inside.normal, -option.args[1] <= option.args[0], goal.depth - 1
+            )
+            facts = [inside.summed(as_numbers(each, at_most))]
+            if goal.strict and (positive := inside.sign_of_total(option)):
+                facts += [positive, folds.linearity(inside.total(option))]
+            return as_numbers(goal, facts)
     raise Stuck
 
 
@@ -164,7 +169,7 @@ def _sums(*terms: Term) -> list[Term]:
     return [term for term in subterms(*terms) if term.op == "sum"]
 
 
-def _fixed_sums(hypothesis: Term, like: Term) -> Iterator[tuple[Term, Term]]:
+def fixed_sums(hypothesis: Term, like: Term) -> Iterator[tuple[Term, Term]]:
     """A sum that the hypothesis fixes or bounds, and its value."""
     if hypothesis.op in ("eq", "le"):
         for total, other in (hypothesis.args, hypothesis.args[::-1]):
