@@ -2,11 +2,12 @@
 
 from decimal import Decimal
 from fractions import Fraction as F
+from types import SimpleNamespace
 
 import mpmath
 import numpy as np
 import pytest
-from flint import arb
+from flint import arb, fmpq
 
 from soi_verified.oracle import numbers
 from soi_verified.oracle.arithmetics import BALLS
@@ -16,6 +17,7 @@ from soi_verified.oracle.covering import Box, FiniteDomain, HammingCube
 from soi_verified.oracle.covering_sets import smallest_cover
 from soi_verified.oracle.matrix import NotAMetricError
 from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.points import Coordinates
 from soi_verified.oracle.problem import FiniteProblem
 from soi_verified.oracle.problem_bounds import bayes_interval
 from soi_verified.oracle.spaces import FiniteSpace
@@ -197,3 +199,19 @@ def test_the_allowance_starts_at_three_classes(classes, assumed, risk):
 def test_a_precomputed_problem_has_indices_for_points():
     problem = FiniteProblem([3, 2, 1], ["1/3"] * 3, [[1, 0]] * 3, [0, 1], "precomputed")
     assert (problem.nearest, problem.distances) == ((0, 1, 1), (0, 0, 1))
+
+
+def test_the_terms_of_the_papers_bound():
+    bound = on_the_line(gamma=1).bounds["explicit"]
+    assert bound.covering_numbers == {F(1, 20): 10}
+    assert float(bound.log_cover) == pytest.approx(10 * np.log(110), rel=1e-5)
+    assert float(bound.confidence) == pytest.approx(np.log(np.pi**4 * 640 / 9), rel=1e-5)
+
+
+@pytest.mark.parametrize(("origin", "expected"), [(fmpq(1, 2), 2.5), (fmpq(-7), 10)])
+def test_integers_less_an_origin(origin, expected):
+    assert Coordinates(np.array([[3]]), "points").floats((origin,)).tolist() == [[expected]]
+
+
+def test_a_tensor_of_one_number_is_read():
+    assert Exact(SimpleNamespace(detach=None, ndim=0, item=lambda: 0.5)) == F(1, 2)
