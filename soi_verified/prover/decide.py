@@ -21,6 +21,7 @@ from soi_verified.prover.statement import Statement
 from soi_verified.prover.tactics.connectives import negation
 from soi_verified.prover.witness import Hunt, Witness
 
+_MOST_TIES = 4
 _MOST_TURNS = 16  # more than fit in the time, unless each ends at once
 
 
@@ -36,6 +37,7 @@ class _Decision:
         self.deadline = time.monotonic() + seconds
         self.effort = Effort(self.deadline)
         self.search = new_search(self.effort)
+        self.ties_left = _MOST_TIES
 
     def result(self) -> Result:
         outcome = None
@@ -69,7 +71,7 @@ class _Decision:
     def _by_turns(self) -> Theorem | Witness | None:
         claim = self.statement.claim
         targets = [target for target in (definedness(claim), claim) if target is not TRUE]
-        hunts = [Hunt(self.hypotheses, claim, target) for target in targets]
+        hunts = [Hunt(self.hypotheses, claim, target, self._disproves) for target in targets]
         hunts = hunts if self.statement.is_refutable else []
         proofs: dict[Term, Theorem] = {}
         for turn in range(_MOST_TURNS):
@@ -104,6 +106,18 @@ class _Decision:
                 return proof
             return self.search.attempt([], formula, 4 + 3 * turn, 0.05 * 1.3**turn)
         return None
+
+    def _disproves(self, formula: Term) -> bool:
+        """Whether the kernel shows that a formula without variables is defined, and false."""
+        self.ties_left -= 1
+        self.effort.deadline = self._after(0.03)
+        with suppress(OutOfTime):
+            wanted = definedness(formula) & negation(formula)
+            proof = self.ties_left >= 0 and new_search(self.effort).attempt([], wanted, 2, 0.05)
+            return (
+                isinstance(proof, Theorem) and proof.conclusion is wanted and not proof.hypotheses
+            )
+        return False
 
     def _after(self, share: float) -> float:
         return min(time.monotonic() + share * self.seconds, self.deadline)

@@ -40,6 +40,7 @@ class Region:
         self.forced = {x: edges(equations, x) for x in self.variables}
         folds = [term for term in subterms(*hypotheses, *terms) if term.op in BINDERS]
         self.lengths = {x for x in self.variables if x.sort is INT for f in folds if uses(f, x)}
+        self.lengths |= set(variables(*(limit for fold in folds for limit in fold.args[:-1])))
         solvable = (
             [x for x in variables(h) if x.sort is not INT and edges([h], x)] for h in equations
         )

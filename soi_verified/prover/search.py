@@ -18,6 +18,7 @@ from soi_verified.prover.tactics import (
     homogeneous,
     induction,
     integers,
+    integrals,
     intervals,
     jensen,
     log_sum,
@@ -48,6 +49,7 @@ _ON_SUMS = (
     Tactic("induction", induction.induction),
     Tactic("closed forms", closed_forms.by_closed_forms),
     Tactic("small integers one at a time", induction.later_start),
+    Tactic("the integral test", integrals.by_integral),
     Tactic("both inequalities", algebra.equation),
     Tactic("one alternative", connectives.alternatives),
 )

@@ -12,7 +12,7 @@ LONGEST_TEXT = 20_000
 DEEPEST_NESTING = 400
 
 _SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "÷": "/", "^": "**"}
-_SIGNS |= {"'": "ʹ", "′": "ʹ", "’": "ʹ", "\ufeff": ""}
+_SIGNS |= {"'": "ʹ", "′": "ʹ", "’": "ʹ", "\N{MICRO SIGN}": "μ", "\ufeff": ""}
 _RAISED = re.compile(r"(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)(\s*\*\*)?")
 _PI = re.compile(r"\bπ\b")
 _KEYWORDS = re.compile(r"\b(lambda|del|as|is)\b")  # as good a name as any in mathematics

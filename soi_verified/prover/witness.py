@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import arb
 
-from soi_verified.kernel.terms import INT, Term
+from soi_verified.kernel.terms import INT, Term, substitute
 from soi_verified.oracle.numbers import Exact
 from soi_verified.prover.descent import explore
 from soi_verified.prover.evaluate import Model, Undecided, Undefined, evaluate, holds
@@ -36,10 +36,19 @@ class Witness:
 
 
 class Hunt:
-    """A search that can be stopped and resumed. It looks for a point where `target` fails."""
+    """A search that can be stopped and resumed. It looks for a point where `target` fails.
 
-    def __init__(self, hypotheses: Sequence[Term], claim: Term, target: Term) -> None:
-        self.hypotheses, self.claim = hypotheses, claim
+    No ball can show that two irrational numbers are equal, so such a tie is put to `disproves`.
+    """
+
+    def __init__(
+        self,
+        hypotheses: Sequence[Term],
+        claim: Term,
+        target: Term,
+        disproves: Callable[[Term], bool] = lambda _: False,
+    ) -> None:
+        self.hypotheses, self.claim, self._disproves = hypotheses, claim, disproves
         self._symbols = {s for f in (*hypotheses, claim) for s in f.symbols}
         self._views = []
         for view in views(hypotheses, target):
@@ -140,10 +149,18 @@ class Hunt:
             if not all(holds(hypothesis, model) for hypothesis in self.hypotheses):
                 return None
             try:
-                return Witness(model, None) if holds(self.claim, model) is False else None
+                truth = holds(self.claim, model)
             except Undefined as failure:
                 return Witness(model, failure.term)
+            if truth is False or (truth is None and self._fails_by_a_tie(model)):
+                return Witness(model, None)
         return None
+
+    def _fails_by_a_tie(self, model: Model) -> bool:
+        numbers = {symbol: model[symbol] for symbol in self.claim.symbols}
+        if not all(isinstance(x, int | Fraction) and -100 < x < 100 for x in numbers.values()):
+            return False
+        return self._disproves(substitute(self.claim, {s(): x for s, x in numbers.items()}))
 
 
 def _total(function: Callable[[Any], Any] | None) -> Callable[[Any], Any]:

@@ -53,6 +53,11 @@ def test_a_third_of_the_standard_problems(problem):
         ("x' = x", "refuted"),
         ("2²³ == 2^23 and 2⁻¹ == 1/2 and π == pi", "proved"),
         ("ℓ == l", "refuted"),
+        ("exp(x + 1) > exp(x)*exp(1)", "refuted"),
+        ("pi + 1 != 1 + pi", "refuted"),
+        ("Sum(1/sqrt(k), (k, 2, 10000)) < 198", "proved"),
+        ("\N{MICRO SIGN} == μ", "proved"),
+        ("Sum(i, (i, 1, x/2)) <= 100", "refuted"),
         ("0*Sum(a[k], (k, 1, 2)) + k^2 >= k", "refuted"),
         ("Sum(a[j], (j, 1, 3)) == 3*a[i]", "refuted"),
         ("2^3^2 == 512 < 513", "proved"),
@@ -111,6 +116,10 @@ def test_traps(claim, expected):
         (
             "Sum(p[i]*a[i]^2, (i, 1, n)) - Sum(p[i]*a[i], (i, 1, n))^2 <= (M - m)^2/4",
             ["n >= 1", "p[i] >= 0", "Sum(p[i], (i, 1, n)) == 1", "m <= a[i] <= M"],
+        ),
+        (
+            "Sum(a[i]/(2 - a[i]), (i, 1, n)) >= n/(2*n - 1)",
+            ["n >= 1", "0 < a[i] < 1", "Sum(a[i], (i, 1, n)) == 1"],
         ),
         ("variance([x, y]) == (x - y)**2/2", []),
     ],

@@ -9,7 +9,7 @@ from soi_verified.prover.tactics.sums import as_numbers, ranges
 
 
 def by_chords(goal: Goal) -> Theorem | None:
-    facts = []
+    facts: list[Theorem] = []
     for inside in ranges(goal):
         known = (fact.conclusion for fact in inside.facts[2:])
         bounds = [formula.args for formula in known if formula.op in ("lt", "le")]

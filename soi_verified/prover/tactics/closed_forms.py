@@ -1,6 +1,7 @@
 """Closed forms of sums: sympy's Gosper algorithm guesses them, and induction proves them."""
 
 from functools import lru_cache
+from typing import Any
 
 from soi_verified.errors import InputError
 from soi_verified.kernel.syntax import equal
@@ -37,14 +38,20 @@ def _antidifference(term: Term) -> Term | None:
         return None
     import sympy
 
-    from soi_verified.prover.from_sympy import as_text
-
     summand = to_sympy(term).doit()
     try:
         ratio = sympy.concrete.gosper.gosper_term(summand, to_sympy(_INDEX))
-        if ratio is None:
-            return None
-        (text, *_), kinds = as_text([sympy.factor(ratio * summand)])
+    except sympy.PolynomialError:
+        return None
+    return None if ratio is None else read_guess(sympy.factor(ratio * summand))
+
+
+def read_guess(expression: Any) -> Term | None:
+    """A sympy expression as a term, if the formula language has it."""
+    from soi_verified.prover.from_sympy import as_text
+
+    try:
+        (text, *_), kinds = as_text([expression])
         return Parser(kinds).number(Source(text, "a guess"))
-    except (InputError, sympy.PolynomialError):
+    except InputError:
         return None

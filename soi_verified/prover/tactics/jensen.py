@@ -47,7 +47,9 @@ def _tangent(goal: Goal, inside: Range, body: Term, weight: Term, curve: Term) -
     mass = inside.sign_of_total(weight)
     if mass is None:
         raise Stuck
-    means = [inside.total(weight * x) / inside.total(weight) for x in features]
+    means = [
+        goal.normal.simplified(inside.total(weight * x) / inside.total(weight)) for x in features
+    ]
     names = [unused(goal, f"mean of {x.data.name}") for x in features]
     shape = replace(curve, dict(zip(features, names, strict=True)))
     steps = (derivative(shape, u) * (x - u) for x, u in zip(features, names, strict=True))
