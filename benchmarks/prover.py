@@ -7,21 +7,17 @@ an unknown, and then only `unsat` counts as an answer. sympy is asked with `simp
 one variable, `solveset`. The solvers' times leave out the translation to SMT-LIB; ours include
 parsing and the check that every term is defined.
 
-Nearly all of a first run is spent waiting for peers that find no answer. Those attempts are noted
-in build/unanswered/, and not repeated until the peer, the problem, the time or this script changes.
-Every answer that counts is timed afresh.
+A run takes some minutes, nearly all spent waiting for peers that find no answer.
 
     python benchmarks/prover.py [--seconds S] [--tools soi,z3,cvc5,sympy]
 """
 
 import argparse
-import hashlib
 import json
 import multiprocessing
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 
@@ -29,15 +25,12 @@ import sympy
 from joblib import cpu_count
 
 from soi_verified import prove
-from soi_verified.cli.console import replacing
 from soi_verified.kernel.solver import CVC5, Z3
 from soi_verified.kernel.terms import BINDERS, INT
 from soi_verified.prover.printing import to_sympy
 from soi_verified.prover.statement import read
 
 PROBLEMS = Path(__file__).parents[1] / "tests" / "prover" / "problems"
-UNANSWERED = Path(__file__).parents[1] / "build" / "unanswered"
-PACKAGES = {"z3": "z3-solver", "cvc5": "cvc5", "sympy": "sympy"}
 TRUTHS = {"proved": "true", "refuted": "false", "ill-defined": "false"}
 NAMES = {"add": "+", "sub": "-", "neg": "-", "mul": "*", "div": "/", "lt": "<", "le": "<="}
 NAMES |= {"eq": "=", "not": "not", "and": "and", "or": "or", "implies": "=>", "if": "ite"}
@@ -180,25 +173,12 @@ TOOLS = {
 }
 
 
-def ask(tool, seconds, problem):
-    if tool not in PACKAGES:
-        return TOOLS[tool](problem, seconds)
-    question = tool, version(PACKAGES[tool]), seconds, problem, Path(__file__).read_text()
-    note = UNANSWERED / hashlib.sha256(repr(question).encode()).hexdigest()
-    if note.exists():
-        return None, float(note.read_text())
-    answer, taken = TOOLS[tool](problem, seconds)
-    if answer is None:
-        UNANSWERED.mkdir(parents=True, exist_ok=True)
-        with replacing(note) as scratch:
-            scratch.write_text(str(taken))
-    return answer, taken
-
-
 def report(name, tools, seconds):
     problems = [json.loads(line) for line in (PROBLEMS / name).read_text().splitlines()]
     with ProcessPoolExecutor(cpu_count(), multiprocessing.get_context("fork")) as cores:
-        started = {tool: cores.map(partial(ask, tool, seconds), problems) for tool in tools}
+        started = {
+            tool: cores.map(partial(TOOLS[tool], seconds=seconds), problems) for tool in tools
+        }
         runs = {tool: list(answers) for tool, answers in started.items()}
     print(f"\n{len(problems)} problems of `{name}`, {seconds:g} s each:\n")
     print("| tool | settled | wrong | total time |\n|---|---|---|---|")

@@ -23,7 +23,7 @@ EXACT_COST = 10_000
 
 _BLOCK_COST = 2**25
 _SHARED_COST = 2**22  # Less work than this does not repay starting threads.
-_BLOCK_ROWS = 2**16
+_BLOCK_ROWS = 2**18  # With fewer, threads spend their time handing over the interpreter.
 _BLOCK_CELLS = 2**20
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction as F
 from pathlib import Path
 
@@ -210,3 +212,11 @@ def test_a_dissimilarity_gets_no_certificate():
 def test_bad_input_is_named(change, message):
     with pytest.raises(InputError, match=message):
         certify(LINE, **{"X": [0, 1], "y": [1, -1], "domain": (0, 1)} | change)
+
+
+def test_a_bound_is_vacuous_from_one_half():
+    bound = certify(LINE, [0, 1], [1, -1], (0, 1)).bounds["kl"]
+    verdicts = [
+        replace(bound, value=Decimal(value)).vacuous for value in ("0.499999", "0.5", "0.9")
+    ]
+    assert verdicts == [False, True, True]

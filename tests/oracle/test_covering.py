@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from soi_verified import InputError
+from soi_verified.oracle import covering_sets
 from soi_verified.oracle.covering import Box, FiniteDomain, HammingCube
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.spaces import FiniteSpace
@@ -111,3 +112,11 @@ def test_bad_input():
         HammingCube(3).covering_number(-1)
     with pytest.raises(InputError, match="radius 0"):
         Box([(0, 1)]).covering_number(0)
+
+
+def test_a_solution_that_leaves_a_point_out_is_not_taken(monkeypatch):
+    monkeypatch.setattr(covering_sets, "_solve", lambda *_: ([0], True))
+    balls = grid_distances(5) <= 1
+    cover = covering_sets.smallest_cover(balls, time_limit=1)
+    assert balls[list(cover.centres)].any(axis=0).all()
+    assert not cover.optimal

@@ -181,3 +181,17 @@ def test_a_function_sees_the_prototypes_as_they_were():
     model = SphereClassifier(points, [1, -1], apart)
     points[:] = 9
     assert model.discriminant([1]) == F(1, 2)
+
+
+def test_a_function_may_not_break_a_triangle_by_more_than_rounding():
+    def stretched(x, y):
+        return 0.0 if x == y else 2 + 2.0**-38 if {x, y} == {"a", "c"} else 1.0
+
+    with pytest.raises(InputError, match="triangle"):
+        SphereClassifier(["a", "b", "c"], [1, 1, -1], stretched)
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_overflow_in_a_filter_is_silent():
+    model = SphereClassifier([[0.0, 0.0], [1.0, 1.0]], [-1, 1])
+    assert model.predict(np.full((300, 2), 1e300)).tolist() == [1] * 300

@@ -158,3 +158,8 @@ def test_the_interval_inverts_cover_and_hart():
 def test_bad_input_is_named(change, message):
     with pytest.raises(InputError, match=message):
         FiniteProblem(**PAIR | change)
+
+
+def test_the_lower_bound_on_the_bayes_risk_is_reached_with_no_deviation():
+    problem = FiniteProblem([0], [1], [["3/4", "1/4"]], [0])
+    assert problem.bounds["beyond.bayes-lower"].smaller == problem.bayes_risk == F(1, 4)
