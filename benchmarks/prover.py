@@ -173,12 +173,14 @@ TOOLS = {
 }
 
 
+def ask(tool, seconds, problem):
+    return TOOLS[tool](problem, seconds)
+
+
 def report(name, tools, seconds):
     problems = [json.loads(line) for line in (PROBLEMS / name).read_text().splitlines()]
     with ProcessPoolExecutor(cpu_count(), multiprocessing.get_context("fork")) as cores:
-        started = {
-            tool: cores.map(partial(TOOLS[tool], seconds=seconds), problems) for tool in tools
-        }
+        started = {tool: cores.map(partial(ask, tool, seconds), problems) for tool in tools}
         runs = {tool: list(answers) for tool, answers in started.items()}
     print(f"\n{len(problems)} problems of `{name}`, {seconds:g} s each:\n")
     print("| tool | settled | wrong | total time |\n|---|---|---|---|")
