@@ -107,13 +107,14 @@ def _extremes(floats: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     count, width = floats.shape
     joined = max(1, min(count, 1024 // width))
     whole = floats[: count - count % joined].reshape(-1, joined * width)
-    parts = [floats[len(whole) * joined :].ravel()]
     # A block that was read for its least is still in the cache for its greatest.
-    for start in range(0, len(whole), _BLOCK_ROWS):
-        block = whole[start : start + _BLOCK_ROWS]
-        parts += [block.min(axis=0), block.max(axis=0)]
-    candidates = np.concatenate(parts).reshape(-1, width)
-    return candidates.min(axis=0), candidates.max(axis=0)
+    blocks = (whole[start : start + _BLOCK_ROWS] for start in range(0, len(whole), _BLOCK_ROWS))
+    least, greatest = zip(
+        *((block.min(axis=0), block.max(axis=0)) for block in blocks), strict=True
+    )
+    rest = floats[len(whole) * joined :].ravel()
+    candidates = np.concatenate([np.min(least, axis=0), np.max(greatest, axis=0), rest])
+    return candidates.reshape(-1, width).min(axis=0), candidates.reshape(-1, width).max(axis=0)
 
 
 def _distinct(points: Coordinates, rows: Indices, column: int) -> Iterator[tuple[int, Fraction]]:

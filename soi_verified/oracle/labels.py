@@ -36,13 +36,13 @@ def read_labels(labels: Any, count: int, of: str) -> NDArray[Any]:
     return values
 
 
-def read_signs(labels: Any, count: int, of: str) -> NDArray[np.int64]:
+def read_signs(labels: Any, count: int, of: str) -> NDArray[np.int8]:
     """One label of +1 or −1 for each of `count` points."""
     values = read_labels(labels, count, of)
     negative = _differs(values, 1)
     for row in np.flatnonzero(negative & _differs(values, -1))[:1]:
         raise InputError(f"labels, row {row}: {values.tolist()[row]!r} is neither +1 nor -1")
-    return 1 - 2 * negative.astype(np.int64)
+    return 1 - 2 * negative.view(np.int8)
 
 
 def _differs(values: NDArray[Any], other: Any) -> NDArray[np.bool_]:

@@ -47,7 +47,7 @@ class SphereClassifier:
     ) -> None:
         self._prototypes = Prototypes(prototypes, "prototypes", metric, n_jobs, filtered=filtered)
         self.metric = self._prototypes.metric
-        self.labels = read_signs(labels, len(self._prototypes), "prototypes")
+        self.labels = read_signs(labels, len(self._prototypes), "prototypes").astype(np.int64)
         self.labels.flags.writeable = False
         if (self.labels == self.labels[0]).all():
             raise InputError(f"both labels must occur, but every label is {self.labels[0]:+d}")
@@ -131,7 +131,7 @@ class SphereClassifier:
             queries, signs = take(queries, rows), signs[rows]
         return min(self._exact_margins(queries, signs))
 
-    def _sample(self, X: Any, y: Any) -> tuple[Points, NDArray[np.int64]]:
+    def _sample(self, X: Any, y: Any) -> tuple[Points, NDArray[np.int8]]:
         queries = self._prototypes.read(X)
         return queries, read_signs(y, len(queries), "sample points")
 
@@ -151,12 +151,12 @@ class SphereClassifier:
         return lower, upper
 
     def _margins(
-        self, queries: Points, signs: NDArray[np.int64], aim: float
+        self, queries: Points, signs: NDArray[np.int8], aim: float
     ) -> tuple[Floats, Floats]:
         lower, upper = self._enclose(queries, aim, partial(_within, np.inf))
         return np.where(signs > 0, lower, -upper), np.where(signs > 0, upper, -lower)
 
-    def _exact_margins(self, queries: Points, signs: NDArray[np.int64]) -> list[Exact]:
+    def _exact_margins(self, queries: Points, signs: NDArray[np.int8]) -> list[Exact]:
         values = self._spheres.values(queries)
         return [f if sign > 0 else -f for f, sign in zip(values, signs.tolist(), strict=True)]
 
