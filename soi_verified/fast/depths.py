@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast import bounds
-from soi_verified.fast.rulers import ALL, Among, Floats, Indices, NormRuler
-from soi_verified.fast.screen import Screen, unit
+from soi_verified.fast.rulers import ALL, Among, Floats, Indices, NormRuler, unit
+from soi_verified.fast.screen import Screen
 
 _SMALLEST_SPHERE = 2.0**-24  # As a share of the prototypes' extent. Smaller ones are widened.
 _UNCOUNTED = 2.0**-40  # More than the sum of the depths whose squares underflow.

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast import bounds
+from soi_verified.fast.lattice import Lattice
 from soi_verified.fast.rulers import ALL, HUGE, Floats, Indices, NormRuler, Ruler, tiles, whole_rows
 from soi_verified.fast.screen import Screen
 
@@ -57,6 +58,8 @@ class NeighborFilter:
         screens: list[Stage] = []
         if ruler.name == "euclidean":
             screens = [partial(self._from_screen, ruler, dtype) for dtype in Screen.dtypes(ruler)]
+        elif sample is not None and self._lattice:
+            screens = [partial(self._from_lattice, self._lattice)]
         if ruler.dimension > _TREE_DIMENSIONS or count < _TREE_POINTS:
             return screens, count
         on_grid = sample is not None and ruler.faithful(sample).all()  # Then ties are common.
@@ -101,6 +104,10 @@ class NeighborFilter:
         return np.flatnonzero(measured <= self._reach(measured.min())).tolist()
 
     @cached_property
+    def _lattice(self) -> Lattice | None:
+        return Lattice.build(self.ruler, self.among)
+
+    @cached_property
     def _tree(self) -> Any:
         from scipy.spatial import KDTree
 
@@ -139,6 +146,21 @@ class NeighborFilter:
         reach[measured[:, -1] <= reach] = -1  # This list may go on, so none of it is given.
         places = np.flatnonzero(measured <= reach[:, None])
         return near[places // count], which.take(places)
+
+    def _from_lattice(self, lattice: Lattice, placed: Floats) -> tuple[Indices, Indices]:
+        cells, far = lattice.snap(placed)
+        blur = lattice.blur.max()
+        lists = []
+        for tile in tiles(len(cells), len(self.among)):
+            table = lattice.between(cells[tile], lattice.prototypes)
+            limits = bounds.outer_radius(table.min(axis=1), lattice.relative, blur)
+            limits[far[tile]] = -1
+            places = np.flatnonzero(table <= limits.astype(table.dtype)[:, None])
+            rows, which = np.divmod(places, len(self.among))
+            keep = _short(rows)
+            lists.append((rows[keep] + tile.start, which[keep]))
+        rows, which = np.concatenate(lists, axis=1)
+        return rows, which
 
     def _from_screen(self, ruler: NormRuler, dtype: Any, placed: Floats) -> tuple[Indices, Indices]:
         count = len(self.among)

@@ -32,6 +32,10 @@ _SHARP = 2.0**-12  # With more blur than this share of the spread, it pays to mo
 _PLAIN_SPREADS = (2.0**-20, 2.0**30)  # These need no rescaling, even for float32.
 
 
+def unit(dtype: Any) -> float:
+    return float(np.finfo(dtype).eps) / 2
+
+
 def tiles(count: int, width: int, least: int = 1) -> Iterator[slice]:
     """Split `count` rows of this width into runs that fit the cache."""
     runs = max(1, round(count / max(least, _TILE_ENTRIES // width)))
@@ -60,10 +64,11 @@ class Ruler(ABC):
 
     cost = 1
     """What one measurement takes, counted in those that compiled code makes."""
+    dtype: Any = np.float64
 
     def __init__(self, prototypes: Any, roundings: int = 1, *, faithful: bool = False) -> None:
         self.prototypes = prototypes
-        self.relative: float = accumulated(roundings + 8, UNIT)
+        self.relative: float = accumulated(roundings + 8, unit(self.dtype))
         self.blur = np.full(len(prototypes), TINY)
         self.is_faithful = faithful
 

@@ -17,14 +17,11 @@ from soi_verified.fast.rulers import (
     NormRuler,
     part_of,
     tiles,
+    unit,
 )
 
 _LEAST_TILES = (128, 512)  # With few queries, BLAS spends its time packing the prototypes.
 _MOST_ENTRIES = 2**22
-
-
-def unit(dtype: Any) -> float:
-    return float(np.finfo(dtype).eps) / 2
 
 
 class Screen:

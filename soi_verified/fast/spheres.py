@@ -1,7 +1,7 @@
 """Bounds on the total influence of each label, by ever finer and dearer stages."""
 
 from collections.abc import Callable, Hashable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from soi_verified.fast import bounds, boxes
 from soi_verified.fast.depths import Depths, Shells, Totals
+from soi_verified.fast.lattice import Lattice
 from soi_verified.fast.rulers import (
     ALL,
     Among,
@@ -19,6 +20,7 @@ from soi_verified.fast.rulers import (
     Ruler,
     part_of,
     tiles,
+    unit,
 )
 from soi_verified.fast.screen import Screen
 
@@ -53,7 +55,7 @@ class SphereFilter:
             bounds.longest(*errors),
             bounds.outer_radius(*errors),
         )
-        self._weights = self._shells.sides / self._shells.longest
+        self._weights = (self._shells.sides / self._shells.longest).astype(ruler.dtype)
         self._additions = min(len(radii), _CHUNK) + len(radii).bit_length()
         self._depths: dict[Any, Depths] = {}
         self._single = self._quickest = None
@@ -80,12 +82,27 @@ class SphereFilter:
         self, sample: NDArray[Any] | None, enough: Test, width: float | None
     ) -> list[Stage]:
         if self._quickest is None:
-            # A rough table is cheaper, but what it leaves must be measured again.
-            rough = sample is not None and enough(self._from_rough_tables(sample)).mean() > 0.9
-            return [self._from_rough_tables, self._from_tables] if rough else [self._from_tables]
+            return self._stages_of_tables(sample, enough)
         if width is None:
             return self._stages_for_signs(self._quickest, sample, enough)
         return self._stages_for_width(self._quickest, sample, width)
+
+    def _stages_of_tables(self, sample: NDArray[Any] | None, enough: Test) -> list[Stage]:
+        if sample is not None:
+            for stage, share in self._cheap_tables:
+                if enough(stage(sample)).mean() > share:
+                    return [stage, self._from_tables]
+        return [self._from_tables]
+
+    @cached_property
+    def _cheap_tables(self) -> list[tuple[Stage, float]]:
+        """Each with the share of queries that it must settle, as the rest are measured again."""
+        stages: list[tuple[Stage, float]] = []
+        if lattice := Lattice.build(self.ruler):
+            rounded = SphereFilter(lattice, ~self._negative, self._radii)
+            stages.append((partial(_on_lattice, lattice, rounded._from_rough_tables), 0.95))
+            stages.append((partial(_on_lattice, lattice, rounded._from_tables), 0.6))
+        return [*stages, (self._from_rough_tables, 0.9)]
 
     def _stages_for_signs(self, depths: Depths, sample: Floats | None, enough: Test) -> list[Stage]:
         pairs = partial(self._from_pairs, depths)
@@ -146,13 +163,13 @@ class SphereFilter:
 
     def _from_tables(self, placed: NDArray[Any], among: Among = ALL) -> Totals:
         low, high = self._sums(placed, among, self._shells.inner, self._shells.outer)
-        return _widened(low, high, self._additions)
+        return self._widened(low, high, self._additions)
 
     def _from_rough_tables(self, placed: NDArray[Any], among: Among = ALL) -> Totals:
         """From the outer radii alone, less the most that each sphere can be overstated."""
         _, inner, _, outer = self._shells
         [high] = self._sums(placed, among, outer)
-        low, high = _widened(high, high, self._additions)
+        low, high = self._widened(high, high, self._additions)
         gaps = 2 * self._weights @ (outer - inner)  # The 2 covers this line's rounding.
         return Totals((low - gaps[:, None]).clip(0, np.inf), high)
 
@@ -180,9 +197,8 @@ class SphereFilter:
             np.putmask(table, (table == self._radii[chunk, None]) & faithful, np.inf)
         sums = []
         for radius in radii:
-            depths = np.subtract(
-                radius[chunk, None], table, out=table if radius is radii[-1] else None
-            )
+            column = radius[chunk, None].astype(table.dtype)
+            depths = np.subtract(column, table, out=table if radius is radii[-1] else None)
             sums.append(self._weights[:, chunk] @ depths.clip(0, np.inf, out=depths))
         return np.array(sums)
 
@@ -196,7 +212,7 @@ class SphereFilter:
             for total, radii in ((low, inner), (high, outer)):
                 influences = (radii[which] - measured).clip(0, np.inf) / longest[which]
                 total += np.bincount(places, influences, total.size).reshape(total.shape)
-        return _widened(low, high, counts)
+        return self._widened(low, high, counts)
 
     def _pairs(
         self, depths: Depths | None, placed: NDArray[Any], among: Among
@@ -214,6 +230,10 @@ class SphereFilter:
         which, rows = np.nonzero(table < self._shells.outer[:, None])
         return rows, which, table[which, rows]
 
+    def _widened(self, low: Floats, high: Floats, additions: Any) -> Totals:
+        slack = bounds.accumulated(additions + 8, unit(self.ruler.dtype))
+        return Totals(low * (1 - slack), high * (1 + slack))
+
 
 def _by_halves(part: Callable[[slice], Floats], start: int, stop: int) -> Floats:
     """The sum of `part` over the chunks of a range, in a balanced tree of additions."""
@@ -223,6 +243,8 @@ def _by_halves(part: Callable[[slice], Floats], start: int, stop: int) -> Floats
     return _by_halves(part, start, middle) + _by_halves(part, middle, stop)
 
 
-def _widened(low: Floats, high: Floats, additions: Any) -> Totals:
-    slack = bounds.accumulated(additions + 8, bounds.UNIT)
-    return Totals(low * (1 - slack), high * (1 + slack))
+def _on_lattice(lattice: Lattice, stage: Stage, placed: Floats, among: Among = ALL) -> Totals:
+    cells, far = lattice.snap(placed)
+    totals = stage(cells, among)
+    totals.low[:, far] = 0
+    return totals

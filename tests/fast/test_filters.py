@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 
 from soi_verified import NearestNeighbor, SphereClassifier
-from soi_verified.fast import boxes, depths, neighbors, rulers, spheres
+from soi_verified.fast import boxes, depths, lattice, neighbors, rulers, spheres
 from soi_verified.oracle.blocks import quietly
 from soi_verified.oracle.metrics import distance
 from soi_verified.oracle.numbers import Exact
@@ -75,7 +76,8 @@ def every_stage(model, queries):
     if (fast := model._spheres._filter(points)) is None:
         return []
     placed = quietly(fast.ruler.place, points)
-    results = [quietly(stage, placed) for stage in (fast._from_tables, fast._from_rough_tables)]
+    tables = [fast._from_tables, *(stage for stage, _ in quietly(lambda: fast._cheap_tables))]
+    results = [quietly(stage, placed) for stage in tables]
     for dtype in (np.float32, np.float64) if fast.ruler.name == "euclidean" else ():
         screen = fast._in(dtype)
         results += [quietly(stage, placed) for stage in (screen.rough, screen.coarse, screen.fine)]
@@ -122,9 +124,41 @@ def test_neighbors_agree_down_to_adjacent_floats(cloud, metric, text, tree):
         assert list(map(fast.ties, queries[-5:])) == list(map(plain.ties, queries[-5:]))
 
 
+@settings(max_examples=100)
+@given(clouds(), st.sampled_from(["manhattan", "chebyshev"]), st.booleans())
+def test_a_lattice_lists_every_nearest_point(cloud, metric, text):
+    points, labels, queries = cloud
+    read = as_text if text else np.asarray
+    model = NearestNeighbor(read(points), labels, metric)
+    queries = read(np.vstack([queries, bisect(lambda x: model.nearest([x])[0], *points[:2])]))
+    queries = model._points.read(queries)
+    if fast := model._search._filter(queries):
+        lists = quietly(lambda: fast._from_lattice(fast._lattice, fast.ruler.place(queries)))
+        for row in set(lists[0].tolist()):
+            assert set(model.ties(queries[row])) <= set(lists[1][lists[0] == row].tolist())
+
+
+@pytest.mark.parametrize("name", ["manhattan", "chebyshev"])
+@pytest.mark.parametrize("dimension", [1, 8, 21])
+def test_a_lattice_keeps_its_word_when_every_coordinate_rounds_one_way(name, dimension):
+    prototypes, queries = (
+        np.tile(np.array(steps)[:, None], dimension)
+        for steps in ([0, 5400, 7.4999, 7.5001], [9.4999, 9.5001, -2700.4, 8100.4, 8100.6, -1e9])
+    )
+    ruler = rulers.NormRuler(name, prototypes, None, rounded=False)
+    rounded = lattice.Lattice(ruler)
+    cells, far = rounded.snap(queries)
+    measured, true = rounded.table(cells, rulers.ALL), ruler.table(queries, rulers.ALL)
+    room = rounded.relative * measured + rounded.blur[:, None]
+    assert far.tolist() == [False] * 4 + [True] * 2
+    assert (measured - room <= true).all() and (true <= measured + room)[:, ~far].all()
+    assert (abs(measured - true) / room)[:, ~far].max() > 0.99
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev"])
 @pytest.mark.parametrize("dimension", [2, 7, 40])
 @pytest.mark.parametrize("mixed", [False, True])
-def test_every_plan_on_many_queries(dimension, mixed, monkeypatch):
+def test_every_plan_on_many_queries(metric, dimension, mixed, monkeypatch):
     monkeypatch.setattr(boxes, "_LEAF_PAIRS", 2**14)
     monkeypatch.setattr(depths, "_CHUNK", 64)
     monkeypatch.setattr(depths, "_BATCH", 500)
@@ -133,9 +167,12 @@ def test_every_plan_on_many_queries(dimension, mixed, monkeypatch):
     labels = np.resize([1, -1], 150)
     prototypes = random.normal(size=(150, dimension)) + (0 if mixed else 3 * labels[:, None])
     queries = prototypes[random.integers(150, size=3000)] * random.random((3000, 1))
-    model = SphereClassifier(prototypes, labels)
+    queries[::50, 0] *= 9
+    model = SphereClassifier(prototypes, labels, metric)
     radii = np.array(list(map(float, model.radii)))
-    distances = np.linalg.norm(queries[:, None] - prototypes, axis=2)
+    distances = cdist(queries, prototypes, metric)
+    nearest = NearestNeighbor(prototypes, labels, metric).nearest(queries)
+    assert nearest.tolist() == distances.argmin(axis=1).tolist()
     values = (1 - distances / radii).clip(0) @ labels
     assert model.predict(queries).tolist() == np.where(values >= 0, 1, -1).tolist()
     assert model.uncovered(queries).tolist() == (distances >= radii).all(axis=1).tolist()
