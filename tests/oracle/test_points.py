@@ -66,6 +66,7 @@ def decimals(rows):
         (pd.DataFrame({"a": [True], "b": pd.array([2], "Int64"), "c": [0.5]}), [1, 2, 0.5], False),
         (pl.DataFrame({"a": [Decimal("0.1")], "b": [0.5]}), [F(1, 10), 0.5], True),
         (pl.DataFrame({"a": [ODD], "b": [0.5]}), [ODD, 0.5], True),
+        (pl.DataFrame({"a": [2**100 + 1]}, {"a": pl.Int128}), [2**100 + 1], True),
         ([[np.array(ODD), 0.5]], [ODD, 0.5], True),
         (([0.5], Tensor(np.array([0.1]))), [0.5], False),
         (Tensor(np.array([[0.5]], np.float16)), [0.5], False),
