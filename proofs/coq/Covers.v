@@ -209,11 +209,16 @@ Proof.
       intros f (Hf & g' & [<- | Hg'] & Hfg); [destruct Hnone | apply IH]; eauto.
 Qed.
 
+Lemma cover_part {X} (F F' : (X -> R) -> Prop) a n : (forall f, F f -> F' f) ->
+  has_cover F' a n -> has_cover F a n.
+Proof. intros HF (G & ? & HG). exists G. split; [easy |]. intros f ?. auto. Qed.
+
 Theorem proper_cover_holds : proper_cover.
 Proof.
-  intros X k L γ N HL Hγ Hnet. unfold proper_cover_size.
+  intros X k L γ N F HL Hγ Hnet HF. unfold proper_cover_size.
   replace (γ / 4) with (2 * ((L + 1) * net_scale L (γ / 2))) by (unfold net_scale; field; lra).
-  apply cover_inside, grid_cover; auto; unfold net_scale; [destruct Hγ; positive |].
+  apply cover_inside, (cover_part _ _ _ _ HF), grid_cover; auto;
+    unfold net_scale; [destruct Hγ; positive |].
   apply le_div; [lra |]. field_simplify; [nra | lra].
 Qed.
 

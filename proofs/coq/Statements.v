@@ -81,11 +81,13 @@ Definition theorem_4_2 := forall X k L γ N,
   0 < L -> 0 < γ <= INR k -> has_net X (net_scale L γ) (N (net_scale L γ)) ->
   has_cover (class X k L) (γ / 4) (cover_size (INR k) L γ N).
 
-(** beyond.cover-proper: a cover that is a subset of the class. *)
-Definition proper_cover := forall X k L γ N,
+(** beyond.cover-proper: every part F of the class has a cover that is a subset of F. The paper's
+    class, in which no prototype is repeated, is one such part. *)
+Definition proper_cover := forall (X : space) k L γ N (F : (X -> R) -> Prop),
   0 < L -> 0 < γ <= INR k -> has_net X (net_scale L (γ / 2)) (N (net_scale L (γ / 2))) ->
+  (forall f, F f -> class X k L f) ->
   exists G, size G <= proper_cover_size (INR k) L γ N
-    /\ covers G (class X k L) (γ / 4) /\ forall g, In g G -> class X k L g.
+    /\ covers G F (γ / 4) /\ forall g, In g G -> F g.
 
 (** beyond.cover-parametric: a cover of size (k − 1)·N^k. *)
 Definition parametric_cover := forall X k L a N,

@@ -37,7 +37,7 @@ THEOREMS = {
 }
 NOT_VACUOUS = ("default_weights", "finite_support", "instance")
 # Of Statements.v without its comments and layout, so that no statement is weakened by accident.
-STATEMENTS_DIGEST = "3ffa99b33a579a11f8ea49e2fba07616cf45c731c2ccf5d788e82a8eea4dd5e3"
+STATEMENTS_DIGEST = "dfc456bbd363e40fa5525c1678eba0e00baa8a5d5b7acda8b37701e0dcd8ba3f"
 # The standard library's axioms for the reals and for classical logic, as Coq prints them.
 ALLOWED_AXIOMS = {
     "ClassicalDedekindReals.sig_forall_dec": "forall P : nat -> Prop, "

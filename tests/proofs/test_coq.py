@@ -196,6 +196,22 @@ def test_any_change_to_a_bound_or_to_the_classifier_is_seen(run_script):
     run_script([*map(proves, original), *lines])
 
 
+def test_the_cover_by_members_holds_for_the_class_without_repeats(run_script):
+    """A cover by members of the class with repeats would not be a subset of the paper's."""
+    lines = """
+        From Soi Require Import Covers.
+        Definition of_sets X k L (f : point X -> R) := exists Π : prototypes X, count Π = k
+          /\\ lipschitz_bound Π <= L /\\ f = discriminant Π /\\ NoDup (positives Π ++ negatives Π).
+        Goal forall X k L γ N, 0 < L -> 0 < γ <= INR k ->
+          has_net X (net_scale L (γ / 2)) (N (net_scale L (γ / 2))) ->
+          exists G, size G <= proper_cover_size (INR k) L γ N
+            /\\ covers G (of_sets X k L) (γ / 4) /\\ forall g, In g G -> of_sets X k L g.
+        Proof. intros. apply proper_cover_holds; auto. intros f (Π & ? & ? & ? & _). now exists Π.
+        Qed.
+    """
+    run_script([lines])
+
+
 def test_a_false_kernel_axiom_fails(monkeypatch):
     monkeypatch.setitem(axioms.STATEMENTS, "exp-tangent", 1 + axioms.x < exp(axioms.x))
     assert_refused(build.check(), "axiom exp-tangent")
