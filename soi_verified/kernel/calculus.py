@@ -12,7 +12,7 @@ from functools import cache
 from flint import arb, ctx
 
 from soi_verified.kernel.definedness import domain_condition
-from soi_verified.kernel.enclosure import Box, Interval, interval, intervals, within
+from soi_verified.kernel.enclosure import Box, Interval, interval, intervals
 from soi_verified.kernel.syntax import TRUE, all_of, between, forall, implies
 from soi_verified.kernel.terms import (
     INT,
@@ -103,7 +103,8 @@ def bisection(term: Term, box: Box, seconds: float) -> Theorem:
             x = list(box)[depth % len(box)]
             halves = (piece[x][0], middle[x]), (middle[x], piece[x][1])
             pieces += [(piece | {x: half}, depth + 1) for half in halves]
-    return _derive("bisection", within(box, term > 0))
+    limits = all_of(*(between(low, x, high) for x, (low, high) in box.items()))
+    return _derive("bisection", implies(limits, term > 0) if box else term > 0)
 
 
 def _middle(low: arb, high: arb) -> arb:

@@ -1,4 +1,4 @@
-"""Rules that rest on Arb: bounds on a term, while its variables stay in a box.
+"""Arb's bounds on a term, while its variables stay in a box.
 
 An interval is a pair of exact endpoints. Each operation is monotone in each argument on the
 pieces used, so its extremes are at the corners. A term that may be undefined has no enclosure.
@@ -11,7 +11,7 @@ from itertools import product
 
 from flint import arb, ctx, fmpq
 
-from soi_verified.kernel.syntax import all_of, between, implies
+from soi_verified.kernel.syntax import between
 from soi_verified.kernel.terms import INT, KernelError, Term
 from soi_verified.kernel.theorem import Theorem, _derive
 
@@ -24,13 +24,6 @@ _AT_CORNERS: dict[str, Callable[..., arb]] = {
     **{op: getattr(arb, op) for op in ("pi", "sqrt", "log", "exp", "floor", "ceil", "min", "max")},
     "div": operator.truediv,
 }
-
-
-def enclosure(term: Term, box: Box, bits: int = 64) -> Theorem:
-    """⊢ (each key of the box is within its limits) → low ≤ term ≤ high."""
-    with ctx.workprec(bits):
-        low, high = interval(term, intervals(box))
-    return _derive("enclosure", within(box, between(_rational(low), term, _rational(high))))
 
 
 def bounds(term: Term, bits: int = 40) -> Theorem:
@@ -77,11 +70,6 @@ def _corners(term: Term, args: list[Interval]) -> list[arb]:
     if op in ("abs", "pow") and args[0][0] < 0 < args[0][1]:
         points[0].append(arb(0))
     return [_AT_CORNERS[op](*corner) for corner in product(*points)]
-
-
-def within(box: Box, formula: Term) -> Term:
-    limits = [between(low, key, high) for key, (low, high) in box.items()]
-    return implies(all_of(*limits), formula) if box else formula
 
 
 def _ball(value: Fraction) -> arb:

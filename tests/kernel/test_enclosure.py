@@ -3,8 +3,9 @@ from random import Random
 
 import mpmath
 import pytest
+from flint import ctx
 
-from soi_verified.kernel.enclosure import bounds, enclosure
+from soi_verified.kernel.enclosure import _rational, bounds, interval, intervals
 from soi_verified.kernel.syntax import PI, between, ceil, exp, floor, log, maximum, sqrt, sum_over
 from soi_verified.kernel.terms import INT, KernelError, as_term, variable
 from soi_verified.prover.evaluate import holds
@@ -14,6 +15,11 @@ x, y = variable("x"), variable("y")
 
 def box(low, high):
     return {x: (Fraction(low), Fraction(high))}
+
+
+def enclosure(term, limits, bits=64):
+    with ctx.workprec(bits):
+        return tuple(map(_rational, interval(term, intervals(limits))))
 
 
 def ends(formula):
@@ -67,7 +73,15 @@ def test_what_may_be_undefined_or_is_unknown_has_no_enclosure(term, limits):
 
 def test_an_extreme_inside_the_box_is_not_missed():
     for term in (x**2, abs(x), x**4):
-        assert ends(enclosure(term, box(-1, 1)).conclusion.args[1]) == (0, 1)
+        assert enclosure(term, box(-1, 1)) == (0, 1)
+
+
+def test_an_enclosure_keeps_the_parity_of_an_exponent():
+    for low, high in (
+        ends(bounds(as_term(-1) ** (2**200 + 1)).conclusion),
+        enclosure(x**5, box(-1, -1), bits=2),
+    ):
+        assert low <= -1 <= high
 
 
 def test_a_bound_too_long_to_write_is_refused():
@@ -89,16 +103,15 @@ def test_enclosures_hold_at_the_corners_and_inside():
         term = random_term(random, 3)
         limits = {v: sorted(Fraction(random.randint(-4, 8), 3) for _ in range(2)) for v in (x, y)}
         try:
-            theorem = enclosure(term, limits)
+            low, high = enclosure(term, limits)
         except KernelError:
             continue
-        assert theorem.conclusion.args[0].args[0] is between(limits[x][0], x, limits[x][1])
         for _ in range(6):
             shares = (Fraction(random.choice([0, 7, random.randrange(7)]), 7) for _ in limits)
             model = {
                 v.data: a + s * (b - a)
                 for (v, (a, b)), s in zip(limits.items(), shares, strict=True)
             }
-            assert holds(theorem.conclusion, model) is not False
+            assert holds(between(low, term, high), model) is not False
         checked += 1
     assert checked > 300

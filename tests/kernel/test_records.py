@@ -6,7 +6,7 @@ import pytest
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.calculus import bisection, derivative, monotone
-from soi_verified.kernel.enclosure import bounds, enclosure
+from soi_verified.kernel.enclosure import bounds
 from soi_verified.kernel.field import identity, is_field_operation
 from soi_verified.kernel.smtlib import refutation_query
 from soi_verified.kernel.syntax import TRUE, between, equal, exp, floor, forall, implies, log, sqrt
@@ -74,12 +74,6 @@ def test_a_theorem_records_its_last_step(rule):
 
 def test_an_axiom_is_known_by_its_name():
     assert rules.conjoin(a, _derive("axiom", B, detail="name")).axioms == {"name"}
-
-
-def test_an_enclosure_is_on_record_as_one():
-    theorem = enclosure(2 * x, UNIT)
-    assert theorem.rule == "enclosure"
-    assert theorem.conclusion is implies(between(0, x, 1), between(0, 2 * x, 2))
 
 
 @pytest.mark.parametrize("strict", [False, True])

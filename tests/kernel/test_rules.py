@@ -10,7 +10,6 @@ import pytest
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import AXIOMS
 from soi_verified.kernel.definedness import definedness
-from soi_verified.kernel.enclosure import bounds, enclosure
 from soi_verified.kernel.syntax import (
     FALSE,
     TRUE,
@@ -218,16 +217,3 @@ REFUSED = {
 def test_refused(attempt):
     with pytest.raises(KernelError):
         REFUSED[attempt]()
-
-
-def test_an_enclosure_keeps_the_parity_of_an_exponent():
-    minus_one, two = Fraction(-1), as_term(2)
-    for theorem, value in [
-        (bounds(as_term(-1) ** (2**200 + 1)), -1),
-        (enclosure(x**5, {x: (minus_one, minus_one)}, bits=2), -1),
-        (enclosure(as_term(-2) ** two, {two: (Fraction(1), Fraction(3))}), 4),
-    ]:
-        limits = (
-            theorem.conclusion.args[1] if theorem.conclusion.op == "implies" else theorem.conclusion
-        )
-        assert limits.args[0].args[0].data <= value <= limits.args[1].args[1].data

@@ -8,10 +8,11 @@ import pytest
 
 from soi_verified.kernel import syntax
 from soi_verified.kernel.definedness import domain_condition
-from soi_verified.kernel.enclosure import enclosure
+from soi_verified.kernel.enclosure import interval, intervals
 from soi_verified.kernel.field import identity
 from soi_verified.kernel.terms import INT, KernelError, Term, as_term, variable
-from soi_verified.prover.evaluate import holds
+from soi_verified.prover.evaluate import evaluate, holds
+from soi_verified.prover.values import ball
 
 x, y, u, v = map(variable, "xyuv")
 HALF = Fraction(1, 2)
@@ -37,11 +38,12 @@ def test_a_power_has_an_enclosure_exactly_where_it_is_defined(exponent):
         box = {x: (Fraction(low), Fraction(high))}
         bases = [base for base in VALUES if low <= base <= high]
         if all(has_power(base, exponent) for base in bases):
-            theorem = enclosure(x**exponent, box)
-            assert all(holds(theorem.conclusion, {x.data: base}) is not False for base in bases)
+            least, most = interval(x**exponent, intervals(box))
+            powers = [ball(evaluate(x**exponent, {x.data: base})) for base in bases]
+            assert not any(power < least or power > most for power in powers)
         else:
             with pytest.raises(KernelError):
-                enclosure(x**exponent, box)
+                interval(x**exponent, intervals(box))
 
 
 @pytest.mark.parametrize(
