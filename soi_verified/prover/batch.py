@@ -72,6 +72,8 @@ def _problem(line: str, number: int, path: Path) -> Problem:
             f"{place}: each line must be one JSON object (for a chain of steps, use --derivation)"
         )
     fields = {key.strip().lower(): field for key, field in entry.items()}
+    if len(fields) < len(entry):
+        raise InputError(f"{place}: two keys differ only in case or in spaces")
     given, kinds = fields.get("given") or [], fields.get("vars") or {}
     given = [given] if isinstance(given, str) else given
     if not isinstance(fields.get("claim"), str):

@@ -112,7 +112,7 @@ class _Decision:
         self.ties_left -= 1
         self.effort.deadline = self._after(0.03)
         with suppress(OutOfTime):
-            wanted = definedness(formula) & negation(formula)
+            wanted = definedness(formula) & ~formula
             proof = self.ties_left >= 0 and new_search(self.effort).attempt([], wanted, 2, 0.05)
             return (
                 isinstance(proof, Theorem) and proof.conclusion is wanted and not proof.hypotheses

@@ -8,12 +8,12 @@ from functools import lru_cache
 from itertools import islice
 
 from soi_verified.errors import InputError
-from soi_verified.kernel.terms import Term
+from soi_verified.kernel.terms import INT, Term
 from soi_verified.prover.decide import decide
 from soi_verified.prover.parser import Parser
 from soi_verified.prover.printing import to_latex
 from soi_verified.prover.results import Result
-from soi_verified.prover.source import Source, is_name
+from soi_verified.prover.source import Source, is_name, plain_name
 from soi_verified.prover.statement import Statement, free_indices, parser_for, statement
 
 MOST_LINES = MOST_FORMULAS = 2000
@@ -21,8 +21,10 @@ MOST_LINES = MOST_FORMULAS = 2000
 _COMPARISONS = {"≤": "<=", "≥": ">=", "−": "-", "\ufeff": ""}
 _KEYWORD = re.compile(r"(given|assume|let|int|real|seq)\b(?:\s*:\s*|\s+(?![<>=*/+]))(.*)", re.I)
 _RELATION = re.compile(r"<=|>=|==|[<>=]")
+_UNKNOWN = r"[^\W\d][\w'′]*(?:\[[^][]*\])?"
 _SHARED_BOUNDS = re.compile(
-    r"(?:^|,)\s*-?[\d./]+\s*<=?\s*([^\W\d]\w*)\s*,\s*(?!\1\b)[^\W\d]\w*\s*<=?[^<,]*(?:,|$)"
+    rf"(?:^|,)\s*-?[\d./]+\s*([<>])=?\s*({_UNKNOWN})\s*,"
+    rf"\s*(?!\2\s*\1){_UNKNOWN}\s*\1[^<>,]*(?:,|$)"
 )
 _OPERATIONS = {"=": "eq", "==": "eq", "<": "lt", "<=": "le", ">": "lt", ">=": "le"}
 
@@ -79,7 +81,7 @@ def _read(text: str, prefix: str) -> tuple[list[_Step], str | None]:
         if entry.kind == "given":
             hypotheses.append(parser.formula(entry.source))
         elif entry.kind == "let":
-            _define(parser, entry)
+            _define(parser, entry, kinds.get(entry.name))
         else:
             side = _Side(entry, parser.number(entry.source), display.number(entry.source))
             if entry.kind == "start":
@@ -107,10 +109,12 @@ def _step(left: _Side, right: _Side, hypotheses: list[Term], indices: list[Term]
     return _Step(right.entry.line, stated, _compared(sign, left.shown, right.shown))
 
 
-def _define(parser: Parser, entry: _Entry) -> None:
+def _define(parser: Parser, entry: _Entry, declared: str | None) -> None:
     meaning = parser.number(entry.source)
     if entry.name in parser.names_used or entry.name in parser.definitions:
         raise entry.source.error(f"{entry.name} is already in use, so it cannot be defined here")
+    if declared == "int" and meaning.sort is not INT:
+        raise entry.source.error(f"{entry.name} is declared as int, but this need not be whole")
     parser.definitions[entry.name] = meaning
 
 
@@ -138,7 +142,7 @@ def _entries(text: str, prefix: str, kinds: dict[str, str]) -> Iterator[_Entry]:
         keyword = _KEYWORD.fullmatch(content)
         word, rest = (keyword[1].lower(), keyword[2]) if keyword else ("", content)
         if word in ("int", "real", "seq"):
-            for name in rest.replace(",", " ").split():
+            for name in map(plain_name, rest.replace(",", " ").split()):
                 if not is_name(name):
                     raise InputError(f"{place}: {word} takes names alone; a hypothesis needs given")
                 if kinds.setdefault(name, word) != word:
@@ -146,16 +150,16 @@ def _entries(text: str, prefix: str, kinds: dict[str, str]) -> Iterator[_Entry]:
         elif word in ("given", "assume"):
             if shared := _SHARED_BOUNDS.search(rest):
                 raise InputError(
-                    f"{place}: it is unclear whether {shared[1]} shares the bounds of the next"
+                    f"{place}: it is unclear whether {shared[2]} shares the bounds of the next"
                     " name; give each its own bounds, or write 'and' for the comma"
                 )
             for _, part in _split(rest, re.compile(",")):
                 yield _Entry(line, "given", Source(part, place))
         elif word == "let":
             name, _, meaning = rest.partition("=")
-            if not is_name(name.strip()) or not meaning:
+            if not is_name(name := plain_name(name.strip())) or not meaning:
                 raise InputError(f"{place}: a definition looks like: let name = expression")
-            yield _Entry(line, "let", Source(meaning, place), name.strip())
+            yield _Entry(line, "let", Source(meaning, place), name)
         else:
             for sign, part in _split(content, _RELATION):
                 if sign or part.strip():

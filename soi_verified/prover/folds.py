@@ -20,7 +20,7 @@ from soi_verified.kernel.terms import (
     variable,
 )
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.logic import at, derive, subterms
+from soi_verified.prover.logic import at, derive, opened, subterms
 
 b, c = Symbol("b", (INT,)), Symbol("c", (INT,))
 j = variable("j", INT)
@@ -72,10 +72,9 @@ def count(first: Operand, last: Operand) -> Theorem:
 def termwise(pointwise: Theorem) -> Theorem:
     """From sᵢ ≤ tᵢ (or =) for each i in a range, infer the same of their sums."""
     index = fresh("i", INT)
-    limits, relation = body_at(pointwise.conclusion, index).args
+    first, last, relation = opened(pointwise.conclusion, index)
     left, right = relation.args
-    total = sum_over(index, limits.args[0].args[0], limits.args[1].args[1], left)
-    lemma = about(_termwise(relation.op), total, {b(index): right})
+    lemma = about(_termwise(relation.op), sum_over(index, first, last, left), {b(index): right})
     return rules.modus_ponens(lemma, pointwise)
 
 
@@ -105,9 +104,9 @@ def summed(pointwise: Theorem) -> Theorem:
 def summed_distance(pointwise: Theorem) -> Theorem:
     """From |sᵢ − tᵢ| ≤ uᵢ for each i in a range, infer |Σ s − Σ t| ≤ Σ u."""
     index = fresh("i", INT)
-    limits, relation = body_at(pointwise.conclusion, index).args
+    first, last, relation = opened(pointwise.conclusion, index)
     (left, right), bound = relation.args[0].args[0].args, relation.args[1]
-    total = sum_over(index, limits.args[0].args[0], limits.args[1].args[1], left)
+    total = sum_over(index, first, last, left)
     lemma = about(_summed_distance(), total, {b(index): right, c(index): bound})
     return rules.modus_ponens(lemma, pointwise)
 

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,7 +11,8 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from soi_verified.errors import InputError
-from soi_verified.prover.source import is_name
+from soi_verified.prover.parser import NOT_REAL
+from soi_verified.prover.source import is_name, plain_name
 
 _CALLS = {"Abs", "Min", "Max", "floor", "ceiling", "exp", "log", "sinh", "cosh", "tanh"}
 _JOINS = {"Add": " + ", "Mul": " * ", "Pow": " ** ", "And": " and ", "Or": " or ", "Mod": " % "}
@@ -91,12 +93,7 @@ class _Reader:
     def name(self, symbol: Any) -> str:
         if symbol in self.names:
             return self.names[symbol]
-        name = re.sub(r"[^\w']", "", symbol.name)
-        if name in ("pi", "π", "oo", "inf", "nan") or (
-            keyword.iskeyword(name) and name != "lambda"
-        ):
-            name += "_"
-        name = name if is_name(name) else f"x{name}"
+        name = _name_for(symbol.name)
         if name in self.names.values():
             raise InputError(f"two different symbols are both named {name}")
         self.names[symbol] = name
@@ -125,6 +122,16 @@ class _Reader:
                 for sign, end in ends
                 if end is not None and not end.is_infinite
             ]
+
+
+def _name_for(label: str) -> str:
+    """A name that the parser reads as one variable, and not as a constant or a power."""
+    name = plain_name(re.sub(r"[^\w'′]", "", label))
+    flat = plain_name(unicodedata.normalize("NFKC", name))
+    for option in filter(is_name, (name, flat, f"x{flat}")):
+        is_taken = keyword.iskeyword(option) or option == "pi" or option.lower() in NOT_REAL
+        return f"{option}_" if is_taken and option != "lambda" else option
+    raise InputError(f"the symbol {label} needs a plainer name")
 
 
 def _as_real(symbol: Any, name: str) -> Any:

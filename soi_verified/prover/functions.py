@@ -9,9 +9,9 @@ from typing import Any
 
 from soi_verified.formulas import covering, generalization, neighbors, spheres
 from soi_verified.formulas.arithmetic import V
-from soi_verified.kernel.syntax import ceil, equal, exp, floor, if_else, log, sqrt
+from soi_verified.kernel.syntax import ceil, equal, exp, floor, if_else, log, maximum, sqrt
 from soi_verified.kernel.terms import INT, REAL, Symbol, Term, as_term, substitute
-from soi_verified.prover.symbolic import TERMS, Vector
+from soi_verified.prover.symbolic import Terms, Vector
 
 COVERING = Symbol("covering", (REAL,), INT)  # N(X, ρ, d), of any one space
 
@@ -39,6 +39,12 @@ class Function:
     parameters: tuple[str, ...]
     takes_vector: tuple[bool, ...]
     ragged: bool = False
+
+
+class _Comprehensions(Terms):
+    def length(self, vector: Vector) -> Term:
+        """A range that ends before it starts has no entries, and not fewer than none."""
+        return maximum(vector.length, 0)
 
 
 def find(name: str, count: int) -> Function | None:
@@ -87,7 +93,7 @@ def ranging(index: Term, first: Term, last: Term, body: Term) -> Vector:
 
 
 def _formula(formula: Callable[..., Term]) -> Function:
-    supplied: dict[str, Any] = {"ops": TERMS, "covering": COVERING}
+    supplied: dict[str, Any] = {"ops": _Comprehensions(), "covering": COVERING}
     parameters = inspect.signature(formula).parameters
     own = tuple(name for name in parameters if name not in supplied)
 

@@ -82,6 +82,15 @@ def over_range(index: Term, first: Operand, last: Operand, theorem: Theorem) -> 
     return rules.generalize(index, rules.discharge(between(first, index, last), theorem))
 
 
+def opened(binder: Term, index: Term) -> tuple[Term, Term, Term]:
+    """The first index, the last, and the body of a fold or of a `for_each`."""
+    body = body_at(binder, index)
+    if binder.op != "forall":
+        return binder.args[0], binder.args[1], body
+    (low, high), body = body.args[0].args, body.args[1]
+    return low.args[0], high.args[1], body
+
+
 def at(theorem: Theorem, *values: Operand) -> Theorem:
     """Specialise the leading quantifiers, passing over the ranges between them."""
     if not values:

@@ -12,8 +12,9 @@ from typing import Any
 
 from flint import arb
 
-from soi_verified.kernel.terms import BINDERS, INT, Term, body_at, fresh
+from soi_verified.kernel.terms import BINDERS, INT, Term, fresh
 from soi_verified.prover.evaluate import index_range
+from soi_verified.prover.logic import opened
 from soi_verified.prover.values import ball
 
 Point = dict[Term, arb]
@@ -125,10 +126,7 @@ def _loop(binder: Term) -> Callable[[Point], Any]:
     failure = None if binder.op == "forall" else NAN
     if binder.op == "forall" and not index_range(binder):
         return lambda _: failure
-    body, limits = body_at(binder, index), binder.args[:2]
-    if binder.op == "forall":
-        (low, high), body = body.args[0].args, body.args[1]
-        limits = low.args[0], high.args[1]
+    *limits, body = opened(binder, index)
     entry = _compiled(body)
 
     def run(point: Point) -> Any:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import reduce
@@ -28,6 +29,7 @@ from soi_verified.prover.symbolic import Vector
 
 LARGEST_EXPONENT = 10**6
 MOST_DIGITS = 4000
+NOT_REAL = ("oo", "inf", "infty", "infinity", "nan")
 
 _FOLDS = {
     "Sum": "sum",
@@ -59,7 +61,7 @@ class Parser:
     """`kinds` maps a name to "real", "int" or "seq". Others get a kind from their first use."""
 
     def __init__(self, kinds: Mapping[str, str]) -> None:
-        self.kinds = dict(kinds)
+        self.kinds, self._declared = dict(kinds), set(kinds)
         self.definitions: dict[str, Term] = {}
         self.names_used: set[str] = set()
         self.sides: dict[Term, str] = {}  # those of the last formula's comparisons, as written
@@ -146,9 +148,13 @@ class Parser:
             for index in {symbol.name for symbol in meaning.symbols} & set(scope):
                 raise self._fail(node, f"is defined with {index}, the index here; write it out")
             return meaning
+        for index in scope:
+            # As a constant, a_i would make many a false claim about sequences true.
+            if name not in self._declared and _looks_indexed(name, index):
+                raise self._fail(node, f"does not vary with {index}; an entry is a[{index}]")
         if name == "pi" and name not in self.kinds:
             return PI
-        if name in ("oo", "inf", "nan") and name not in self.kinds:
+        if name.lower() in NOT_REAL and name not in self.kinds:
             raise self._fail(node, "is not a real number")
         if self.kinds.setdefault(name, "real") == "seq":
             raise self._fail(node, f"is a sequence, so it needs an index, as in {name}[i]")
@@ -230,6 +236,14 @@ class Parser:
 
 def _name(node: ast.expr) -> str:
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def _looks_indexed(name: str, index: str) -> bool:
+    """Whether the name ends in the index as a subscript, like a_i or aᵢ."""
+    is_lowered = unicodedata.decomposition(name[-1]).startswith("<sub>")
+    return name.endswith(f"_{index}") or (
+        is_lowered and unicodedata.normalize("NFKC", name[-1]) == index
+    )
 
 
 def _is_ratio(top: Term, bottom: Term) -> bool:

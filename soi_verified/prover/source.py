@@ -13,7 +13,7 @@ DEEPEST_NESTING = 400
 
 _SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "÷": "/", "^": "**"}
 _SIGNS |= {"'": "ʹ", "′": "ʹ", "’": "ʹ", "\N{MICRO SIGN}": "μ", "\ufeff": ""}
-_RAISED = re.compile(r"(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)(\s*\*\*)?")
+_RAISED = re.compile(r"(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)(\s*(?:\*\*|[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]))?")
 _PI = re.compile(r"\bπ\b")
 _KEYWORDS = re.compile(r"\b(lambda|del|as|is)\b")  # as good a name as any in mathematics
 _MARK = "ˑ"
@@ -60,7 +60,7 @@ class Source:
 
     def _exponent(self, match: re.Match[str]) -> str:
         if match[2]:
-            raise self.error("a power of a power needs brackets")
+            raise self.error("this exponent is unclear; write it with ^ and brackets")
         return f"**({unicodedata.normalize('NFKC', match[1]).replace('−', '-')})"
 
     def _parsed(self, plain: str) -> ast.expr:
@@ -88,6 +88,11 @@ def is_name(text: str) -> bool:
     return (
         text[:1] != "'" and text.replace("'", "").isidentifier() and not (is_raised or is_product)
     )
+
+
+def plain_name(text: str) -> str:
+    """The name as it is read in a formula, where π is pi and a prime is an apostrophe."""
+    return _shown(_PI.sub("pi", text.translate(str.maketrans(_SIGNS))))
 
 
 def _shown(text: str) -> str:

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from itertools import permutations
+from itertools import permutations, product
 
 from soi_verified.errors import InputError
 from soi_verified.kernel.definedness import definedness
 from soi_verified.kernel.field import Field
-from soi_verified.kernel.syntax import TRUE, all_of, for_each, implies
+from soi_verified.kernel.syntax import TRUE, all_of, for_each, forall, if_else, implies, maximum
 from soi_verified.kernel.terms import (
     BINDERS,
     FOLDS,
     INT,
     Symbol,
     Term,
+    bind,
     body_at,
     fresh,
     substitute,
@@ -23,9 +24,9 @@ from soi_verified.kernel.terms import (
 from soi_verified.prover.functions import COVERING
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.numeric import value
-from soi_verified.prover.parser import Parser
+from soi_verified.prover.parser import NOT_REAL, Parser
 from soi_verified.prover.rewriting import conjuncts, uses
-from soi_verified.prover.source import Source, is_name
+from soi_verified.prover.source import Source, is_name, plain_name
 
 KINDS = ("real", "int", "seq")
 
@@ -47,8 +48,7 @@ class Statement:
     def guarded(self) -> list[Term]:
         found: list[Term] = []
         for hypothesis in (*self.hypotheses, *self.implicit):
-            found += [guard for guard in conjuncts(definedness(hypothesis)) if not value(guard, {})]
-            found += conjuncts(hypothesis)
+            found += [*_guards(hypothesis), *conjuncts(hypothesis)]
         return list(dict.fromkeys(found))
 
     @property
@@ -69,15 +69,15 @@ def parser_for(sources: Sequence[Source], kinds: Mapping[str, str]) -> Parser:
             raise InputError(f"{name!r} is declared as {kind}, but is not a name")
         if kind not in KINDS:
             raise InputError(f"the kind of {name!r} is {kind!r}, not one of {', '.join(KINDS)}")
-    whole = {
-        name: "int" for source in sources for name, _ in source.integer_names() if name != "pi"
-    }
-    return Parser(whole | dict(kinds))
+    names = {name for source in sources for name, _ in source.integer_names()}
+    whole = [name for name in names if name != "pi" and name.lower() not in NOT_REAL]
+    return Parser(dict.fromkeys(whole, "int") | dict(kinds))
 
 
 def read(claim: str, given: Sequence[str], kinds: Mapping[str, str]) -> Statement:
     sources = [Source(text, f"hypothesis {n}") for n, text in enumerate(given, 1)]
     sources.append(Source(claim, "the claim"))
+    kinds = {plain_name(name): kind for name, kind in kinds.items()}
     parser = parser_for(sources, kinds)
     *hypotheses, conclusion = map(parser.formula, sources)
     indices = free_indices(sources, hypotheses, [conclusion], kinds)
@@ -131,6 +131,20 @@ def statement(hypotheses: Sequence[Term], claim: Term, indices: Sequence[Term]) 
     return Statement(kept, claim, tuple(_about_covering([claim, *kept])))
 
 
+def _guards(term: Term) -> list[Term]:
+    """The conditions under which it is defined. The range of a free index needs none."""
+    if term.op != "forall":
+        return [guard for guard in conjuncts(definedness(term)) if not value(guard, {})]
+    index = fresh("i", INT)
+    limits, body = body_at(term, index).args
+    return [forall(index, implies(limits, all_of(*inner)))] if (inner := _guards(body)) else []
+
+
+def _total(end: Term) -> Term:
+    """An end of a range must always be defined, or the hypothesis would assume that it is."""
+    return if_else(all_of(*guards), end, 1) if (guards := _guards(end)) else end
+
+
 def _sequences(term: Term) -> set[Symbol]:
     return {symbol for symbol in term.symbols if symbol.domain == (INT,)}
 
@@ -147,22 +161,21 @@ def _spans(terms: Sequence[Term], sequences: set[Symbol] | None) -> Iterator[tup
     for term in subterms(*terms):
         if term.op == "symbol" and term.data.domain == (INT,):
             if sequences is None or term.data in sequences:
-                yield term.args[0], term.args[0]
+                yield _total(term.args[0]), _total(term.args[0])
         elif term.op in FOLDS:
-            index = fresh("i", INT)
-            for span in _spans([body_at(term, index)], sequences):
-                low, high = (
-                    [substitute(end, {index: limit}) for limit in term.args[:2]] for end in span
-                )
-                if _slope(span[0], index) < 0:
-                    low.reverse()
-                if _slope(span[1], index) < 0:
-                    high.reverse()
-                yield low[0], high[1]
+            index, limits = fresh("i", INT), list(map(_total, term.args[:2]))
+            for low, high in _spans([body_at(term, index)], sequences):
+                lows = _candidates("least", low, index, *limits)
+                yield from product(lows, _candidates("greatest", high, index, *limits))
 
 
-def _slope(term: Term, index: Term) -> float:
-    return _constant(substitute(term, {index: index + 1}) - term) or 0
+def _candidates(op: str, end: Term, index: Term, first: Term, last: Term) -> list[Term]:
+    """Terms among which is the least, or the greatest, value of `end` from first to last."""
+    at_limits = [substitute(end, {index: limit}) for limit in (first, last)]
+    slope = _constant(substitute(end, {index: index + 1}) - end)
+    if slope is None:
+        return [*at_limits, bind(op, index, end, first, maximum(first, last))]
+    return [at_limits[(slope < 0) == (op == "least")]]
 
 
 def _constant(term: Term) -> float | None:

@@ -9,19 +9,17 @@ from typing import Any
 from soi_verified.kernel.syntax import all_of
 from soi_verified.kernel.terms import (
     BINDERS,
-    FOLDS,
     INT,
     Symbol,
     Term,
     as_term,
-    body_at,
     fresh,
     substitute,
     variable,
 )
 from soi_verified.prover import values
 from soi_verified.prover.evaluate import Model, Undecided, evaluate
-from soi_verified.prover.logic import subterms
+from soi_verified.prover.logic import opened, subterms
 from soi_verified.prover.rewriting import replace, uses, variables
 
 _LENGTHS = (1, 2, 3, 0, 4, 6, 10)
@@ -64,19 +62,10 @@ def views(hypotheses: Sequence[Term], claim: Term) -> Iterator[View]:
             continue
 
 
-def _limits(binder: Term, index: Term) -> tuple[Term, Term, Term]:
-    """The first index, the last, and the body of a fold or of a `for_each`."""
-    body = body_at(binder, index)
-    if binder.op in FOLDS:
-        return binder.args[0], binder.args[1], body
-    (low, high), body = body.args[0].args, body.args[1]
-    return low.args[0], high.args[1], body
-
-
 def _positions(formulas: Sequence[Term]) -> Iterator[Term]:
     for term in subterms(*formulas):
         if term.op in BINDERS:
-            first, last, body = _limits(term, as_term(0))
+            first, last, body = opened(term, as_term(0))
             yield from (first, last, *_positions([body]))
         elif term.op == "symbol" and term.args and term.data.domain == (INT,):
             yield term.args[0]
@@ -95,10 +84,10 @@ def _unrolled(formulas: Sequence[Term], fixed: Mapping[Term, Term]) -> View:
         table = {}
         for term in subterms(root):
             if term.op in BINDERS:
-                first, last = (evaluate(end, {}) for end in _limits(term, as_term(0))[:2])
+                first, last = (evaluate(end, {}) for end in opened(term, as_term(0))[:2])
                 if last - first > 40:
                     raise _Inapplicable
-                bodies = [_limits(term, as_term(k))[2] for k in range(first, last + 1)]
+                bodies = [opened(term, as_term(k))[2] for k in range(first, last + 1)]
                 table[term] = _combined(term, list(map(unroll, bodies)))
             elif term.op == "symbol" and term.data.domain == (INT,):
                 table[term] = term.data(evaluate(term.args[0], {}))
@@ -140,7 +129,7 @@ def _levelled(formulas: Sequence[Term], values_each: int) -> View:
         table = {}
         for term in (term for term in subterms(root) if term.op in BINDERS):
             index = fresh("i", INT)
-            first, last, body = _limits(term, index)
+            first, last, body = opened(term, index)
             ends.add((first, last))
             body = flatten(body)
             own = [t for t in subterms(body) if t.op == "symbol" and t.args == (index,)]

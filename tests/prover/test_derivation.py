@@ -56,6 +56,9 @@ def test_a_hypothesis_holds_only_for_the_steps_below_it():
         ("    x <= x + 1\n    -1 > 0", ["proved", "refuted"]),
         ("given x > 3\n  - 1\nx > 2\nx > 3", ["proved", "refuted"]),
         ("given 0 < u, u < v\nv > 0", ["proved"]),
+        ("let π = 4\nπ > 3.5", ["proved"]),
+        ("int \N{MICRO SIGN}\n\N{MICRO SIGN}^2 >= \N{MICRO SIGN}", ["proved"]),
+        ("given 0 < a[i], a[i] < 1\na[1] < 1", ["proved"]),
         ("k^2 >= k\nSum(a[k], (k, 1, 2)) = a[1] + a[2]", ["refuted", "proved"]),
     ],
 )
@@ -83,6 +86,9 @@ def test_a_chain_that_turns_round_concludes_nothing():
         ("int n\nreal n\nn <= n", "line 2: n is already declared"),
         ("let d = a[i]\nSum(d, (i, 1, 3)) = 3*d", "line 2: 'd' is defined with i"),
         ("given 0 < p, q < 1\np < 1", "line 1: it is unclear whether p"),
+        ("given 1 > p', q > 0\nq < 1", "line 1: it is unclear whether p'"),
+        ("given 0 < a[i], b[i] < 1\n0 < b[1]", "line 1: it is unclear whether a"),
+        ("int k\nlet k = x/2\nfloor(k) = k", "line 2: k is declared as int"),
     ],
 )
 def test_a_fault_names_its_line(text, message):

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from soi_verified import InputError
+from soi_verified.kernel.terms import INT
 from soi_verified.prover.printing import to_text
 from soi_verified.prover.statement import read
 
@@ -33,6 +34,11 @@ from soi_verified.prover.statement import read
         ("πr² > 0", "not a name"),
         ("'x <= x'", "not a name"),
         ("x²^3 > 0", "brackets"),
+        ("4²⁻¹ == 2", "brackets"),
+        ("Sum(1/i**2, (i, 1, infinity)) > 1", "not a real number"),
+        ("Sum(1/2**i, (i, 1, oo)) < 1", "not a real number"),
+        ("Sum(a_i, (i, 1, n)) == n*a_i", "does not vary with i"),
+        ("sum(aᵢ for i in range(n)) > 0", "does not vary with i"),
         ("9**9**9 > 0", "exponent beyond"),
         ("1e999999999 > 0", "digits"),
         ("x + " * 6000 + "x > 0", "longer than"),
@@ -54,6 +60,12 @@ def test_an_error_names_the_hypothesis():
 def test_a_declaration_takes_names_alone():
     with pytest.raises(InputError, match="not a name"):
         read("n >= 0", [], {"n>=1": "int"})
+
+
+@pytest.mark.parametrize("name", ["π", "\N{MICRO SIGN}", "x′", "lambda", "c_i"])
+def test_a_declaration_reaches_its_name_however_that_is_spelt(name):
+    (symbol,) = read(f"Sum({name}, (i, 1, 2)) > 0", [], {name: "int"}).claim.symbols
+    assert symbol.sort is INT
 
 
 def test_printed_text_reads_back_the_same():

@@ -173,6 +173,29 @@ def test_a_free_index_reaches_the_entries_that_other_hypotheses_need():
     assert verdict("a[1] > 0 or b[2] < 0", "a[i] >= b[i]", "b[i] > 0") == "proved"
 
 
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("Sum(a[n - i//2], (i, 1, 4)) > 0", "proved"),
+        ("Sum(a[k*i], (i, 1, 2)) > 0", "proved"),
+        ("n < 1 or Sum(a[i]*a[i % n + 1], (i, 1, n)) >= 1", "refuted"),
+        ("Sum(a[i], (i, 1, 1/x)) >= 0", "ill-defined"),
+        ("a[n//k] > 0", "ill-defined"),
+        ("k != 0 and a[n//k] > 0", "refuted"),
+    ],
+)
+def test_a_free_index_reaches_irregular_entries_and_assumes_nothing_of_them(claim, expected):
+    assert verdict(claim, "a[i] > 0") == expected
+
+
+def test_a_free_index_reaches_entries_beyond_those_at_the_limits():
+    assert prove("Sum(a[i % 3], (i, 0, 3)) > 0", "a[i] > 0", timeout=1).witness is None
+
+
+def test_a_vector_has_no_negative_length():
+    assert verdict("mean([a[i] for i in range(1, n + 1)]) == 0", "n < 0") == "ill-defined"
+
+
 def test_a_covering_number_under_a_sum_gets_no_impossible_value():
     assert prove("Sum(covering(i), (i, 1, 3)) >= 3", timeout=1).verdict in ("proved", "unknown")
 
@@ -236,6 +259,7 @@ def test_sympy_symbols_keep_their_meaning():
     n, i = sympy.symbols("n i")
     k = sympy.Symbol("k", integer=True, positive=True)
     assert verdict(sympy.Eq(sympy.Symbol("pi"), sympy.pi)) == "refuted"
+    assert verdict(sympy.Symbol("σ²") >= 0) == "refuted"
     assert verdict(sympy.Sum(k, (k, 1, 3)) + k > 6) == "proved"
     assert verdict(sympy.Eq(sympy.Sum(i, (i, 1, n)), n * (n + 1) / 2), n >= 0) == "proved"
     assert verdict(sympy.Symbol("y", zero=False) ** 2 > 0) == "proved"
@@ -249,6 +273,8 @@ def test_sympy_symbols_keep_their_meaning():
         (sympy.Symbol("x") == 1, "sympy.Eq"),
         (sympy.sin(sympy.Symbol("x")) < 2, "sin"),
         (sympy.Symbol("x") < sympy.Symbol("x", positive=True), "both named x"),
+        (sympy.Symbol("\N{MICRO SIGN}") < sympy.Symbol("μ"), "both named μ"),
+        (sympy.Symbol("x½") > 0, "plainer name"),
         (sympy.Symbol("p", prime=True) ** 2 > 3 * sympy.Symbol("q"), "assumption"),
         (sympy.Symbol("q", rational=True) > 0, "assumption"),
         (sympy.Symbol("z", complex=True) ** 2 >= 0, "assumption"),

@@ -56,7 +56,10 @@ def as_numbers(
             for one, other in combinations(unknowns, 2)
             if one.op == "symbol" and one.data == other.data and _may_coincide(goal, one, other)
         ]
-        table = {t: unused(goal, to_text(t), t.sort) for t in unknowns} | dict(names or {})
+        table = dict(names or {})
+        for term in (term for term in unknowns if term not in table):
+            # The indices of two sums can print alike.
+            table[term] = unused(goal, to_text(term), term.sort, list(table.values()))
         return generalized(Goal(goal.search, goal.normal, formula, goal.depth), table, known)
 
     return after_rewriting(goal.formula, equations, prove)
