@@ -63,10 +63,9 @@ def cases(options):
 
 
 def passes(function, options):
-    arguments = []
+    caller = worker.Caller(function)
     for case in cases(options):
-        arguments = worker.lay_out(case, arguments)
-        kind, answers = worker.call(function, case, arguments)
+        kind, answers = caller.call(case)
         if kind != "answer" or grade(answers, case, options).fault:
             return False
     return True

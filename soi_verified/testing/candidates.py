@@ -35,7 +35,8 @@ class Candidate(ABC):
         if self._child is None:
             self._child = self._start()
         # Enough extra time for a loop in plain Python over all pairs of points.
-        pairs = len(case.prototypes) * (len(case.prototypes) + len(case.queries))
+        radii = 0 if self.options.returns == "nearest" else len(case.prototypes)
+        pairs = len(case.prototypes) * (radii + len(case.queries))
         seconds = self.options.timeout * (1 + pairs * (10 + case.dimension) / 2e7)
         try:
             return self._read(self._child.exchange(self.request(case), seconds))

@@ -1,6 +1,6 @@
 """Tell the likely cause of a fault, by trying the candidate on variations of the input."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,19 +10,29 @@ from soi_verified.testing.cases import ARGUMENTS, PLAIN, Case, first_occurrences
 from soi_verified.testing.inputs import Source
 from soi_verified.testing.judge import Fault
 from soi_verified.testing.options import METRICS, Options
-from soi_verified.testing.reference import discriminants
+from soi_verified.testing.reference import discriminants, rough_terms
 from soi_verified.testing.shrink import size
 
 # Runs the candidate on a case, and judges it under some options.
 Run = Callable[[Case, Options], Fault | None]
 
-STATE = "state: a fresh process gets this input right, so earlier calls or chance play a part"
+STATE = (
+    "state: a fresh process gets this input right, but not after the snippet's first call."
+    " Look for a cache with too weak a key, or a buffer that is used again"
+)
+CHANCE = (
+    "state or chance: a fresh process gets this input right, so the snippet may pass."
+    " Look for a cache, uninitialised memory, a race or random numbers"
+)
 
-# Above these, the size of a shrunk input is part of the fault.
+# Above these, the size of the smallest failing input is part of the fault.
 _ORDINARY_SIZES = {"queries": 4, "prototypes": 7, "dimensions": 7}
 
 
-def likely_cause(case: Case, fault: Fault, options: Options, run: Run, minimal: bool) -> str | None:
+def likely_cause(
+    case: Case, fault: Fault, options: Options, run: Run, failed: Sequence[Case]
+) -> str | None:
+    """`failed` has every input seen to fail."""
     if fault.kind in ("mutation", "tie"):
         return None
     if case.layouts != PLAIN and not run(replace(case, layouts=PLAIN), options):
@@ -32,27 +42,27 @@ def likely_cause(case: Case, fault: Fault, options: Options, run: Run, minimal: 
         floats = case.prototypes.astype(options.dtype), case.queries.astype(options.dtype)
         if not run(replace(case, prototypes=floats[0], queries=floats[1]), options):
             return "integer arithmetic: it is right on the same numbers as floats"
-    causes = [_size(case) if minimal else None]
+    causes = [_size(failed)]
     if fault.query is not None:
         causes.append(
             _everywhere(options, run)
-            or _convention(case, fault, options)
+            or _convention(case, fault, options, run)
             or _numerical(case, fault, options, run)
+            or _repeats(case, options, run)
+            or _lost_sphere(case, fault, options)
+            or _precision(case, options, run)
         )
-    return "; and ".join(cause for cause in causes if cause) or None
+    return ". Also ".join(cause for cause in causes if cause) or None
 
 
-def _size(case: Case) -> str | None:
-    large = [
-        f"{size(case, axis):,} {axis}"
-        for axis, most in _ORDINARY_SIZES.items()
-        if size(case, axis) > most
-    ]
+def _size(failed: Sequence[Case]) -> str | None:
+    least = {axis: min(size(case, axis) for case in failed) for axis in _ORDINARY_SIZES}
+    large = [f"{least[axis]:,} {axis}" for axis in least if least[axis] > _ORDINARY_SIZES[axis]]
     if not large:
         return None
     return (
-        f"a block edge, or a size that picks another algorithm: it fails with "
-        f"{' and '.join(large)}, and no smaller input that was tried does"
+        f"the size: every input that failed has at least {' and '.join(large)}. Look for a block"
+        " edge, a limit on spheres or neighbours, an approximate search, or a switch of algorithm"
     )
 
 
@@ -81,9 +91,12 @@ def _everywhere(options: Options, run: Run) -> str | None:
     return None
 
 
-def _convention(case: Case, fault: Fault, options: Options) -> str | None:
+def _convention(case: Case, fault: Fault, options: Options, run: Run) -> str | None:
     if fault.kind == "label" and discriminants(case, options).values[fault.query] == 0:
-        return "sgn(0): where f = 0, as it is outside every sphere, the label is +1"
+        # A sphere that is too large looks the same, but not from far away.
+        far = Source("probe", options).case([[0], [1]], [1, -1], [[-9], [9]])
+        if run(far, options):
+            return "sgn(0): where f = 0, as it is outside every sphere, the label is +1"
     if fault.kind == "label" and fault.actual not in (1, -1):
         return "another convention: labels are +1 and −1"
     if (
@@ -114,9 +127,38 @@ def _numerical(case: Case, fault: Fault, options: Options, run: Run) -> str | No
             "cancellation: it is right once the query is moved to the origin. Subtract coordinates"
             " first, in full precision, and do not expand |x − y|² as |x|² − 2x·y + |y|²"
         )
-    rows = np.unique(first_occurrences(case.prototypes))
-    if len(rows) < len(case.prototypes) and cures(
-        replace(case, prototypes=case.prototypes[rows], labels=case.labels[rows])
-    ):
+    return None
+
+
+def _repeats(case: Case, options: Options, run: Run) -> str | None:
+    if len(set(first_occurrences(case.prototypes))) == len(case.prototypes):
+        return None
+    # Shrinking makes repeats of its own, so ask whether they alone do harm.
+    source = Source("probe", options)
+    once = source.case([[0], [4]], [1, -1], [[1], [2.25]])
+    twice = source.case([[0], [0], [4]], [1, 1, -1], once.queries)
+    if run(twice, options) and not run(once, options):
         return "repeats: a prototype that occurs twice counts twice"
+    return None
+
+
+def _lost_sphere(case: Case, fault: Fault, options: Options) -> str | None:
+    if fault.kind != "value":
+        return None
+    terms = rough_terms(replace(case, queries=case.queries[fault.query][None]), options)[0]
+    lost = (terms != 0) & (np.abs(terms.sum() - terms - fault.actual) <= fault.tolerance)
+    if not lost.any():
+        return None
+    return (
+        f"a lost sphere: the answer is f without the term of prototype {lost.argmax()}."
+        " Look at how spheres are pruned, and at any threshold on distances or terms"
+    )
+
+
+def _precision(case: Case, options: Options, run: Run) -> str | None:
+    if options.dtype == "float64" and not run(case, replace(options, dtype="float32")):
+        return (
+            "a small error: more than float64's rounding, but within float32's. Look for a step in"
+            " lower precision, a threshold, an approximation or a formula that loses digits"
+        )
     return None

@@ -1,11 +1,12 @@
 """Run checks on a candidate, and explain the plainest failure."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from soi_verified.testing.candidates import Candidate
 from soi_verified.testing.cases import Case
 from soi_verified.testing.checks import Check
-from soi_verified.testing.diagnose import STATE, likely_cause
+from soi_verified.testing.diagnose import CHANCE, STATE, likely_cause
 from soi_verified.testing.judge import Fault, attempt
 from soi_verified.testing.options import Options
 from soi_verified.testing.process import FATAL
@@ -13,58 +14,84 @@ from soi_verified.testing.report import Failure, Report, Result
 from soi_verified.testing.shrink import shrink
 from soi_verified.testing.snippets import snippet
 
+# How far back to look for a call that spoils a later one. Each try costs a new process.
+_RECENT_CALLS = 10
+
 
 def run_checks(
     candidate: Candidate, checks: Sequence[Check], advance: Callable[[int], None] = lambda _: None
 ) -> Report:
     results: list[Result] = []
-    faults: list[tuple[str, Case, Fault]] = []
+    calls: list[Case] = []
+    # A check's name, its fault, and the calls that ended in it.
+    faults: list[tuple[str, Fault, list[Case]]] = []
     try:
         for check in checks:
             # Each further hang or crash would cost the time limit, or a new start.
-            if faults and faults[-1][2].kind in FATAL:
+            if faults and faults[-1][1].kind in FATAL:
                 results.append(Result(check.name))
                 continue
-            result, case = _run_check(candidate, check)
+            result = _run_check(candidate, check, calls)
             results.append(result)
             if result.fault:
-                faults.append((check.name, case, result.fault))
+                faults.append((check.name, result.fault, calls[-1 - _RECENT_CALLS :]))
             advance(1)
-        plainest = max(faults, key=lambda found: found[2].severity, default=None)
-        failure = _explain(candidate, *plainest) if plainest else None
+        plainest = max(faults, key=lambda found: found[1].severity, default=None)
+        failed = [recent[-1] for _, _, recent in faults]
+        failure = _explain(candidate, *plainest, failed) if plainest else None
         candidate.stop(patience=0.5)
     finally:
         candidate.stop()
     return Report(candidate.name, candidate.options, results, failure)
 
 
-def _run_check(candidate: Candidate, check: Check) -> tuple[Result, Case]:
-    """The result, and the last case tried."""
+def _run_check(candidate: Candidate, check: Check, calls: list[Case]) -> Result:
     right = within_rounding = 0
     for case in check.cases(candidate.options):
+        calls.append(case)
         grade = attempt(candidate, case, candidate.options)
         right += grade.right
         within_rounding += grade.within_rounding
         if grade.fault:
             break
-    return Result(check.name, right, within_rounding, grade.fault), case
+    return Result(check.name, right, within_rounding, grade.fault)
 
 
-def _explain(candidate: Candidate, check: str, case: Case, fault: Fault) -> Failure:
+def _explain(
+    candidate: Candidate, check: str, fault: Fault, recent: list[Case], failed: list[Case]
+) -> Failure:
     def run(variant: Case, options: Options = candidate.options) -> Fault | None:
         return attempt(candidate, variant, options).fault
 
-    def fresh(variant: Case) -> Fault | None:
-        candidate.stop()
-        return run(variant)
+    def noted(variant: Case) -> Fault | None:
+        if found := run(variant):
+            failed.append(variant)
+        return found
 
-    cause = None
+    def fresh(*variants: Case) -> Fault | None:
+        candidate.stop()
+        return [run(variant) for variant in variants][-1]
+
+    case, earlier, cause = recent[-1], None, None
     if fault.kind not in ("hang", "protocol") and case.is_finite:
-        small, small_fault, minimal = shrink(case, fault, run)
+        small, small_fault = shrink(case, fault, noted)
         # The snippet runs in a new process, so the example must fail in one.
         if fresh(small):
             case, fault = small, small_fault
-            cause = likely_cause(case, fault, candidate.options, run, minimal)
+            cause = likely_cause(case, fault, candidate.options, run, failed)
         elif not fresh(case):
-            cause = STATE
-    return Failure(check, case, fault, cause, snippet(candidate, case, fault))
+            cause = CHANCE
+            for first, second in _pairs_of_calls(recent):
+                if found := fresh(first, second):
+                    earlier, case, fault, cause = first, second, found, STATE
+                    break
+    return Failure(check, case, fault, cause, snippet(candidate, case, fault, earlier), earlier)
+
+
+def _pairs_of_calls(recent: list[Case]) -> list[tuple[Case, Case]]:
+    """Two calls that may show what is kept: a twin of the failing one first, or a real one."""
+    case = replace(recent[-1], refill=False)
+    twin = replace(case.moved(lambda points: points / 2), labels=-case.labels)
+    pairs = [(twin, case), (twin, replace(case, refill=True))]
+    pairs += [(call, case) for call in reversed(recent[:-1])]
+    return [pair for pair in pairs if pair[0].is_valid and pair[0].is_finite]

@@ -10,6 +10,7 @@ from soi_verified.oracle.neighbors import NearestNeighbor
 from soi_verified.oracle.spheres import SphereClassifier
 from soi_verified.testing.cases import Array, Case
 from soi_verified.testing.inputs import Source
+from soi_verified.testing.reference import norms
 
 # Prototypes and dimensions.
 SHAPES = ((2, 1), (3, 2), (5, 3), (8, 2), (6, 7))
@@ -43,6 +44,10 @@ def on_prototypes(source: Source) -> Iterator[Case]:
         steps = _ladder(source, 3)
         nearby = source.picks(prototypes, len(steps)) + steps * source.points(len(steps), dimension)
         yield source.case(prototypes, labels, nearby)
+    # Almost the prototypes, row for row, which may be taken for the very same array.
+    for step in _ladder(source, 12):
+        prototypes = source.points(5, 2)
+        yield source.case(prototypes, source.labels(5), source.near(prototypes, step[0]))
 
 
 def on_spheres(source: Source) -> Iterator[Case]:
@@ -58,6 +63,13 @@ def on_spheres(source: Source) -> Iterator[Case]:
     prototypes = source.points(6, 2)
     queries_on_top = source.shuffled(prototypes) + source.picks(steps, 6) * source.points(6, 2)
     yield source.case(prototypes, source.labels(6), queries_on_top)
+    # A sphere reaches as far along an axis as along a diagonal, though a box around it may not.
+    for dimension, label in ((2, -1), (3, 1), (24, -1)):
+        diagonal, axis = np.ones(dimension), np.eye(dimension)[-1]
+        length = float(norms(diagonal, source.metric))
+        for other, ray in ((diagonal, axis * length), (axis * length, diagonal)):
+            queries_on_ray = -shares[::3] * ray
+            yield source.case([0 * axis, other], [label, -label], queries_on_ray)
 
 
 def outside(source: Source) -> Iterator[Case]:
@@ -98,6 +110,15 @@ def near_ties(source: Source) -> Iterator[Case]:
             if step % 4 == count % 4:
                 queries += [plus, minus]
         yield source.case(prototypes, labels, np.vstack([*queries, plus, minus]))
+    # Three opposite prototypes that almost tie for a radius. The nearest is in the middle.
+    for step in _ladder(source, 6)[:, 0]:
+        centre, arm = source.points(2, 2)
+        arms = np.array([0 * arm, -(1 + step) * arm, arm, (1 + step) * arm[::-1] * [1, -1]])
+        yield source.case(centre + arms, [-1, 1, 1, 1], centre + arms / 2)
+    # Enough points to fill a tree, where an approximate search stops at the wrong side of a split.
+    line = np.arange(128.0)[:, None] + source.points(128, 1) / 4
+    middles, nudges = (line[:-1] + line[1:]) / 2, source.picks(_ladder(source, 1)[6:-8], 127)
+    yield source.case(line, np.resize([1, -1], 128), [*middles - nudges, *middles + nudges])
 
 
 def repeats(source: Source) -> Iterator[Case]:
@@ -137,6 +158,10 @@ def overlaps(source: Source) -> Iterator[Case]:
         crowd = 1 + source.points(count, 1) / 64
         shares = np.array([[0.3], [0.6], [0.9], [1.1], [1.5]]) / (count + 1)
         yield source.case([*crowd, [0]], [sign] * count + [-sign], shares)
+    # A query in just so many spheres, at which a narrow counter or mask wraps around.
+    for count in (32, 64, 128, 256):
+        crowd = 1 + source.points(count, 1) / 64
+        yield source.case([*crowd, [0]], [-1] * count + [1], [[1.5], [0.5]])
 
 
 def small_spheres(source: Source) -> Iterator[Case]:
@@ -172,6 +197,15 @@ def offsets(source: Source) -> Iterator[Case]:
         groups = [source.ordinary(4, 2, 8, 1, place).arrays for place in (0, offset)]
         prototypes, labels, queries = map(np.concatenate, zip(*groups, strict=True))
         yield source.case(prototypes, labels, queries)
+    # The same with more points than a rough search would keep to measure again.
+    groups = [source.ordinary(70, 2, 8, 1, place).arrays for place in (0, far)]
+    prototypes, labels, queries = map(np.concatenate, zip(*groups, strict=True))
+    yield source.case(prototypes, labels, queries)
+    # Unit spheres across the limits of the integers that might number the cells of a grid.
+    for power in (15, 16, 21, 31, 32):
+        if power < source.range.bits:
+            line = 2.0**power + np.arange(-2, 3)[:, None]
+            yield source.case(line, [1, -1, 1, -1, 1], [*line - 0.25, *line + 0.25])
 
 
 def whole_numbers(source: Source) -> Iterator[Case]:

@@ -48,6 +48,7 @@ class Source:
         self.random = np.random.RandomState([options.seed, zlib.crc32(check.encode())])
         self.dtype = options.dtype
         self.metric = options.metric
+        self.returns = options.returns
         self.range = _RANGES[options.dtype]
 
     def points(self, count: int, dimension: int) -> Array:

@@ -68,11 +68,23 @@ def _distinct(case: Case) -> tuple[Array, Array, Array]:
     return unit.prototypes, unit.queries[rows], spread
 
 
+def norms(columns: Array, metric: str) -> Array:
+    order = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}[metric]
+    return np.asarray(np.linalg.norm(columns, order, axis=0))
+
+
+def rough_terms(case: Case, options: Options) -> Array:
+    """The signed terms of f in floats, a row for each query. They guide, and never judge."""
+    unit = case.at_unit_scale()
+    radii = _rough_radii(unit.prototypes, case.labels > 0, options)
+    shares = _distances(unit.queries, unit.prototypes, options) / radii
+    return np.asarray(np.maximum(1 - shares, 0) * case.labels)
+
+
 def _distances(queries: Array, prototypes: Array, options: Options) -> Array:
-    order = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}[options.metric]
     # Columns first: NumPy is slow to reduce along a short last axis.
     gaps = np.subtract(queries.T[:, :, None], prototypes.T[:, None, :], order="C")
-    return np.asarray(np.linalg.norm(gaps, order, axis=0))
+    return norms(gaps, options.metric)
 
 
 def _rough_radii(prototypes: Array, positive: Array, options: Options) -> Array:

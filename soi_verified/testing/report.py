@@ -41,6 +41,8 @@ class Failure:
     fault: Fault
     cause: str | None
     snippet: str
+    # The call to make first, if the fault needs one.
+    earlier: Case | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -124,6 +126,10 @@ def _finite(number: float | None) -> float | str | None:
     return number if number is None or math.isfinite(number) else str(number)
 
 
+def _input_json(case: Case) -> dict[str, Any]:
+    return case.to_json() | {"layouts": case.layouts, "refill": case.refill}
+
+
 def _failure_json(failure: Failure) -> dict[str, Any]:
     fault = failure.fault
     return {
@@ -131,7 +137,8 @@ def _failure_json(failure: Failure) -> dict[str, Any]:
         "kind": fault.kind,
         "message": fault.message,
         "cause": failure.cause,
-        "input": failure.case.to_json() | {"layouts": failure.case.layouts},
+        "input": _input_json(failure.case),
+        "earlier_input": failure.earlier and _input_json(failure.earlier),
         "query": fault.query,
         "expected": fault.expected,
         "actual": _finite(fault.actual),
@@ -154,7 +161,7 @@ def _failure_lines(failure: Failure) -> list[str]:
         lines += textwrap.wrap(f"Likely cause: {failure.cause}.", 100)
     if len(failure.snippet) <= _LONGEST_SHOWN:
         return [*lines, "", "To reproduce it:", "", textwrap.indent(failure.snippet, "    ")]
-    shell, suffix = ("sh", ".sh") if failure.snippet.startswith("echo") else ("python", ".py")
+    shell, suffix = ("python", ".py") if failure.snippet.startswith("import") else ("sh", ".sh")
     try:
         with tempfile.NamedTemporaryFile(
             "w", encoding="utf-8", prefix="soi-check-", suffix=suffix, delete=False

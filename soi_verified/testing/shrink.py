@@ -13,10 +13,8 @@ from soi_verified.testing.judge import Fault
 SECONDS = 5.0
 
 
-def shrink(
-    case: Case, fault: Fault, run: Callable[[Case], Fault | None]
-) -> tuple[Case, Fault, bool]:
-    """The smallest case found with a like fault, that fault, and whether the search finished."""
+def shrink(case: Case, fault: Fault, run: Callable[[Case], Fault | None]) -> tuple[Case, Fault]:
+    """The smallest case found with a like fault, and that fault."""
     deadline = time.monotonic() + SECONDS
     kind, least_severity = fault.kind, fault.severity / 4
 
@@ -45,7 +43,7 @@ def shrink(
                 if not any(accept(_take(case, axis, kept)) for kept in cuts):
                     step //= 2
     any(accept(rounder) for rounder in _rounder(case))
-    return case, fault, time.monotonic() <= deadline
+    return case, fault
 
 
 def size(case: Case, axis: str) -> int:

@@ -67,6 +67,11 @@ def prototype_counts(source: Source) -> Iterator[Case]:
     # An implementation may block each class by itself.
     for count, eighths in ((1100, 4), (2049, 1), (2049, 7)):
         yield _far(source, _crowd(source, count, eighths))
+    # A search needs no radii, so it can be given more points than 16 bits can number.
+    if source.returns == "nearest":
+        points = source.points(65539, 2)
+        queries = source.near(points[_edges(len(points))[-8:]], 1e-4)
+        yield source.case(points, source.labels(len(points)), queries)
 
 
 def _crowd(source: Source, count: int, eighths_positive: int) -> Case:
@@ -114,6 +119,8 @@ def all_large(source: Source) -> Iterator[Case]:
     for count, dimension, queries in shapes:
         case = _far(source, _scattered(source, count, dimension, 4 if dimension > 50 else 12))
         yield _batch(source, case, queries)
+    # Over 2²² pairs, for blocks sized by a memory budget. No number of blocks divides a prime.
+    yield _batch(source, _far(source, _scattered(source, 131, 2, 12)), 32771)
 
 
 def layouts(source: Source) -> Iterator[Case]:
@@ -154,3 +161,20 @@ def repeated_calls(source: Source) -> Iterator[Case]:
         for change in changes:
             case = replace(case, refill=refill, **change)
             yield case
+    # A cache's key may be rounded, may be a sum, or may read only some rows of a long array.
+    for count, dimension in ((6, 2), (150, 8)):
+        case = source.ordinary(count, dimension, count)
+        yield case
+        for name in ("prototypes", "queries"):
+            for changed in _slight_changes(source, getattr(case, name)):
+                yield replace(case, **{name: changed})
+
+
+def _slight_changes(source: Source, points: Array) -> Iterator[Array]:
+    """The last digits changed; an inner row moved; two inner rows, and two columns, swapped."""
+    yield source.near(points, 2.0 ** (-3 * source.range.bits // 4)).astype(points.dtype)
+    row = len(points) // 2 | 1
+    moved, swapped = points.copy(), points.copy()
+    moved[row] = source.near(points[:1], 0.1)
+    swapped[[row - 1, row]] = points[[row, row - 1]]
+    yield from (moved, swapped, points[:, ::-1].copy())

@@ -75,37 +75,54 @@ def _load(target: str | bytes, path: list[str], files: dict[str, str]) -> Functi
     return function  # type: ignore[no-any-return]
 
 
-def lay_out(case: Case, previous: list[Array]) -> list[Array]:
-    """The case's arrays, as the function is to get them."""
-    if case.refill and [(a.shape, a.dtype) for a in previous] == [
-        (a.shape, a.dtype) for a in case.arrays
-    ]:
-        for old, new in zip(previous, case.arrays, strict=True):
-            old.flags.writeable = True
-            old[...] = new
-        return previous
-    return [
-        eval(LAYOUTS[layout], {"np": np, "a": array.copy()})
-        for layout, array in zip(case.layouts, case.arrays, strict=True)
-    ]
+class Caller:
+    """Calls the function, and keeps the last call's arguments and result."""
+
+    def __init__(self, function: Function) -> None:
+        self._function = function
+        self._arguments: list[Array] = []
+        self._result: Any = ()
+        self._answers = np.empty(0)
+
+    def call(self, case: Case) -> tuple[str, Any]:
+        """The word "answer" and the answers, or a kind of fault and its message."""
+        self._lay_out(case)
+        earlier, earlier_answers = self._result, self._answers
+        self._result, self._answers = (), np.empty(0)
+        try:
+            result = self._function(*self._arguments)
+        except BaseException as error:
+            return "exception", f"raised {_summary(error)}\n{_frames(error)}".strip()
+        for name, given, original in zip(ARGUMENTS, self._arguments, case.arrays, strict=True):
+            if not np.array_equal(given, original, equal_nan=True):
+                return "mutation", f"changed its argument `{name}`"
+        try:
+            answers = np.asarray(result)
+            if result is None or answers.dtype.kind not in "biufO":
+                return _not_numbers(result, "" if result is None else f" of dtype {answers.dtype}")
+            self._result, self._answers = result, answers.astype(float)
+            if not np.array_equal(np.asarray(earlier).astype(float), earlier_answers, True):
+                return "overwrite", "changed the answers that it returned to the call before"
+        except Exception as error:
+            return _not_numbers(result, f" ({_summary(error)})")
+        return "answer", self._answers
+
+    def _lay_out(self, case: Case) -> None:
+        forms = [[(a.shape, a.dtype) for a in arrays] for arrays in (self._arguments, case.arrays)]
+        if case.refill and forms[0] == forms[1]:
+            # The last result may be a view of an argument, which is ours to change.
+            self._result, self._answers = (), np.empty(0)
+            for old, new in zip(self._arguments, case.arrays, strict=True):
+                old.flags.writeable = True
+                old[...] = new
+        else:
+            self._arguments = [
+                eval(LAYOUTS[layout], {"np": np, "a": array.copy()})
+                for layout, array in zip(case.layouts, case.arrays, strict=True)
+            ]
 
 
-def call(function: Function, case: Case, arguments: list[Array]) -> tuple[str, Any]:
-    """The word "answer" and the answers, or a kind of fault and its message."""
-    try:
-        result = function(*arguments)
-    except BaseException as error:
-        return "exception", f"raised {_summary(error)}\n{_frames(error)}".strip()
-    for name, given, original in zip(ARGUMENTS, arguments, case.arrays, strict=True):
-        if not np.array_equal(given, original, equal_nan=True):
-            return "mutation", f"changed its argument `{name}`"
-    try:
-        answers = np.asarray(result)
-        if result is not None and answers.dtype.kind in "biufO":
-            return "answer", answers.astype(float)
-        reason = f" of dtype {answers.dtype}" if result is not None else ""
-    except Exception as error:
-        reason = f" ({_summary(error)})"
+def _not_numbers(result: object, reason: str) -> tuple[str, str]:
     return "shape", f"returned {type(result).__name__}{reason}, not an array of real numbers"
 
 
@@ -134,11 +151,9 @@ def main() -> None:
         reply("exception", _summary(error))
         return
     reply("answer", None)
-    arguments: list[Array] = []
+    caller = Caller(function)
     for line in requests:
-        case = decode(line)
-        arguments = lay_out(case, arguments)
-        reply(*call(function, case, arguments))
+        reply(*caller.call(decode(line)))
 
 
 if __name__ == "__main__":

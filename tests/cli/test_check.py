@@ -99,6 +99,15 @@ def test_a_misbehaving_program_is_a_failure(script, kind, words):
     assert fault.kind == kind and words in fault.message
 
 
+def test_the_snippet_for_a_program_with_state_sends_two_requests():
+    # Right on one or two queries outside every sphere, but only the first time.
+    first = "case $a in *count?:1,*) echo '[0]';; *) echo '[0, 0]';; esac"
+    script = f"read a; {first}; while read a; do echo '[]'; done"
+    failure = check(["sh", "-c", script], only="outside").failure
+    again = subprocess.run(failure.snippet, shell=True, capture_output=True, check=True)
+    assert failure.cause.startswith("state:") and again.stdout == b"[0, 0]\n[]\n"
+
+
 def test_a_hang_is_a_failure_and_leaves_no_process(soi, tmp_path):
     (tmp_path / "mine.py").write_text(HANGS)
     run = soi("check", "mine:f", "--timeout", "2", cwd=tmp_path)

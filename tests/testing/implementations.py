@@ -317,6 +317,11 @@ def strongest_32(P, y, X):
 
 
 @wrong()
+def saturates(P, y, X):
+    return evaluate(P, y, X).clip(-16, 16)
+
+
+@wrong()
 def flipped(P, y, X):
     return -evaluate(P, y, X)
 
@@ -338,7 +343,83 @@ def column(P, y, X):
     return evaluate(P, y, X)[:, None]
 
 
+@wrong()
+def prunes_by_a_box(P, y, X):
+    side = np.ptp(P, axis=0).max()
+    return evaluate(P, y, X) * (np.abs(X - X.clip(P.min(axis=0), P.max(axis=0))) <= side).all(1)
+
+
+@wrong()
+def close_means_self(P, y, X):
+    return evaluate(P, y, P if X.shape == P.shape and np.allclose(X, P) else X)
+
+
+@wrong()
+def counts_in_a_byte(P, y, X):
+    s = influences(P, y, X)
+    return np.where((s > 0).sum(axis=1, dtype=np.uint8), s @ y, 0)
+
+
+@wrong()
+def cells_wrap_around(P, y, X):
+    cells = [(A[:, 0] // radii(P, y).max()).astype(np.int64).astype(np.int32) for A in (X, P)]
+    return (influences(P, y, X) * (np.abs(cells[0][:, None] - cells[1].astype(float)) <= 1)) @ y
+
+
+@wrong()
+def picks_radii_in_float32(P, y, X):
+    across = np.where(y[:, None] != y, cdist(P, P), np.inf)
+    return with_radii(P, y, X, across[np.arange(len(P)), across.astype(np.float32).argmin(axis=1)])
+
+
+@wrong()
+def equal_blocks_within_a_budget(P, y, X):
+    f = evaluate(P, y, X)
+    f[len(X) - len(X) % (1 + len(X) * len(P) // 2**22) :] = 0
+    return f
+
+
+@wrong(returns="nearest")
+def short_indices(P, y, X):
+    return cdist(X, P).argmin(axis=1).astype(np.uint16)
+
+
+@wrong(returns="nearest")
+def approximate_tree(P, y, X):
+    return cKDTree(P).query(X, eps=1e-4)[1]
+
+
+@wrong(returns="labels")
+def spheres_too_large(P, y, X):
+    return np.where(with_radii(P, y, X, radii(P, y) * (1 + 1e-9)) >= 0, 1, -1)
+
+
 _CACHE = {}
+_BUFFER = np.empty(2**17)
+
+
+@wrong()
+def returns_its_buffer(P, y, X):
+    _BUFFER[: len(X)] = evaluate(P, y, X)
+    return _BUFFER[: len(X)]
+
+
+@wrong()
+def keyed_on_text(P, y, X):
+    return with_radii(P, y, X, _CACHE.setdefault((str(P), y.tobytes()), radii(P, y)))
+
+
+@wrong()
+def keyed_on_the_ends(P, y, X):
+    key = P.shape, P[:8].tobytes(), P[-8:].tobytes(), y.tobytes()
+    return with_radii(P, y, X, _CACHE.setdefault(key, radii(P, y)))
+
+
+@wrong()
+def keyed_on_identity(P, y, X):
+    if _CACHE.get("prototypes") is not P:
+        _CACHE.update(prototypes=P, radii=radii(P, y))
+    return with_radii(P, y, X, _CACHE["radii"])
 
 
 @wrong()

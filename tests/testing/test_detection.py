@@ -25,12 +25,16 @@ class InProcess(Function):
     def __init__(self, name, module=ZOO, **options):
         options = options or (ZOO["RIGHT"] | ZOO["WRONG"])[name]
         super().__init__(f"implementations:{name}", Options(**options))
-        self.function, self.arguments = module[name], []
+        self.function = module[name]
+        self.stop()
+
+    def stop(self, patience=0):
+        self.caller = worker.Caller(self.function)
+        self.function.__globals__.get("_CACHE", {}).clear()
 
     def answer(self, case):
-        self.arguments = worker.lay_out(case, self.arguments)
         with np.errstate(all="ignore"):
-            kind, content = worker.call(self.function, case, self.arguments)
+            kind, content = self.caller.call(case)
         if kind != "answer":
             raise CandidateError(kind, content)
         return content
@@ -102,12 +106,26 @@ CAUGHT = {
     "square_means_self": ("all-large", ""),
     "big_batches_assume_c_order": ("layouts", "queries: Fortran"),
     "drops_repeats": ("repeats", "counts twice"),
-    "strongest_32": ("overlaps", "prototypes, and no smaller"),
+    "strongest_32": ("overlaps", "a limit on spheres"),
+    "saturates": ("overlaps", "the size"),
     "flipped": ("ordinary", "the sign"),
     "rounds_to_13_places": ("ordinary", "off by"),
     "changes_input": ("ordinary", "changed its argument `queries`"),
     "column": ("ordinary", "shape (1, 1), not (1,)"),
-    "stale_radii": ("repeated-calls", "f is"),
+    "prunes_by_a_box": ("on-spheres", "a lost sphere"),
+    "close_means_self": ("on-prototypes", "off by"),
+    "counts_in_a_byte": ("overlaps", "at least 257 prototypes"),
+    "cells_wrap_around": ("offsets", "moved to the origin"),
+    "picks_radii_in_float32": ("near-ties", "a small error"),
+    "equal_blocks_within_a_budget": ("all-large", ""),
+    "short_indices": ("prototype-counts", ""),
+    "approximate_tree": ("near-ties", "the size"),
+    "spheres_too_large": ("on-spheres", "a small error"),
+    "returns_its_buffer": ("ordinary", "changed the answers"),
+    "keyed_on_text": ("repeated-calls", "state:"),
+    "keyed_on_the_ends": ("repeated-calls", "state:"),
+    "keyed_on_identity": ("repeated-calls", "state:"),
+    "stale_radii": ("repeated-calls", "state:"),
 }
 
 
@@ -149,6 +167,24 @@ def test_snippet_fails_on_the_wrong_implementation_alone(name):
     if name != "swallows_nan":
         right = {"values": "plain", "labels": "labels", "nearest": "first_nearest"}
         exec(code, {name: ZOO[right[candidate.options.returns]]})
+
+
+@pytest.mark.parametrize(
+    "name", ["returns_its_buffer", "keyed_on_text", "keyed_on_identity", "stale_radii"]
+)
+def test_snippet_makes_the_earlier_call_that_a_fault_needs(name):
+    candidate = InProcess(name)
+    failure = run_checks(candidate, select(candidate.options, CAUGHT[name][0])).failure
+    code = failure.snippet.replace(f"from implementations import {name}", "")
+    with pytest.raises(AssertionError):
+        exec(code, {name: ZOO[name]})
+    exec(code, {name: ZOO["plain"]})
+
+
+def test_repeats_that_shrinking_made_are_not_blamed():
+    failure = run_checks(InProcess("saturates"), select(Options(), "overlaps")).failure
+    assert len(np.unique(failure.case.prototypes)) < len(failure.case.prototypes)
+    assert "repeats" not in failure.cause
 
 
 def test_scikit_learn_brute_force_cancels_and_its_tree_does_not():
