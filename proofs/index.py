@@ -12,14 +12,15 @@ NEIGHBORS = (
 # The modules of each paper, and of our own claims about it.
 MODULES = {
     SPHERES: """
-        spheres.classifier spheres.margins spheres.lipschitz spheres.shapes spheres.covering
-        spheres.proper_cover spheres.bounds spheres.generalization spheres.growth
-        spheres.printed beyond.classifier beyond.stability beyond.covers beyond.tail
-        beyond.generalization beyond.stated beyond.rounding
+        spheres.classifier spheres.rescaling spheres.margins spheres.lipschitz spheres.shapes
+        spheres.covering spheres.proper_cover spheres.bounds spheres.generalization spheres.growth
+        spheres.dependence spheres.printed beyond.classifier beyond.stability beyond.covers
+        beyond.tail beyond.generalization beyond.stated beyond.rounding
     """,
     NEIGHBORS: """
         neighbors.bayes neighbors.decomposition neighbors.main neighbors.drakopoulos
-        neighbors.comparison neighbors.remarks neighbors.printed beyond.neighbors
+        neighbors.comparison neighbors.hypotheses neighbors.remarks neighbors.printed
+        beyond.neighbors
     """,
 }
 # The parts of the ledger, by the first word of a claim's id.

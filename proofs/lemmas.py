@@ -1,6 +1,6 @@
 """Small facts about real numbers that several proofs share."""
 
-from soi_verified.kernel.syntax import all_of, equal, for_each, implies, log
+from soi_verified.kernel.syntax import all_of, between, equal, for_each, implies, log
 from soi_verified.kernel.terms import INT, Term, body_at, fresh
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.exp_log import log_monotone, log_one, log_power
@@ -15,6 +15,18 @@ def scaled(factor: Term, smaller: Term, larger: Term) -> Theorem:
     return follows(
         implies((factor >= 0) & (smaller <= larger), factor * smaller <= factor * larger)
     )
+
+
+@lemma
+def product_grows(a: Term, b: Term, larger_a: Term, larger_b: Term) -> Theorem:
+    given = between(0, a, larger_a) & between(0, b, larger_b)
+    return follows(implies(given, between(0, a * b, larger_a * larger_b)))
+
+
+@lemma
+def quotient_grows(top: Term, bottom: Term, larger: Term, smaller: Term) -> Theorem:
+    given = all_of(between(0, top, larger), smaller > 0, smaller <= bottom)
+    return follows(implies(given, between(0, top / bottom, larger / smaller)))
 
 
 @lemma

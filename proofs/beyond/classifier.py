@@ -138,6 +138,9 @@ def _untouched(longer: Side, before: Side, after: Side) -> Term:
     return outside_new & before.each(implies(shrank, d(x, before.center(i)) >= before.radius(i)))
 
 
+_OUTSIDE_NEW = _untouched(*_ADDITIONS[0][1:]).args[0]
+
+
 def _with_additions(example: Example, positive: Hashable, negative: Hashable) -> Example:
     plus, minus, metric = example.values[p], example.values[q], example.source
     added = WITH_NEGATIVE.values(plus, [*minus, negative], metric)
@@ -146,9 +149,13 @@ def _with_additions(example: Example, positive: Hashable, negative: Hashable) ->
 
 
 def _random_addition(draw: Draw) -> Example:
+    """x is where f changes most, outside the new negative sphere."""
     example = random_classifier(draw)
     free = ([z for z in example.points if z not in example.values[other]] for other in (q, p))
-    return _with_additions(example, *map(draw.one_of, free))
+    added = _with_additions(example, *map(draw.one_of, free))
+    candidates = [added.updated({x: point}) for point in added.points]
+    change = abs(WITH_NEGATIVE.f(x) - f(x))
+    return max(candidates, key=lambda each: (each.holds(_OUTSIDE_NEW), each.value(change)))
 
 
 @Claim(
@@ -159,7 +166,7 @@ def _random_addition(draw: Draw) -> Example:
     given=[*CLASSIFIER, WITH_NEGATIVE.valid, WITH_POSITIVE.valid],
     shows=all_of(*(implies(_untouched(*s), equal(new.f(x), f(x))) for new, *s in _ADDITIONS)),
     example=lambda: _with_additions(on_the_line("0", "1", x="1/3", y="1/8"), *line("0", "1/8")),
-    stronger=implies(_untouched(*_ADDITIONS[0][1:]).args[0], equal(WITH_NEGATIVE.f(x), f(x))),
+    stronger=implies(_OUTSIDE_NEW, equal(WITH_NEGATIVE.f(x), f(x))),
     trials=_random_addition,
 )
 def new_prototype(proof: Proof) -> None:

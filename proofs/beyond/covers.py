@@ -12,7 +12,7 @@ from soi_verified.proofs.spheres.parameters import (
     gamma,
     k,
     parameters,
-    random_parameters,
+    random_coarse_grid,
 )
 from soi_verified.proofs.spheres.setting import R_Pi, f, line, x
 
@@ -40,7 +40,7 @@ _base = covering.proper_cover_base(k, R, gamma)
     shows=(_scale > 0) & between(1, _grid_size, _base),
     example=lambda: parameters(R=Fraction(1, 1000), gamma=2),
     stronger=_grid_size <= Fraction(99, 100) * _base,
-    trials=random_parameters,
+    trials=random_coarse_grid,
 )
 def proper_constant(proof: Proof) -> None:
     ratio = k * (R + 1) / gamma

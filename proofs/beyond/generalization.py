@@ -20,6 +20,7 @@ from soi_verified.proofs.beyond.tail import (
 )
 from soi_verified.proofs.lemmas import log_grows
 from soi_verified.proofs.spheres.bounds import (
+    SUMMABLE,
     K,
     Weight,
     alpha,
@@ -27,11 +28,10 @@ from soi_verified.proofs.spheres.bounds import (
     dyadic_exists,
     levels,
     own_index,
-    summable,
     two,
     union_weights,
 )
-from soi_verified.proofs.spheres.covering import COUNTING, M, cover
+from soi_verified.proofs.spheres.covering import M, cover
 from soi_verified.proofs.spheres.parameters import (
     MARGIN,
     NET,
@@ -102,6 +102,10 @@ MONOTONE = Citation(
     "monotonicity of probability",
     "An event that implies another is no more probable, and no more frequent in the sample.",
 )
+NESTED = Citation(
+    "monotonicity of covering numbers",
+    "A cover of a class is also a cover of any smaller class, at any larger scale.",
+)
 
 _size = M(two**own_index, accuracy)
 
@@ -110,8 +114,11 @@ def setting(alpha: Weight, delta_of: Weight, rate: Term) -> list[Term | Named]:
     """Any k, R, γ and Π, on a sample outside the tail event of the g nearest f."""
     excess = _size * two**margin_index / (alpha(k) * delta_of(own_index))
     return [
-        *(between(2, k, K), MARGIN, R >= 1, m >= 1, J >= 0, NETS, between(1, own_index, levels)),
-        margin_index <= J,
+        *(MARGIN, R >= 1, m >= 1, Named("no net is empty", NETS)),
+        Named(
+            "k ≥ 2, and K, I and J are large enough",
+            all_of(between(2, k, K), J >= 0, between(1, own_index, levels), margin_index <= J),
+        ),
         Named("the sample is outside the tail events", exp(-rate * m * frequency) <= excess * mean),
     ]
 
@@ -164,7 +171,7 @@ def _cover_is_small(proof: Proof, level: Theorem) -> Theorem:
     """The cover that was fixed in advance is no larger than either bound at 2R and γ/4."""
     coarser = M(2 * R, gamma / 4)
     finer = (two**own_index <= 2 * R) & (gamma / 4 <= accuracy)
-    nested = proof.cite(COUNTING, implies(finer, between(1, _size, coarser)))
+    nested = proof.cite(NESTED, implies(finer, between(1, _size, coarser)))
     nested = proof.keep(
         proof.derive(between(1, _size, coarser), nested, level, proof.use(dyadic_exists))
     )
@@ -183,9 +190,9 @@ def _cover_is_small(proof: Proof, level: Theorem) -> Theorem:
 @Claim(
     id="beyond.generalization",
     where="Thm 5.1",
-    summary="With probability at least 1 − δ, for all k, R ≥ R(Π) and γ, the true error is at most "
-    "(λ·er^γ + C/m)/(1 − e^(−λ)), and at most the kl form.",
-    given=[summable(alpha, delta_of), tilt > 0, *setting(alpha, delta_of, tilt)],
+    summary="With probability at least 1 − δ, for all k, R ≥ R(Π) and γ in (0, k], the true error "
+    "is at most (λ·er^γ + C/m)/(1 − e^(−λ)), and at most the kl form.",
+    given=[SUMMABLE, tilt > 0, *setting(alpha, delta_of, tilt)],
     shows=all_of(failure <= delta, true_error <= _kl_form, _kl_form <= _linear_form),
     example=typical_sample,
     stronger="the simulation shows that the bound fails without C",

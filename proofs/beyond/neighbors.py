@@ -50,7 +50,8 @@ _ceiling_x = neighbors.allowance_bound(TERMS, minor(delta))
     id="beyond.unconditional",
     where="Thm 3",
     summary="Without (H*), Thm 3 holds with the integral of V(a − b)/4 on the minor classes added. "
-    "That is at most the integral of Σ δᵢ²/4, and 0 for two classes.",
+    "That is at most the integral of Σ δᵢ²/4, and 0 for two classes. The distribution is any "
+    "finitely supported one.",
     given=[*PROBLEM, H],
     shows=all_of(
         risk <= main_bound + allowance,
@@ -111,9 +112,8 @@ def _floor(y: Term) -> Term:
 @Claim(
     id="beyond.bayes-lower",
     where="§4",
-    summary="Solving for P* gives a lower bound on the Bayes risk: from P_S less the added term, "
-    "or "
-    "under (H*) from P_S itself.",
+    summary="Solving for P* gives a lower bound on the Bayes risk of every finitely supported "
+    "distribution: from P_S less the added term, or under (H*) from P_S itself.",
     given=[*PROBLEM, H],
     shows=(_floor(risk - allowance) <= bayes) & implies(H_STAR.formula, _floor(risk) <= bayes),
     example=tight_example,

@@ -21,7 +21,6 @@ from soi_verified.proofs.spheres.setting import (
     j,
     k_neg,
     k_pos,
-    line,
     on_the_line,
     p,
     q,
@@ -130,6 +129,9 @@ _drift = abs(f(x) - f_after(x))
 
 
 def _random_moves(draw: Draw) -> Example:
+    # In a small random space every move is a long one, and the bound is far from tight.
+    if draw.one_of([False, False, False, True]):
+        return _squeeze(draw.integer(1, 30), draw.up_to(Fraction(1, 8)))
     example = random_classifier(draw)
     plus, minus, distance = example.values[p], example.values[q], example.values[d]
 
@@ -144,16 +146,17 @@ def _random_moves(draw: Draw) -> Example:
     return moved.updated(MOVED.values(new_plus, new_minus, example.source))
 
 
-def _squeeze() -> Example:
-    """Twenty positive prototypes at one place move away from x, and the negative one follows."""
-    example = on_the_line("1/2 " * 20, "1", x="3/20")
-    moved = MOVED.values(line("11/20") * 20, line("19/20"), "euclidean")
+def _squeeze(count: int = 20, step: Fraction = Fraction(1, 20)) -> Example:
+    """Positive prototypes at one place move away from x, and the negative one comes nearer."""
+    example = on_the_line("1/2 " * count, "1", x=str(3 * step))
+    plus, minus = Fraction(1, 2) + step, 1 - step
+    moved = MOVED.values([(plus,)] * count, [(minus,)], "euclidean")
     caption = (
-        "on the line, 20 positive prototypes go from 1/2 to 11/20, "
-        "and one negative from 1 to 19/20; x = 3/20"
+        f"on the line, {count} positive prototypes go from 1/2 to {plus}, "
+        f"and one negative from 1 to {minus}; x = {3 * step}"
     )
-    points = [*example.points, *line("11/20", "19/20")]
-    return replace(example.updated({**moved, eps: Fraction(1, 20)}), points=points, caption=caption)
+    points = [*example.points, (plus,), (minus,)]
+    return replace(example.updated({**moved, eps: step}), points=points, caption=caption)
 
 
 def _radius_grows_little(

@@ -3,8 +3,17 @@
 from fractions import Fraction
 from math import floor, log2
 
-from soi_verified.proofs.lemmas import log_grows, log_not_negative, weighted
-from soi_verified.proofs.spheres.bounds import dyadic_exists, two, zero_error_bound
+from soi_verified.proofs.lemmas import log_grows, log_not_negative, scaled, weighted
+from soi_verified.proofs.spheres.bounds import (
+    EXPLICIT_RANGE,
+    default_weight,
+    dyadic_exists,
+    explicit_bound,
+    level,
+    own_index,
+    two,
+    zero_error_bound,
+)
 from soi_verified.proofs.spheres.margins import is_error
 from soi_verified.proofs.spheres.parameters import (
     MARGIN,
@@ -13,6 +22,7 @@ from soi_verified.proofs.spheres.parameters import (
     N,
     R,
     alpha_k,
+    delta,
     delta_i,
     dyadic_index,
     gamma,
@@ -26,7 +36,8 @@ from soi_verified.proofs.spheres.parameters import (
 
 from soi_verified.formulas import covering, generalization
 from soi_verified.kernel.enclosure import bounds
-from soi_verified.kernel.syntax import all_of, between, equal, exp, implies, log
+from soi_verified.kernel.rules import conjoin
+from soi_verified.kernel.syntax import PI, all_of, between, equal, exp, implies, log
 from soi_verified.kernel.terms import Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.ledger.claim import Claim
@@ -73,8 +84,8 @@ accuracy = k / (2 * two**margin_index)
 )
 def margin_level(proof: Proof) -> None:
     proof.keep(bounds(log(2)))
-    level = proof.keep(proof.use(dyadic_exists, {R: k / gamma}))
-    proof.have("solve for γ", (2 * accuracy < gamma) & (gamma <= 4 * accuracy), level)
+    dyadic = proof.keep(proof.use(dyadic_exists, {R: k / gamma}))
+    proof.have("solve for γ", (2 * accuracy < gamma) & (gamma <= 4 * accuracy), dyadic)
 
 
 value, near = quantity("v", "f at a point"), quantity("g", "the covering function there")
@@ -82,7 +93,7 @@ label, a = quantity("b", "the point's label"), quantity("a", "the cover's scale"
 
 
 def _random_point(draw: Draw) -> Example:
-    scale, at_point = draw.up_to(1), draw.between(-2, 2)
+    scale, at_point = draw.up_to(1), draw.one_of([Fraction(0), draw.between(-2, 2)])
     values = {a: scale, value: at_point, near: at_point + draw.between(-scale, scale)}
     return Example({**values, label: draw.one_of([1, -1]), gamma: 2 * scale + draw.up_to(1)})
 
@@ -252,9 +263,19 @@ complexity = define(
 PAPERS_TILT = Fraction(282, 100)
 PARAMETRIC_NET = N(covering.snap_scale(2 * R, gamma / 4))
 NETS = (NET >= 1) & (PARAMETRIC_NET >= 1)
-_ours = generalization.linear_bound(
-    TERMS, margin_error, complexity(alpha_k, delta_i), m, as_term(PAPERS_TILT)
-)
+_gain = 1 / (1 - exp(-as_term(PAPERS_TILT)))
+
+
+def _at_papers_tilt(cost: Term) -> Term:
+    return generalization.linear_bound(TERMS, margin_error, cost, m, as_term(PAPERS_TILT))
+
+
+def _gain_is_small(proof: Proof) -> Theorem:
+    rate = proof.keep(bounds(exp(-as_term(PAPERS_TILT)), 20))
+    return proof.have("by ball arithmetic", (_gain > 0) & (PAPERS_TILT * _gain <= 3), rate)
+
+
+_ours = _at_papers_tilt(complexity(alpha_k, delta_i))
 _theirs = generalization.margin_bound(margin_error, zero_error_bound(alpha_k, delta_i))
 
 
@@ -270,11 +291,7 @@ _theirs = generalization.margin_bound(margin_error, zero_error_bound(alpha_k, de
     trials=random_parameters,
 )
 def dominates(proof: Proof) -> None:
-    gain = 1 / (1 - exp(-as_term(PAPERS_TILT)))
-    rate = proof.keep(bounds(exp(-as_term(PAPERS_TILT)), 20))
-    rate = proof.have(
-        "by ball arithmetic", all_of(gain > 0, PAPERS_TILT * gain <= 3, gain <= 4), rate
-    )
+    rate = _gain_is_small(proof)
     base = covering.cover_base(k, 2 * R, gamma)
     ours, theirs = (factor * k / (gamma * alpha_k * delta_i) for factor in (2, 4))
     large = proof.keep(proof.derive(all_of(base >= 1, ours >= 1, ours <= theirs)))
@@ -283,3 +300,45 @@ def dominates(proof: Proof) -> None:
     goal = (total >= 0) & (complexity(alpha_k, delta_i) <= total)
     smaller = proof.have("our C is at most theirs", goal, *logs, complexity)
     proof.have("compare term by term", _ours <= _theirs, rate, smaller, zero_error_bound)
+
+
+_default_cost = complexity(default_weight(k), delta * default_weight(own_index))
+_with_ln = generalization.margin_bound(margin_error, explicit_bound(log(2 * R)))
+
+
+@Claim(
+    id="beyond.explicit-ln",
+    where="Cor 5.2",
+    summary="At λ = 2.82 and the weights 6/(π²i²), our bound is at most Cor 5.2's even with the "
+    "natural logarithm. So the corollary is true in both bases.",
+    given=[*EXPLICIT_RANGE, k >= 2, NETS, margin_error >= 0],
+    shows=_at_papers_tilt(_default_cost) <= _with_ln,
+    example=lambda: parameters(m=10**9, er_gamma=Fraction(1, 10)),
+    stronger=_at_papers_tilt(_default_cost) <= Fraction(999, 1000) * _with_ln,
+    trials=random_parameters,
+)
+def explicit_ln(proof: Proof) -> None:
+    rate = _gain_is_small(proof)
+    proof.keep(conjoin(bounds(log(2)), bounds(PI), log_grows(2, 2 * R)))
+    index = proof.keep(proof.use(dyadic_exists, part=own_index >= 1))
+    below = proof.derive(own_index <= level, dyadic_index)
+    square = log(2 * R) ** 2
+    squares = proof.have("change the base", between(1, own_index**2, 3 * square), index, below)
+    factor = PI**4 * k**3 / (18 * gamma * delta)
+    ours = 2 * k / (gamma * default_weight(k) * (delta * default_weight(own_index)))
+    theirs = PI**4 * k**3 * square / (9 * gamma * delta)
+    large = proof.keep(proof.have("a large factor", factor >= 3))
+    same = equal(ours, factor * own_index**2) & equal(theirs, 2 * factor * square)
+    facts = proof.have("put in the weights", same), squares, large
+    goal = all_of(ours > 0, ours <= 2 * theirs, theirs >= 2)
+    inside = proof.keep(
+        proof.have("compare", goal, *facts, scaled(factor, own_index**2, 3 * square))
+    )
+    base = covering.cover_base(k, 2 * R, gamma)
+    logs = [log_grows(ours, 2 * theirs), log_mul(2, theirs), log_grows(2, theirs)]
+    logs += [proof.keep(proof.derive(base >= 1)), log_not_negative(base)]
+    total = NET * log(base) + log(theirs)
+    goal = (total >= 0) & (_default_cost <= 2 * total)
+    smaller = proof.have("our C is at most twice theirs", goal, inside, *logs, complexity)
+    goal = _at_papers_tilt(_default_cost) <= _with_ln
+    proof.have("compare term by term", goal, rate, smaller, explicit_bound)

@@ -67,7 +67,8 @@ def minor_classes(proof: Proof) -> None:
 @Claim(
     id="neighbors.bayes-range",
     where="§3",
-    summary="The Bayes risk lies in [0, (c − 1)/c], at a point and overall.",
+    summary="The Bayes risk lies in [0, (c − 1)/c], at a point and for every finitely supported "
+    "distribution.",
     given=[*PROBLEM, POINT],
     shows=between(0, bayes_x, (c - 1) / c) & between(0, bayes, (c - 1) / c),
     example=lambda: two_points("1 0 0", "1/3 1/3 1/3"),
@@ -87,7 +88,8 @@ def bayes_range(proof: Proof) -> None:
 @Claim(
     id="neighbors.lower",
     where="Thms 1–3",
-    summary="The rule's risk is at least the Bayes risk, at a point and overall.",
+    summary="The rule's risk is at least the Bayes risk, at a point and for every finitely "
+    "supported distribution.",
     given=[*PROBLEM, POINT],
     shows=(bayes_x <= risk_x) & (bayes <= risk),
     example=lambda: two_points("1 0", "3/4 1/4"),
@@ -111,8 +113,8 @@ _level = for_each(i, 1, c - 1, equal(minor(a).at(i), neighbors.mean(TERMS, minor
 @Claim(
     id="neighbors.cover-hart",
     where="§1",
-    summary="With an infinite sample the risk 1 − a·a is at most 2P* − βP*², with equality where "
-    "the minor classes are level.",
+    summary="With an infinite sample the risk at a point, 1 − a·a, is at most 2P*(x) − βP*(x)², "
+    "with equality where the minor classes are level.",
     given=[*PROBLEM, POINT],
     shows=all_of(
         equal(asymptotic_x, cover_hart_x - variance_x),
@@ -146,7 +148,8 @@ def cover_hart(proof: Proof) -> None:
 @Claim(
     id="neighbors.jensen",
     where="§3",
-    summary="The integral of 2P*(x) − βP*(x)² is at most 2P* − βP*².",
+    summary="The integral of 2P*(x) − βP*(x)² is at most 2P* − βP*², for every finitely supported "
+    "distribution.",
     given=PROBLEM,
     shows=integral(cover_hart_x) <= neighbors.cover_hart(c, bayes),
     example=lambda: two_points("1/4 3/4", "3/4 1/4"),

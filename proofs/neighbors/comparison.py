@@ -48,19 +48,15 @@ from soi_verified.proofs.neighbors.setting import (
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.syntax import all_of, between, equal, for_each, if_else
+from soi_verified.kernel.syntax import all_of, between, equal, for_each, if_else, sqrt
 from soi_verified.kernel.terms import Operand, Term, as_term, body_at
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.ledger.claim import Claim, Finding, Kind, Named
 from soi_verified.ledger.example import Example
 from soi_verified.ledger.notation import body_of
 from soi_verified.ledger.proof import Fact, Proof
-from soi_verified.prover.folds import (
-    bounds_each,
-    skipping,
-    split_off,
-    summed,
-)
+from soi_verified.ledger.trials import Draw
+from soi_verified.prover.folds import bounds_each, skipping, split_off, summed
 from soi_verified.prover.logic import at, over_range
 from soi_verified.prover.symbolic import TERMS
 
@@ -76,7 +72,7 @@ hypothesis_weaker = Claim(
         "The paper calls its hypotheses weaker and less restrictive than (H′). That is not so in "
         "the logical sense: (H′) can hold where (H*) fails, and Thm 3's bound with it. Check each "
         "hypothesis on its own.",
-        ["neighbors.two-classes", "beyond.unconditional"],
+        ["neighbors.two-classes", "neighbors.covariance-near", "beyond.unconditional"],
     ),
 )
 
@@ -141,12 +137,45 @@ norm_below_max = Claim(
     example=lambda: two_points("9/10 1/10 0 0", "4/5 0 1/10 1/10"),
     finding=Finding(
         Kind.READING,
-        "The paper introduces Drakopoulos's second bound as the smaller of his two. It is on hard "
-        "problems, but where several classes deviate and the Bayes risk is low, it is the larger. "
-        "Thm 3's bound is at most both, for tight δ.",
+        "The paper introduces Drakopoulos's second bound as the smaller of his two. Its penalty "
+        "does vanish on hard problems, but where several classes deviate and the Bayes risk is "
+        "low, it can be the larger. Thm 3's bound is at most both, for tight δ.",
         ["neighbors.main-below-max", "neighbors.main-below-norm"],
     ),
 )
+
+
+def _shared_deviations(draw: Draw) -> Example:
+    """Each δᵢ(x) is the largest of that point's true deviations."""
+    example = random_problem(draw)
+    shared = [[max(at_point)] * len(at_point) for at_point in example.values[delta]]
+    return example.updated({delta: shared}).by_definition()
+
+
+@Claim(
+    id="neighbors.penalty-ratio",
+    where="§3",
+    summary="If no class's largest δᵢ is below the Bayes class's, Thm 2's penalty is at least "
+    "√(c − 1) times Thm 3's.",
+    given=[
+        c >= 2,
+        n >= 1,
+        Named(
+            "no sup δᵢ is below sup δ_m",
+            for_each(i, 1, c, between(0, bayes_deviation, class_deviation(i))),
+        ),
+    ],
+    shows=sqrt(c - 1) * bayes_deviation <= norm * root,
+    example=lambda: two_points("1 0 0", "1/2 1/4 1/4", delta_at_x="1/2 1/2 1/2"),
+    stronger=sqrt(c - 1) * bayes_deviation < norm * root,
+    trials=_shared_deviations,
+)
+def penalty_ratio(proof: Proof) -> None:
+    keep_norms_defined(proof)
+    each = proof.derive(for_each(i, 1, c, bayes_deviation**2 <= body_at(body_of(norm).args[0], i)))
+    goal = (c * bayes_deviation**2 <= norm**2) & (norm >= 0)
+    squares = proof.have("add up the squares", goal, summed(each), norm)
+    proof.have("take roots", sqrt(c - 1) * bayes_deviation <= norm * root, squares)
 
 
 _loss = if_else(equal(x, 1), 0, Fraction(1, 4))
@@ -256,9 +285,9 @@ def equal_penalties(proof: Proof) -> None:
     finding=Finding(
         Kind.STATEMENT,
         "If the Bayes class's loss is spread evenly over the others, the two penalties are equal, "
-        "for every c. The gain is real only where the minor classes move much more than the Bayes "
-        "class does.",
-        ["neighbors.equal-penalties", "neighbors.main-below-norm"],
+        "for every c. The remark is right under one more hypothesis: that no class's largest δᵢ is "
+        "below the Bayes class's, as when all classes share their Hölder constants.",
+        ["neighbors.penalty-ratio", "neighbors.main-below-norm"],
     ),
 )
 def penalty_negligible(proof: Proof) -> None:

@@ -91,8 +91,7 @@ overall_square = Claim(
     finding=Finding(
         Kind.READING,
         "In the text examined, eq. (8) and the lines below it have P*² with no argument. It must "
-        "be "
-        "P*(x)², as the rest of the proof takes it to be.",
+        "be P*(x)², as the rest of the proof takes it to be.",
         ["neighbors.decomposition"],
     ),
 )

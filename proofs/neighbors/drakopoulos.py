@@ -64,8 +64,11 @@ from soi_verified.prover.symbolic import TERMS, Vector
     summary="Under (H), the penalty max δᵢ is enough, at a point and for every finitely "
     "supported distribution.",
     given=[*PROBLEM, POINT, H],
-    shows=(risk_x <= neighbors.max_bound(c, bayes_x, largest_x))
-    & (risk <= neighbors.max_bound(c, bayes, largest)),
+    shows=all_of(
+        risk_x <= asymptotic_x + largest_x,
+        risk_x <= neighbors.max_bound(c, bayes_x, largest_x),
+        risk <= neighbors.max_bound(c, bayes, largest),
+    ),
     example=tight_example,
     stronger=risk < neighbors.max_bound(c, bayes, largest),
     trials=random_problem,
@@ -89,16 +92,16 @@ def _gap(first: Term, second: Term) -> Term:
     return first - second
 
 
-_gaps, _minor_gaps = TERMS.map(_gap, row(a), row(b)), TERMS.map(_gap, minor(a), minor(b))
+_gaps, minor_gaps = TERMS.map(_gap, row(a), row(b)), TERMS.map(_gap, minor(a), minor(b))
 squared_gap = neighbors.dot(TERMS, _gaps, _gaps)
-minor_squared_gap = neighbors.dot(TERMS, _minor_gaps, _minor_gaps)
+minor_squared_gap = neighbors.dot(TERMS, minor_gaps, minor_gaps)
 
 
 @Claim(
     id="neighbors.covariance-floor",
     where="Thm 2",
-    summary="On the minor classes, −Cov(a, b) ≤ V(a − b)/4; and |a − b|² = β(b_m − a_m)² + V(a − "
-    "b).",
+    summary="With V and Cov on the minor classes, −Cov(a, b) ≤ V(a − b)/4, and "
+    "|a − b|² = β(b_m − a_m)² + V(a − b).",
     given=[*PROBLEM, POINT],
     shows=all_of(
         -covariance_x <= allowance_x,
@@ -111,8 +114,8 @@ minor_squared_gap = neighbors.dot(TERMS, _minor_gaps, _minor_gaps)
     trials=random_problem,
 )
 def covariance_floor(proof: Proof) -> None:
-    shares, spread = proof.use(minor_classes), neighbors.variance(TERMS, _minor_gaps)
-    means = [neighbors.mean(TERMS, vector) for vector in (minor(a), minor(b), _minor_gaps)]
+    shares, spread = proof.use(minor_classes), neighbors.variance(TERMS, minor_gaps)
+    means = [neighbors.mean(TERMS, vector) for vector in (minor(a), minor(b), minor_gaps)]
     linear = proof.have(
         "the mean is linear", equal(means[2], means[0] - means[1]), multiplied_out(means[2])
     )
@@ -165,6 +168,7 @@ def gap_within_norms(proof: Proof) -> Theorem:
     "with the suprema over X for every finitely supported distribution.",
     given=[*PROBLEM, POINT, H, H_PRIME],
     shows=all_of(
+        norm_x <= norm,
         risk_x <= neighbors.norm_bound(TERMS, c, bayes_x, norm_x),
         risk_x <= neighbors.norm_bound(TERMS, c, bayes_x, norm),
         risk <= neighbors.norm_bound(TERMS, c, bayes, norm),
@@ -232,8 +236,7 @@ norm_over_sample = Claim(
         Kind.STATEMENT,
         "In the text examined, the supremum in (H′) and in L runs over x in S. A sample point is "
         "its own neighbour, so that L is always 0, and the theorem would have no penalty at all. "
-        "It "
-        "looks like a misprint for x in X, with which the theorem holds.",
+        "It looks like a misprint for x in X, with which the theorem holds.",
         ["neighbors.drakopoulos-norm"],
     ),
 )

@@ -2,7 +2,13 @@
 
 from dataclasses import replace
 
-from soi_verified.proofs.neighbors.bayes import bayes_range, cover_hart_x, jensen, lower
+from soi_verified.proofs.neighbors.bayes import (
+    asymptotic_x,
+    bayes_range,
+    cover_hart_x,
+    jensen,
+    lower,
+)
 from soi_verified.proofs.neighbors.decomposition import EXACT_RISK, decomposition
 from soi_verified.proofs.neighbors.setting import (
     H_STAR,
@@ -77,7 +83,8 @@ def tight_example() -> Example:
 @Claim(
     id="neighbors.main-with-covariance",
     where="Thm 3",
-    summary="Under (H) alone, Thm 3's bound holds with the integral of Cov subtracted.",
+    summary="Under (H) alone, Thm 3's bound holds with the integral of Cov subtracted, for every "
+    "finitely supported distribution.",
     given=[*PROBLEM, H],
     shows=risk <= main_bound - integral(covariance_x),
     example=tight_example,
@@ -124,8 +131,7 @@ without_covariance = Claim(
     finding=Finding(
         Kind.HYPOTHESIS,
         "The authors assume (H*), and with three or more classes it cannot be dropped. Check it, "
-        "or "
-        "add the term that makes the bound hold without it.",
+        "or add the term that makes the bound hold without it.",
         ["neighbors.main", "beyond.unconditional"],
     ),
 )
@@ -163,6 +169,25 @@ fixed_labels = Claim(
         "its labels. The theorem does not bound the error of the one labelled sample that you "
         "hold.",
         ["neighbors.main"],
+    ),
+)
+
+
+limit_risk = overall("P_infty", "the risk with an infinite sample", integral(asymptotic_x))
+
+over_limit = Claim(
+    id="neighbors.main-over-limit",
+    where="§4",
+    summary="P_S is at most the risk with an infinite sample, plus Thm 3's penalty.",
+    given=[*PROBLEM, H, H_STAR],
+    shows=risk <= limit_risk + bayes_deviation * neighbors.headroom(c, bayes),
+    example=lambda: two_points("3/5 1/5 1/5", "3/5 2/5 0", delta_at_x="1/100 1/5 1/5"),
+    finding=Finding(
+        Kind.READING,
+        "The conclusion describes the bounds as the infinite-sample risk plus a penalty. The first "
+        "term is Cover and Hart's bound on that risk. With the risk itself in its place, Thm 3's "
+        "penalty can be too small, and Thm 1's is enough.",
+        ["neighbors.main", "neighbors.drakopoulos-max"],
     ),
 )
 
@@ -223,8 +248,8 @@ def vanishes_for_two_classes(proof: Proof, value: Term) -> Theorem:
 @Claim(
     id="neighbors.two-classes",
     where="Cor 4",
-    summary="With two classes Cov is 0, so the bound holds under (H) alone; it is at most eq. "
-    "(1)'s.",
+    summary="With two classes Cov is 0, so the bound holds under (H) alone, for every finitely "
+    "supported distribution. It is at most eq. (1)'s.",
     given=[*PROBLEM, H, equal(c, 2)],
     shows=all_of(
         everywhere(equal(covariance_x, 0)),

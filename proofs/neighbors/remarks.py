@@ -1,23 +1,14 @@
-"""What the paper says of its hypotheses, and the example of Fig. 1."""
+"""What the paper says of its penalty, and the example of Fig. 1."""
 
 from fractions import Fraction
 
-from soi_verified.proofs.neighbors.drakopoulos import (
-    keep_norms_defined,
-)
-from soi_verified.proofs.neighbors.main import (
-    tight_example,
-)
 from soi_verified.proofs.neighbors.setting import (
-    H_PRIME,
     POINT,
     PROBLEM,
     a,
     b,
-    bayes_x,
     c,
     i,
-    norm,
     random_problem,
     row,
     two_points,
@@ -25,52 +16,15 @@ from soi_verified.proofs.neighbors.setting import (
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.rules import congruence, generalize
-from soi_verified.kernel.syntax import equal, for_each, sum_over
+from soi_verified.kernel.rules import congruence
+from soi_verified.kernel.syntax import equal, sum_over
 from soi_verified.kernel.terms import Term, as_term
 from soi_verified.ledger.claim import Claim, Finding, Kind
 from soi_verified.ledger.example import Example
 from soi_verified.ledger.notation import quantity
 from soi_verified.ledger.proof import Proof
-from soi_verified.prover.folds import (
-    single,
-    skipping,
-    split_off,
-    term_at_most_sum,
-)
+from soi_verified.prover.folds import single, skipping, split_off
 from soi_verified.prover.symbolic import TERMS
-
-
-@Claim(
-    id="neighbors.norm-restrictive",
-    where="§1, §2",
-    summary="If the classes are level at even one point, (H′) allows no deviation anywhere.",
-    given=[*PROBLEM, POINT, H_PRIME, equal(bayes_x, (c - 1) / c)],
-    shows=equal(norm, 0),
-    example=lambda: two_points("1/2 1/2", "1/2 1/2"),
-    stronger="a norm cannot be smaller",
-    trials=lambda draw: two_points(*[f"1/{(classes := draw.integer(2, 9))} " * classes] * 2),
-)
-def norm_restrictive(proof: Proof) -> None:
-    keep_norms_defined(proof)
-    limit = proof.have("the limit is 0 there", equal(neighbors.norm_limit(TERMS, c, bayes_x), 0))
-    proof.have("and L is within it", equal(norm, 0), limit, norm)
-
-
-@Claim(
-    id="neighbors.trivial-deviation",
-    where="§2",
-    summary="δᵢ = 1 always meets (H).",
-    given=[*PROBLEM, POINT],
-    shows=for_each(i, 1, c, abs(a(x, i) - b(x, i)) <= 1),
-    example=tight_example,
-    stronger=for_each(i, 1, c, abs(a(x, i) - b(x, i)) < 1),
-    trials=random_problem,
-)
-def trivial_deviation(proof: Proof) -> None:
-    each = [generalize(i, proof.detach(term_at_most_sum(TERMS.sum(row(t)), i))) for t in (a, b)]
-    proof.have("both lie in [0, 1]", for_each(i, 1, c, abs(a(x, i) - b(x, i)) <= 1), *each)
-
 
 easier, harder = quantity("P", "a Bayes risk"), quantity("P'", "a larger one")
 deviation = quantity("D", "sup δ_m")
@@ -141,8 +95,7 @@ _ONE, _OTHER = (abs(a(x, index) - b(x, index)) for index in (1, 2))
         "Two classes' probabilities add up to 1, so they always deviate by the same amount. The "
         "example's ε ≪ η cannot be two true deviations; they can only be bounds of different "
         "quality. With tight δ, Cor 4 gains just the factor 1 − 2P* over eq. (1). The figure "
-        "itself "
-        "is missing from the text examined.",
+        "itself is missing from the text examined.",
         ["neighbors.two-classes", "neighbors.example-arithmetic"],
     ),
 )

@@ -117,8 +117,8 @@ _scale, _finer = (covering.net_scale(bound, gamma) for bound in (R, larger))
         Named("N falls as its scale grows", implies(_finer <= _scale, N(_scale) <= N(_finer))),
     ],
     shows=epsilon(R) <= epsilon(larger),
-    example=lambda: parameters().updated({larger: Fraction(2001, 1000)}),
-    stronger=epsilon(R) <= epsilon(larger) / 2,
+    example=lambda: parameters(R=Fraction(21, 10)).updated({larger: Fraction(211, 100)}),
+    stronger=epsilon(R) <= Fraction(99, 100) * epsilon(larger),
     trials=lambda draw: (e := random_parameters(draw)).updated(
         {larger: e.values[R] + draw.up_to(3)}
     ),
@@ -139,13 +139,15 @@ delta_of = function("delta'", "the weights δᵢ of the intervals for R", (INT,)
 Weight = Callable[[Term], Term]
 
 
-def summable(alpha: Weight, delta_of: Weight) -> Term:
-    return all_of(
+SUMMABLE = Named(
+    "the weights are positive, and add up to at most 1 and δ",
+    all_of(
         for_each(j, 1, K, alpha(j) > 0),
         for_each(j, 1, levels, delta_of(j) > 0),
         sum_over(j, 1, K, alpha(j)) <= 1,
         sum_over(j, 1, levels, delta_of(j)) <= delta,
-    )
+    ),
+)
 
 
 def _random_weights(draw: Draw) -> Example:
@@ -153,8 +155,8 @@ def _random_weights(draw: Draw) -> Example:
         parts = [draw.integer(1, 9) for _ in range(draw.integer(1, 5))]
         return [total * part / sum(parts) for part in parts]
 
-    total = draw.up_to(1)
-    rows, columns = shares(draw.up_to(1)), shares(draw.up_to(total))
+    total, used = draw.up_to(1), draw.one_of([Fraction(1), draw.up_to(1)])
+    rows, columns = shares(used), shares(used * total)
     return Example(
         {alpha: rows, delta_of: columns, K: len(rows), levels: len(columns), delta: total}
     )
@@ -168,7 +170,7 @@ double_sum = sum_over(j, 1, K, _row)
     id="spheres.union-weights",
     where="Thm 5.1",
     summary="Every finite part of ΣΣ δᵢαₖ is at most δ.",
-    given=[summable(alpha, delta_of)],
+    given=[SUMMABLE],
     shows=double_sum <= delta,
     example=lambda: Example({K: 1, levels: 1, alpha: [1], delta_of: [1], delta: 1}),
     stronger=double_sum < delta,
@@ -249,8 +251,9 @@ explicit_algebra_ln = Claim(
     finding=Finding(
         Kind.READING,
         "The corollary writes log without a base, beside ln. It follows from Theorem 5.1 when the "
-        "base is 2, as in the theorem. A program that uses the natural logarithm there computes a "
-        "slightly smaller number, which this derivation does not give.",
-        ["spheres.explicit-algebra"],
+        "base is 2, as in the theorem. The natural logarithm gives a slightly smaller number, "
+        "which does not follow from the theorem. Only the derivation fails: by our sharper bound, "
+        "that number bounds the error too.",
+        ["spheres.explicit-algebra", "beyond.explicit-ln"],
     ),
 )

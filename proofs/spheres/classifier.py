@@ -151,8 +151,8 @@ def bound_total_influence(proof: Proof, side: Side, point: Term) -> Theorem:
     summary="|f| is at most k, the number of prototypes.",
     given=CLASSIFIER,
     shows=abs(f(x)) <= size,
-    example=lambda: on_the_line("0 1/100 2/100", "1", x="1/100"),
-    stronger=abs(f(x)) <= size / 2,
+    example=lambda: on_the_line("0", "1", x="0"),
+    stronger=abs(f(x)) < size - 1,
     trials=random_classifier,
 )
 def value_range(proof: Proof) -> None:

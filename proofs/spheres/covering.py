@@ -13,7 +13,7 @@ from soi_verified.proofs.spheres.parameters import (
     gamma,
     k,
     parameters,
-    random_parameters,
+    random_coarse_grid,
 )
 from soi_verified.proofs.spheres.setting import (
     CLASSIFIER,
@@ -136,7 +136,7 @@ _grid_size = covering.grid_size(TERMS, k, scale)
     shows=all_of(scale > 0, equal((R + 1) * scale, gamma / 4), between(1, _grid_size, base)),
     example=lambda: parameters(R=Fraction(1, 1000), gamma=2),
     stronger=_grid_size <= Fraction(99, 100) * base,
-    trials=random_parameters,
+    trials=random_coarse_grid,
 )
 def cover_constant(proof: Proof) -> None:
     ratio = k * (R + 1) / gamma
@@ -164,9 +164,9 @@ def cover_by_steps(proof: Proof, margin: Term) -> Theorem:
     hypotheses = [substitute(formula, {h: step}) for formula in approximation.hypotheses]
     with proof.supposing(all_of(*hypotheses)):
         near = proof.use(approximation, {h: step})
-        near = proof.have(
-            "that is within the scale", substitute(_error, {h: step}) <= margin / 4, near
-        )
+        # The count needs both: the step function is near, and its values are in the grid.
+        wanted = substitute(between(-reach, level, reach) & (_error <= margin / 4), {h: step})
+        near = proof.have("that is within the scale", wanted, near)
     covered = discharge(all_of(*hypotheses), near)
     counted = between(1, M(R, margin / 4), covering.grid_size(TERMS, k, step) ** N(step))
     cited = proof.cite(COUNTING, implies(covered.conclusion, counted))
@@ -189,7 +189,7 @@ _cover_size = covering.cover_size(TERMS, k, R, gamma, N)
     given=[MARGIN, R >= 0, N(scale) >= 1],
     shows=between(1, M(R, gamma / 4), _cover_size),
     example=cover_example,
-    stronger="the constant 11 is sharp for the grid (spheres.cover-constant); the count is not",
+    stronger="the count is far from sharp; spheres.cover-constant guards the constant 11",
     recorded=Verdict.CONDITIONAL,
 )
 def cover(proof: Proof) -> None:

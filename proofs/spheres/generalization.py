@@ -10,6 +10,7 @@ from soi_verified.proofs.beyond.generalization import (
     typical_sample,
 )
 from soi_verified.proofs.spheres.bounds import (
+    SUMMABLE,
     K,
     alpha,
     default_weight,
@@ -19,7 +20,6 @@ from soi_verified.proofs.spheres.bounds import (
     level,
     levels,
     own_index,
-    summable,
     zero_error_bound,
 )
 from soi_verified.proofs.spheres.parameters import (
@@ -43,7 +43,7 @@ from soi_verified.prover.folds import linearity, summed, term_at_most_sum
 
 _RATE = as_term(tail.PAPERS_TILT)
 _RANGES = (delta > 0, delta <= 1, margin_error >= 0)
-_GIVEN = [summable(alpha, delta_of), *_RANGES, *setting(alpha, delta_of, _RATE)]
+_GIVEN = [SUMMABLE, *_RANGES, *setting(alpha, delta_of, _RATE)]
 _epsilon = zero_error_bound(alpha(k), delta_of(own_index))
 _LOOSE = "beyond.generalization is sharper, so there is no tight instance"
 
@@ -51,8 +51,8 @@ _LOOSE = "beyond.generalization is sharper, so there is no tight instance"
 @Claim(
     id="spheres.generalization",
     where="Thm 5.1",
-    summary="With probability at least 1 − δ, for all k, R ≥ R(Π) and γ, the true error is at most "
-    "3·er^γ + ε.",
+    summary="With probability at least 1 − δ, for all k, R ≥ R(Π) and γ in (0, k], the true error "
+    "is at most 3·er^γ + ε.",
     given=_GIVEN,
     shows=(failure <= delta) & (true_error <= margin_bound(margin_error, _epsilon)),
     example=typical_sample,
@@ -88,7 +88,8 @@ def _sums_to_one(proof: Proof, last: Term) -> Theorem:
 @Claim(
     id="spheres.explicit",
     where="Cor 5.2",
-    summary="Thm 5.1 holds in the explicit form that the weights 6/(π²i²) give.",
+    summary="Thm 5.1 holds in the explicit form that the weights 6/(π²i²) give, with log to "
+    "base 2.",
     given=[*_RANGES, *setting(default_weight, _default_delta, _RATE)],
     shows=(failure <= delta) & (true_error <= margin_bound(margin_error, explicit_bound(level))),
     example=typical_sample,

@@ -1,4 +1,4 @@
-"""§5, after the corollaries: how the bound grows."""
+"""§5, after the corollaries: the order of the bound, and how it grows with k."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -138,12 +138,12 @@ def interval_net_size(proof: Proof) -> None:
 
 C = quantity("C", "any constant")
 _scale = covering.net_scale(2 * R, gamma)
-_base = covering.cover_base(k, 2 * R, gamma)
-_confidence = PI**4 * k**3 * level**2 / (9 * gamma * delta)
-_IN_UNIT_SPACE = (k >= 2, k <= R)
+BASE = covering.cover_base(k, 2 * R, gamma)
+CONFIDENCE = PI**4 * k**3 * level**2 / (9 * gamma * delta)
+IN_UNIT_SPACE = Named("k ≥ 2 and R ≥ k, as for any Π (spheres.lipschitz-floor)", between(2, k, R))
 
 
-def _level_at_least_one(proof: Proof) -> Theorem:
+def level_at_least_one(proof: Proof) -> Theorem:
     proof.keep(conjoin(bounds(log(2)), bounds(PI)))
     return proof.keep(proof.have("2R is at least 2", level >= 1, log_grows(2, 2 * R)))
 
@@ -161,7 +161,7 @@ def _many_prototypes() -> Example:
     where="§5",
     summary="At fixed γ the bound of Cor 5.2 is O(ln k), in any metric space.",
     given=[
-        *(*EXPLICIT_RANGE, *_IN_UNIT_SPACE, equal(gamma, 1), k >= C),
+        *(*EXPLICIT_RANGE, IN_UNIT_SPACE, equal(gamma, 1), k >= C),
         *(equal(NET, balls), _covers(4 * k + 1, _scale)),
     ],
     shows=m * explicit_bound(level) <= C * log(k),
@@ -170,21 +170,19 @@ def _many_prototypes() -> Example:
         Kind.STATEMENT,
         "k also enters through R, since R(Π) ≥ k, and R sets the scale of the net. On [0, 1] with "
         "γ = 1 that forces N ≥ 4k + 2, so the bound grows at least as k ln k; the proof covers "
-        "every C and every k ≥ C. The ln k is the growth at fixed N, as in a finite space. Do not "
-        "expect more prototypes to be almost free.",
+        "every C and every k ≥ C. The ln k is the growth at fixed N: in a finite space, or where "
+        "the margin grows in step with R. Otherwise more prototypes are not almost free.",
         ["spheres.order", "spheres.lipschitz-floor"],
     ),
 )
 def log_k(proof: Proof) -> None:
-    _level_at_least_one(proof)
+    level_at_least_one(proof)
     large = proof.use(interval_net_size, {n: 4 * k + 1, rho: _scale})
     positive = proof.have("ln k is positive", log(k) > 0, log_grows(2, k))
-    grid = proof.have("the base is at least k", log(k) <= log(_base), log_grows(k, _base))
-    rest = proof.keep(proof.have("the other logarithm's argument is at least 1", _confidence >= 1))
-    rest = proof.derive(log(_confidence) >= 0, rest, log_not_negative(_confidence))
-    product = proof.have(
-        "multiply", (4 * k + 2) * log(k) <= NET * log(_base), large, positive, grid
-    )
+    grid = proof.have("the base is at least k", log(k) <= log(BASE), log_grows(k, BASE))
+    rest = proof.keep(proof.have("the other logarithm's argument is at least 1", CONFIDENCE >= 1))
+    rest = proof.derive(log(CONFIDENCE) >= 0, rest, log_not_negative(CONFIDENCE))
+    product = proof.have("multiply", (4 * k + 2) * log(k) <= NET * log(BASE), large, positive, grid)
     goal = 4 * (4 * k + 2) * log(k) <= m * explicit_bound(level)
     lower = proof.have("the bound grows as k ln k", goal, product, rest, explicit_bound)
     proof.have("which outgrows C ln k", C * log(k) < m * explicit_bound(level), lower, positive)
@@ -198,24 +196,24 @@ _order = NET * log(_z) / m
     id="spheres.order",
     where="§5",
     summary="Cor 5.2's bound is 3·er^γ + O(N ln(kR/(γδ))/m). The constant 56 will do.",
-    given=[*EXPLICIT_RANGE, *_IN_UNIT_SPACE, NET >= 1],
+    given=[*EXPLICIT_RANGE, IN_UNIT_SPACE, NET >= 1],
     shows=explicit_bound(level) <= 56 * _order,
     example=lambda: parameters(gamma=2, delta=1).updated({N: lambda _: 1}),
     stronger=explicit_bound(level) <= 52 * _order,
     trials=random_parameters,
 )
 def order(proof: Proof) -> None:
-    _level_at_least_one(proof)
+    level_at_least_one(proof)
     large = proof.keep(proof.have("the argument is at least R", (R >= 2) & (_z >= R)))
     short = proof.search("log₂ 2R is at most R", level <= R, proof.derive(R >= 2))
-    grid = proof.have("compare the base", _base <= 28 * _z)
-    grid = proof.have("with a power", (_base > 0) & (_base <= _z**6), grid)
-    rest = proof.have("compare the other argument", _confidence <= 11 * k**2 * R * _z, short)
-    rest = proof.keep(proof.have("with a power", (_confidence > 0) & (_confidence <= _z**8), rest))
-    goal = (log(_base) <= 6 * log(_z)) & (log(_confidence) <= 8 * log(_z)) & (log(_z) >= 0)
+    grid = proof.have("compare the base", 28 * _z >= BASE)
+    grid = proof.have("with a power", (BASE > 0) & (_z**6 >= BASE), grid)
+    rest = proof.have("compare the other argument", 11 * k**2 * R * _z >= CONFIDENCE, short)
+    rest = proof.keep(proof.have("with a power", (CONFIDENCE > 0) & (_z**8 >= CONFIDENCE), rest))
+    goal = (log(BASE) <= 6 * log(_z)) & (log(CONFIDENCE) <= 8 * log(_z)) & (log(_z) >= 0)
     facts = (
-        log_grows(_base, _z**6),
-        log_grows(_confidence, _z**8),
+        log_grows(BASE, _z**6),
+        log_grows(CONFIDENCE, _z**8),
         log_power(_z, 6),
         log_power(_z, 8),
     )

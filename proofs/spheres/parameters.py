@@ -57,3 +57,10 @@ def random_parameters(draw: Draw) -> Example:
         er_gamma=draw.between(0, 1),
     )
     return example.updated({N: lambda scale: interval_net(scale) ** dimension})
+
+
+def random_coarse_grid(draw: Draw) -> Example:
+    """A grid's size comes nearest to its bound where R is small and γ is near k."""
+    count, spread = draw.integer(1, 40), draw.one_of([Fraction(1, 50), Fraction(99, 100)])
+    margin = count * draw.between(1 - spread, 1)
+    return parameters(k=count, R=draw.between(0, spread), gamma=margin)

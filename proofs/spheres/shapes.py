@@ -1,7 +1,5 @@
 """§2 suggests other shapes ψ(d/r) for the influence. Thm 4.1 carries over to them."""
 
-from fractions import Fraction
-
 from soi_verified.proofs.spheres.classifier import radius_positive
 from soi_verified.proofs.spheres.lipschitz import distances_differ, steepest_pair
 from soi_verified.proofs.spheres.setting import CLASSIFIER, PI, R_Pi, Side, d, i, on_the_line, x, y
@@ -43,8 +41,8 @@ parabola = {psi: lambda z: 1 - z * z, slope: 2}
     summary="With a Λ-Lipschitz influence [ψ(d/r)]₊, the discriminant is Λ·R(Π)-Lipschitz.",
     given=[*CLASSIFIER, slope >= 0, Named("[ψ]₊ is Lipschitz where it is used", all_of(*smooth))],
     shows=abs(g(x) - g(y)) <= slope * R_Pi * d(x, y),
-    example=lambda: on_the_line("0 1/100", "1", x="97/100", y="49/50").updated(parabola),
-    stronger=abs(g(x) - g(y)) <= slope * R_Pi * d(x, y) * Fraction(1, 2),
+    example=lambda: on_the_line("0", "1", x="0", y="1").updated({psi: lambda z: 1 - z, slope: 1}),
+    stronger=abs(g(x) - g(y)) < slope * R_Pi * d(x, y),
     trials=lambda draw: steepest_pair(draw).updated(parabola),
 )
 def lipschitz_shape(proof: Proof) -> None:

@@ -25,7 +25,7 @@ class Kind(Enum):
     """What a refutation says about the paper."""
 
     STATEMENT = "A statement of the paper is false"
-    READING = "The paper would be false under this reading"
+    READING = "One reading of the paper is false"
     HYPOTHESIS = "The paper is right, and needs this hypothesis"
 
 

@@ -1,6 +1,6 @@
 """Exact values for a claim's symbols, at which its formulas can be evaluated."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
@@ -42,9 +42,9 @@ class Example:
             for symbol, value in self._by_symbol()
         }
 
-    def describe(self) -> str:
-        """The caption, or else the values that are not given as callables."""
-        shown = {symbol.name: value for symbol, value in self._by_symbol() if not callable(value)}
+    def describe(self, symbols: Collection[Symbol]) -> str:
+        """The caption, or else these symbols' values, where they are not given as callables."""
+        shown = {s.name: v for s, v in self._by_symbol() if s in symbols and not callable(v)}
         return self.caption or ", ".join(f"{n} = {number_text(v)}" for n, v in shown.items())
 
     def _by_symbol(self) -> list[tuple[Symbol, Any]]:

@@ -6,6 +6,7 @@ from time import perf_counter
 from soi_verified.kernel.terms import BOOL, POINT, Term
 from soi_verified.ledger.claim import Claim, Verdict
 from soi_verified.ledger.example import Example, number_text
+from soi_verified.ledger.notation import symbols_in
 from soi_verified.ledger.proof import Step, checked
 from soi_verified.ledger.recheck import leaves, recheck, second_opinion
 from soi_verified.ledger.result import Evidence, Result
@@ -59,8 +60,11 @@ def _guards(claim: Claim) -> Iterator[Evidence]:
     example = claim.example().by_definition()
     hypotheses = [*claim.hypotheses, *(checked(claim).cited if claim.proof else ())]
     unmet = [to_text(formula) for formula in hypotheses if example.holds(formula) is not True]
-    text = f"does not meet {unmet[0]}" if unmet else f"meets every hypothesis: {example.describe()}"
+    shown = example.describe(symbols_in(*hypotheses, claim.shows))
+    text = f"does not meet {unmet[0]}" if unmet else f"meets every hypothesis: {shown}"
     yield Evidence("instance", not unmet, text)
+    if claim.proof is not None and not unmet and example.holds(claim.goal) is False:
+        yield Evidence("instance", False, "contradicts the theorem")
     if claim.finding is not None or claim.proof is None:
         yield _refutation("witness", claim.shows, example)
     elif isinstance(claim.stronger, Term):
@@ -75,11 +79,8 @@ def _refutation(kind: str, formula: Term, example: Example) -> Evidence:
         return Evidence(kind, False, f"{to_text(formula)} is not false at the instance")
     text = f"{to_text(formula)} is false there"
     if formula.op in _RELATIONS and formula.args[0].sort not in (BOOL, POINT):
-        left, right = (number_text(example.value(side)) for side in formula.args)
-        return Evidence(
-            kind,
-            True,
-            f"{text}: it would need {left} {_RELATIONS[formula.op]} {right}",
-            {"sides": [left, right]},
-        )
+        sides = [number_text(example.value(side)) for side in formula.args]
+        need = f" {_RELATIONS[formula.op]} ".join(sides)
+        need = need.replace("≈ ", "") + ", to six digits" * ("≈" in need)
+        return Evidence(kind, True, f"{text}: it would need {need}", {"sides": sides})
     return Evidence(kind, True, text)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from soi_verified.kernel.terms import Term
 from soi_verified.ledger.claim import Claim
 from soi_verified.ledger.example import Example
+from soi_verified.ledger.notation import symbols_in
 from soi_verified.ledger.result import Evidence, Options
 from soi_verified.prover.evaluate import Undecided
 
@@ -18,6 +19,7 @@ Rational = int | Fraction
 
 # Examples meet the hypotheses by construction. Checking the first few guards the construction.
 _CHECKED_IN_FULL = 3
+_MOST_TIES = 20
 _STEPS = 720
 _NEAR_THE_ENDS = st.one_of(st.integers(0, _STEPS), st.sampled_from([0, 1, _STEPS - 1, _STEPS]))
 
@@ -53,7 +55,7 @@ class _Violation(Exception):
 def run_trials(claim: Claim, draw_example: Callable[[Draw], Example], options: Options) -> Evidence:
     outcomes: list[bool | None] = []
     slacks: list[float] = []
-    gaps = list(_gaps(claim.goal))
+    gaps, symbols = list(_gaps(claim.goal)), symbols_in(*claim.hypotheses, claim.shows)
 
     @hypothesis.seed(options.seed)
     @hypothesis.settings(
@@ -72,9 +74,9 @@ def run_trials(claim: Claim, draw_example: Callable[[Draw], Example], options: O
         outcomes.append(example.holds(claim.goal))
         in_full = len(outcomes) <= _CHECKED_IN_FULL or outcomes[-1] is False
         if in_full and any(example.holds(given) is False for given in claim.hypotheses):
-            raise _Violation(f"an example breaks a hypothesis: {example.describe()}")
+            raise _Violation(f"an example breaks a hypothesis: {example.describe(symbols)}")
         if outcomes[-1] is False:
-            raise _Violation(f"fails at {example.describe()}")
+            raise _Violation(f"fails at {example.describe(symbols)}")
         seen = [slack for gap in gaps if (slack := _approximate(example, gap)) is not None]
         slacks.extend(seen)
         if positive := [slack for slack in seen if slack > 0]:
@@ -115,4 +117,5 @@ def _summary(outcomes: list[bool | None], slacks: list[float], options: Options)
     if slacks and min(slacks) == 0 < max(slacks):
         figures["smallest_positive_slack"] = min(slack for slack in slacks if slack > 0)
         text += f", then {figures['smallest_positive_slack']:.3g}"
-    return Evidence("property test", True, text, figures)
+    # A few examples may all be ties by chance. If many are, the test could never fail.
+    return Evidence("property test", passed > 0 or undecided < _MOST_TIES, text, figures)

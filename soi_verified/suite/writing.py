@@ -1,15 +1,24 @@
 """A derivation as plain text, and as a LaTeX document."""
 
+import re
 from collections.abc import Iterator
 from textwrap import fill, indent
 
-from pylatexenc.latexencode import unicode_to_latex
+from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
-from soi_verified.prover.printing import latex_name
+from soi_verified.kernel.syntax import equal
+from soi_verified.prover.printing import latex_name, to_latex
 from soi_verified.suite.derivation import Derivation, Line
 
-_IN_COQ = "What Coq proves (the definitions are in proofs/coq/Statements.v)"
+_IN_COQ = "What Coq proves (L is R; the other definitions are in proofs/coq/Statements.v)"
 _OUTLINE = "What follows is the kernel's outline. It assumes the cited facts, which Coq does not."
+_LONG = 200  # characters of LaTeX, which is about a line
+_SCRIPT = re.compile(r"([_^])(\([^()]+\)|[A-Za-zγ]\b)")
+# The library knows every character that the claims use, but for these.
+_SUBSCRIPTS = UnicodeToLatexConversionRule(RULE_DICT, {ord("ᵢ"): "${}_i$", ord("ⱼ"): "${}_j$"})
+_ENCODER = UnicodeToLatexEncoder(
+    conversion_rules=[_SUBSCRIPTS, "defaults"], unknown_char_policy="fail"
+)
 
 
 def _sections(derivation: Derivation) -> Iterator[tuple[str, list[Line]]]:
@@ -92,13 +101,14 @@ def as_latex(derivation: Derivation) -> str:
         _prose(claim.summary),
     ]
     if derivation.coq_statement:
-        lines += _list(_IN_COQ, [rf"\texttt{{{_prose(derivation.coq_statement)}}}"], "itemize")
+        code = [_code(each) for each in derivation.coq_statement.split(".\n")]
+        lines += _list(_IN_COQ, code, "itemize")
         lines.append(_OUTLINE)
     notation = [f"${latex_name(name)}$: {_prose(meaning)}" for name, meaning in derivation.symbols]
     lines += _list("Notation", notation, "itemize")
     for title, formulas in _sections(derivation):
         items = [
-            (f"{_prose(line.label)}: " if line.label else "") + f"${line.latex}$"
+            (f"{_prose(line.label)}: " if line.label else "") + f"${_breakable(line)}$"
             for line in formulas
         ]
         lines += _list(title, items, "enumerate" if formulas is derivation.steps else "itemize")
@@ -116,7 +126,25 @@ def _list(title: str, items: list[str], kind: str) -> list[str]:
     )
 
 
+def _code(text: str) -> str:
+    return rf"{{\raggedright\ttfamily {_ENCODER.unicode_to_latex(text.removesuffix('.'))}.\par}}"
+
+
+def _breakable(line: Line) -> str:
+    """TeX breaks no line inside a fraction or a growing bracket, so a long formula avoids them."""
+    if len(line.latex) < _LONG:
+        return line.latex
+    term, right = line.term, line.term.args[-1]
+    if term.op == "eq" and right.op == "div" and right.args[1].op == "number":
+        term = equal(term.args[0], 1 / right.args[1] * right.args[0])
+    return to_latex(term).replace(r"\left", r"\bigl").replace(r"\right", r"\bigr")
+
+
 def _prose(text: str) -> str:
-    # The library knows every character that the claims use, but for the subscript i.
-    parts = (unicode_to_latex(part, unknown_char_policy="fail") for part in text.split("ᵢ"))
-    return "${}_i$".join(parts)
+    """Text in which er^γ and P_S become an exponent and a subscript."""
+    plain, *scripts = _SCRIPT.split(text)
+    parts = [_ENCODER.unicode_to_latex(plain)]
+    for sign, script, rest in zip(scripts[::3], scripts[1::3], scripts[2::3], strict=True):
+        inside, after = map(_ENCODER.unicode_to_latex, (script.strip("()"), rest))
+        parts.append(rf"${{}}{sign}{{\text{{{inside}}}}}${after}")
+    return "".join(parts)

@@ -7,7 +7,7 @@ import pytest
 
 from soi_verified.kernel.rules import assume
 from soi_verified.kernel.solver import CVC5, Z3, Answer
-from soi_verified.kernel.syntax import equal, forall
+from soi_verified.kernel.syntax import equal, exp, forall
 from soi_verified.kernel.terms import INT, POINT
 from soi_verified.ledger.claim import Claim, Finding, Kind, Verdict
 from soi_verified.ledger.example import Example
@@ -185,3 +185,13 @@ def test_an_impossible_witness_refutes_nothing(given, shows, example):
         sound, given=given, shows=shows, example=lambda: example, proof=None, finding=FINDING
     )
     assert judge(claim).verdict is Verdict.OPEN
+
+
+def test_a_theorem_that_its_instance_contradicts_is_open(monkeypatch):
+    monkeypatch.setattr(Example, "holds", lambda _, formula: formula in sound.hypotheses)
+    assert failures(judge(sound)) == "contradicts the theorem"
+
+
+def test_a_property_test_that_decides_nothing_fails():
+    tie = replace(sound, shows=exp(x) * exp(-x) <= 1)
+    assert not trials(tie, 1).passed
