@@ -89,11 +89,16 @@ def check(sources: Path = SOURCES) -> CoqResult:
     return CoqResult(True, version, dict(THEOREMS), axioms, None, seconds, not compiler.compiled)
 
 
+def statements_source() -> str:
+    return (SOURCES / "Statements.v").read_text(encoding="utf-8")
+
+
 def statement_text(claim_id: str) -> str:
-    """A claim's statements, as they stand in Statements.v."""
-    source = (SOURCES / "Statements.v").read_text(encoding="utf-8")
-    patterns = (rf"(?ms)^Definition {name} .*?\.$" for name in THEOREMS[claim_id])
-    return "\n".join(text for pattern in patterns for text in re.findall(pattern, source))
+    """A claim's statements as they stand in Statements.v, after the definitions that they name."""
+    found = re.finditer(r"(?ms)^Definition (\w+) .*?\.(?=\s)", statements_source())
+    definitions = {match[1]: match[0] for match in found}
+    words = {word for name in THEOREMS[claim_id] for word in re.findall(r"\w+", definitions[name])}
+    return "\n".join(text for name, text in definitions.items() if name in words)
 
 
 def _version(banner: str) -> tuple[str, tuple[int, int]]:

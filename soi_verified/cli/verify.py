@@ -3,13 +3,17 @@
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from textwrap import fill
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from soi_verified.cli.console import JsonFlag, print_json, progress, replacing
 from soi_verified.cli.verdicts import exit_status, print_outcome
 from soi_verified.errors import InputError
+
+if TYPE_CHECKING:
+    from soi_verified.ledger.claim import Claim
 
 
 def command(
@@ -43,13 +47,7 @@ def command(
 
     claims, options = select(names or []), Options(seed, examples or Options.examples)
     if list_only:
-        listed = [
-            {"id": claim.id, "where": claim.where, "summary": claim.summary} for claim in claims
-        ]
-        if as_json:
-            print_json({"claims": listed})
-        else:
-            print("\n".join("{id} ({where}): {summary}".format(**claim) for claim in listed))
+        _print_list(claims, as_json)
         return
     if require_coq and (no_coq or shutil.which("coqc") is None):
         raise InputError("--require-coq needs coqc on the PATH, and does not go with --no-coq")
@@ -75,4 +73,28 @@ def command(
         print_json(outcome.to_json())
     else:
         print_outcome(outcome)
+        if outcome.ok:
+            _print_findings(claims)
     raise typer.Exit(exit_status(outcome.claims))
+
+
+def _print_list(claims: "list[Claim]", as_json: bool) -> None:
+    if as_json:
+        keys = ("id", "where", "summary", "expected")
+        print_json({"claims": [{key: getattr(claim, key) for key in keys} for claim in claims]})
+        return
+    for claim in claims:
+        mark = "[on record as false] " if claim.finding else ""
+        print(f"{claim.id} ({claim.where}): {mark}{claim.summary}")
+
+
+def _print_findings(claims: "list[Claim]") -> None:
+    """A row such as "Thm 3, refuted" does not say whether the paper is wrong. These lines do."""
+    from soi_verified.ledger.claim import Kind
+
+    for kind in Kind:
+        if ids := ", ".join(c.id for c in claims if c.finding and c.finding.kind is kind):
+            listed = fill(
+                ids, 80, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+            )
+            print(f"\n{kind.value}:\n{listed}")

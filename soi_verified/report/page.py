@@ -9,6 +9,7 @@ from soi_verified.kernel.axioms import STATEMENTS
 from soi_verified.kernel.terms import Term
 from soi_verified.ledger.claim import Kind, Verdict
 from soi_verified.ledger.recheck import describe
+from soi_verified.proofs.coq.build import statements_source
 from soi_verified.proofs.index import CLAIMS, PARTS
 from soi_verified.prover.printing import latex_name, to_latex
 from soi_verified.report.pictures import picture
@@ -45,6 +46,7 @@ def render(outcome: Outcome) -> str:
         axioms={name: formula for name, formula in STATEMENTS.items() if name in axioms},
         recheck=describe(outcome.leaves),
         ledger_size=len(CLAIMS),
+        coq_source=statements_source(),
     )
 
 

@@ -51,6 +51,12 @@ class Derivation:
     steps: list[Line]
     coq_statement: str
 
+    @property
+    def key_definitions(self) -> list[Line]:
+        """Those that the conclusion names."""
+        named = {symbol.name for symbol in self.claim.shows.symbols}
+        return [line for line in self.definitions if line.term.args[0].data.name in named]
+
     def to_json(self) -> dict[str, Any]:
         sections = {
             name: [

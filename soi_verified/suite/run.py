@@ -102,7 +102,10 @@ def _add_coq(result: Result, coq: build.CoqResult) -> None:
         result.add(Evidence("Coq", False, str(coq.error)))
         return
     names = coq.theorems[result.id]
-    text = f"{coq.version} checks {' and '.join(names)} of Statements.v, with nothing cited"
+    text = (
+        f"{coq.version} checks {' and '.join(names)} of Statements.v, with nothing cited, from its "
+        f"library's axioms {', '.join(name.rpartition('.')[2] for name in coq.axioms)}"
+    )
     result.add(Evidence("Coq", True, text, {"theorems": names, "axioms": coq.axioms}))
     if result.verdict is Verdict.CONDITIONAL:
         result.verdict, result.method, result.cited = Verdict.PROVED, "Coq", {}

@@ -118,6 +118,9 @@ def test_what_coq_proves_comes_before_the_outline(outcome):
     )
     assert by_coq.index("theorem_5_1") < by_coq.index("kernel's outline") < by_coq.index("Given")
     assert "What Coq proves" not in by_kernel
+    assert "Record expectation" in by_coq, "the page has every definition that Coq's statement uses"
+    assert "Record expectation" not in by_kernel
+    assert_links_land(render(only(outcome, "spheres.generalization", method="Coq")))
 
 
 def test_the_command_writes_the_page(soi, tmp_path):

@@ -1,5 +1,10 @@
+import re
+import shutil
+import subprocess
+
 import pytest
 import sympy
+from soi_verified.proofs.coq.build import statement_text
 
 import soi_verified
 from soi_verified import InputError
@@ -54,3 +59,17 @@ def test_each_statement_can_be_written_out(claim):
     assert "Conclusion" in as_text(written) or claim.finding
     for line in (*written.hypotheses, *written.conclusions):
         assert isinstance(line.sympy(expanded=True), sympy.Basic)
+
+
+def test_a_coq_statement_comes_with_the_definitions_that_it_names():
+    names = re.findall(r"(?m)^Definition (\w+)", statement_text("spheres.zero-error"))
+    assert names == ["level", "with_confidence", "setting", "zero_error_bound", "corollary_5_3"]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
+@pytest.mark.parametrize("name", ["spheres.cover", "spheres.comb", "beyond.unconditional"])
+def test_the_latex_compiles_and_stays_on_the_page(name, tmp_path):
+    (tmp_path / "claim.tex").write_text(as_latex(soi_verified.explain(name, coq=False)))
+    command = ["pdflatex", "-interaction=nonstopmode", "claim.tex"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+    assert all(int(points) < 50 for points in re.findall(rb"Overfull \\hbox \((\d+)", log))
