@@ -50,7 +50,7 @@ from soi_verified.prover.logic import at, cut
 
 i, j, t = (variable(name, INT) for name in "ijt")
 n = quantity("n", "the number of gaps between evenly spaced points of [0, 1]", INT)
-balls = quantity("n_net", "the number of points in a net of [0, 1]", INT)
+balls = quantity("n_net", "the number of points in the net", INT)
 rho = quantity("rho", "the net's scale")
 center = function("c", "the net's points", (INT,))
 owner = function("o", "a point of the net that is near each evenly spaced point", (INT,), INT)

@@ -3,7 +3,6 @@
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
-from textwrap import fill
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -93,8 +92,5 @@ def _print_findings(claims: "list[Claim]") -> None:
     from soi_verified.ledger.claim import Kind
 
     for kind in Kind:
-        if ids := ", ".join(c.id for c in claims if c.finding and c.finding.kind is kind):
-            listed = fill(
-                ids, 80, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
-            )
-            print(f"\n{kind.value}:\n{listed}")
+        if found := [c for c in claims if c.finding and c.finding.kind is kind]:
+            print(f"\n{kind.value}:", *(f"- {c.id} ({c.where})" for c in found), sep="\n")

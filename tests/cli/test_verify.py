@@ -68,7 +68,7 @@ def test_a_refutation_is_told_apart_from_a_fault_of_the_paper(soi):
     names = "spheres.new-prototype", "neighbors.main-over-limit", "spheres.lipschitz-dissimilarity"
     kinds = ("A statement of the paper is false", "One reading of the paper is false", "hypothesis")
     printed = soi("verify", *names).stdout
-    assert all(f"{kind}:\n  {name}\n" in printed for kind, name in zip(kinds, names, strict=True))
+    assert all(f"{kind}:\n- {name} (" in printed for kind, name in zip(kinds, names, strict=True))
     listed = soi("verify", "--list", "spheres.range", names[0]).stdout.splitlines()
     assert ["on record as false" in line for line in listed] == [False, True]
 
