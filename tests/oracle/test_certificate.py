@@ -220,3 +220,58 @@ def test_a_bound_is_vacuous_from_one_half():
         replace(bound, value=Decimal(value)).vacuous for value in ("0.499999", "0.5", "0.9")
     ]
     assert verdicts == [False, True, True]
+
+
+@pytest.mark.parametrize("row", [0, 511, 512, 40_000, 70_002])
+@pytest.mark.parametrize("stray", [-1e-9, 1 + 1e-9])
+def test_one_stray_cell_among_many_is_found(row, stray):
+    # The first column is well inside, and the second touches the ends.
+    X = np.tile([[0.5, 0.0, 0.5], [0.5, 1.0, 0.5]], (35_002, 1))[:70_003]
+    X[row, 2] = stray
+    model = SphereClassifier([[0.25] * 3, [0.75] * 3], [1, -1])
+    with pytest.raises(InputError, match=f"sample, row {row}: coordinate 3 "):
+        certify(model, X, np.ones(len(X)), (0, 1))
+
+
+@pytest.mark.parametrize("stray", [1 - F(1, 10**30), 2 + F(1, 10**30)])
+def test_a_point_that_rounds_to_an_end_of_the_domain_is_outside(stray):
+    with pytest.raises(InputError, match="sample, row 1: coordinate 1 "):
+        certify(SphereClassifier([1, 2], [1, -1]), [1.5, stray], [1, 1], (1, 2))
+
+
+def test_a_nan_in_the_sample_is_named():
+    with pytest.raises(InputError, match="sample, row 1, column 0: NaN"):
+        certify(LINE, np.array([0.5, np.nan]), [1, 1], (0, 1))
+
+
+def test_hamming_symbols_need_not_start_at_zero():
+    model = SphereClassifier([[1000, 1001], [1001, 1000]], [1, -1], "hamming")
+    assert certify(model, [[1000, 1000]], [1], (1000, 1001)).domain.symbols == 2
+
+
+def test_a_listed_domain_may_hold_rows_and_points_of_mixed_types():
+    rows = SphereClassifier(
+        [[0, 0], [1, 2]], [1, -1], lambda a, b: int(abs(np.subtract(a, b)).sum())
+    )
+    assert certify(rows, [[0, 1]], [1], {(0, 0), (0, 1), (1, 2)}).domain.diameter == 3
+    with pytest.raises(InputError, match="sample, row 0: the point is outside"):
+        certify(rows, [[1, 1]], [1], {(0, 0), (0, 1), (1, 2)})
+    mixed = SphereClassifier(["a", 1], [1, -1], lambda a, b: int(a != b))
+    assert certify(mixed, [None], [1], {"a", 1, None}).domain.diameter == 1
+
+
+def test_a_large_sample_is_counted_in_every_block_and_up_to_the_largest_margin():
+    model = SphereClassifier([0] * 7 + [1], [1] * 7 + [-1])
+    X = np.random.default_rng(0).uniform(0, 0.2, 70_000)
+    y = np.where(np.arange(len(X)) < 700, -1, 1)
+    bound = certify(model, X, y, (0, 1)).bounds["kl"]
+    assert bound.gamma > 5 and F(1, 100) <= bound.margin_error < F(2, 100)
+    # The projection counts errors in bins, so it is near to the exact count's, and never below.
+    certificate = certify(model, X, y, (0, 1), target=F(bound.value))
+    assert 0.9 * len(X) < certificate.bounds["kl"].samples_needed < 1.1 * len(X)
+
+
+def test_the_zero_error_bound_takes_the_least_margin():
+    X = np.append(np.linspace(0, 0.01, 500), 0.375)
+    bounds = certify(LINE, X, np.ones(len(X)), (0, 1)).bounds
+    assert bounds["zero_error"].gamma == F(1, 4) < bounds["kl"].gamma

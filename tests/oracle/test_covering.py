@@ -1,6 +1,6 @@
 from fractions import Fraction as F
 from itertools import combinations, product
-from math import isqrt, log
+from math import comb, isqrt, log
 
 import numpy as np
 import pytest
@@ -120,3 +120,55 @@ def test_a_solution_that_leaves_a_point_out_is_not_taken(monkeypatch):
     cover = covering_sets.smallest_cover(balls, time_limit=1)
     assert balls[list(cover.centres)].any(axis=0).all()
     assert not cover.optimal
+
+
+@pytest.mark.parametrize(("length", "symbols", "places"), [(30, 2, 9), (20, 3, 8), (16, 7, 9)])
+def test_a_long_cube_gets_the_bound_of_lovasz_and_stein(length, symbols, places):
+    volume = sum(comb(length, r) * (symbols - 1) ** r for r in range(places + 1))
+    cube = HammingCube(length, symbols)
+    cube.covering_number(F(2, length))  # Volumes are built on the earlier ones.
+    expected = int(symbols**length / volume * (1 + log(volume)))
+    assert cube.covering_number(F(places, length)) == expected
+
+
+def test_a_short_cube_leaves_places_free():
+    assert [HammingCube(3, 5).covering_number(F(places, 3)) for places in (0, 3)] == [125, 1]
+
+
+def test_a_box_is_covered_alike_wherever_it_lies():
+    for metric in ("euclidean", "manhattan", "chebyshev"):
+        here, there = Box([(0, 7), (0, 2)], metric), Box([(5, 12), (-3, -1)], metric)
+        assert here.covering_number("0.3") == there.covering_number("0.3")
+    assert Box([(2, 2)]).covering_number(0) == 1
+
+
+def test_a_long_box_is_cut_into_near_cubes():
+    # Cells of 1 by 1 reach √2/2.
+    assert Box([(0, 100), (0, 1)]).covering_number(Exact.sqrt(F(1, 2))) == 100
+    # Here cubes would take 2 by 2, and one cell is enough.
+    assert Box([(0, 3), (0, 4)]).covering_number(F(5, 2)) == 1
+
+
+def test_an_irrational_radius_is_never_rounded_up():
+    just_under_half = F(1, 2) - Exact.sqrt(2) / 10**40
+    assert Box([(0, 1)], "chebyshev").covering_number(just_under_half) == 2
+
+
+def test_a_cover_cut_short_is_not_called_optimal(monkeypatch):
+    balls = grid_distances(5) <= 1
+    best = list(covering_sets.smallest_cover(balls, time_limit=600).centres)
+    monkeypatch.setattr(covering_sets, "_solve", lambda *_: (best, False))
+    cover = covering_sets.smallest_cover(balls, time_limit=0.5)
+    assert cover.upper == 7 and not cover.optimal
+
+
+def test_the_solver_is_given_the_time_limit():
+    # The covering number of this cube is an open problem.
+    cover = HammingCube(10).cover(F(1, 10), time_limit=0.1)
+    assert cover.lower <= 107 <= cover.upper and not cover.optimal
+
+
+def test_counting_shows_a_cover_optimal_without_the_solver():
+    cycle = np.abs((np.subtract.outer(range(7), range(7)) + 3) % 7 - 3)
+    cover = covering_sets.smallest_cover(cycle <= 1, time_limit=0)
+    assert (cover.lower, cover.upper, cover.optimal) == (2, 3, True)

@@ -16,6 +16,7 @@ from soi_verified.oracle.certificate_domain import OutsideDomainError
 from soi_verified.oracle.covering import Box, FiniteDomain, HammingCube
 from soi_verified.oracle.covering_sets import smallest_cover
 from soi_verified.oracle.matrix import NotAMetricError
+from soi_verified.oracle.metrics import distance
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Coordinates
 from soi_verified.oracle.problem import FiniteProblem
@@ -215,3 +216,14 @@ def test_integers_less_an_origin(origin, expected):
 
 def test_a_tensor_of_one_number_is_read():
     assert Exact(SimpleNamespace(detach=None, ndim=0, item=lambda: 0.5)) == F(1, 2)
+
+
+def test_written_points_at_an_end_of_the_domain_mean_their_text():
+    rows = [["0.05"], ["0.1"], ["0.1"]]
+    sample = WrittenDecimals(np.array(rows, float), rows.__getitem__, np.ones((3, 1), bool))
+    model = SphereClassifier(["0", "0.1"], [1, -1])
+    assert certify(model, sample, [1, -1, -1], (0, "0.1")).samples == 3
+
+
+def test_default_metrics():
+    assert distance([0, 0], [3, 4]) == Box([(0, 3), (0, 4)]).diameter == 5

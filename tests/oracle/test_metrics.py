@@ -1,5 +1,6 @@
 import pickle
 from fractions import Fraction as F
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -195,3 +196,29 @@ def test_a_function_may_not_break_a_triangle_by_more_than_rounding():
 def test_an_overflow_in_a_filter_is_silent():
     model = SphereClassifier([[0.0, 0.0], [1.0, 1.0]], [-1, 1])
     assert model.predict(np.full((300, 2), 1e300)).tolist() == [1] * 300
+
+
+def test_a_function_may_put_prototypes_at_one_place():
+    model = NearestNeighbor([1, -1, 5], range(3), lambda a, b: np.array([[abs(abs(a) - abs(b))]]))
+    assert model.ties(2) == [0, 1]
+
+
+def test_a_function_sees_tensors_as_they_were():
+    class Tensor(SimpleNamespace):
+        def detach(self):
+            return self
+
+        def clone(self):
+            return Tensor(value=self.value)
+
+    points = [Tensor(value=0), Tensor(value=9)]
+    model = NearestNeighbor(points, [0, 1], lambda a, b: abs(a.value - b.value))
+    points[0].value = 20
+    assert model.nearest([Tensor(value=1)]).tolist() == [0]
+
+
+def test_paths_that_floats_cannot_tell_apart():
+    graph = Graph([("a", "x", F(2**53 + 1, 2)), ("b", "x", F(2**54 + 1, 4)), ("a", "b", "1/2")])
+    halves = Graph([("a", "x", F(2**54 + 3, 2)), ("b", "x", F(2**54 + 1, 2))])
+    for space in (graph, halves):
+        assert NearestNeighbor(["a", "b"], [0, 1], space).nearest(["x"]).tolist() == [1]

@@ -194,3 +194,17 @@ def test_text_sympy_and_pickle():
     assert f"{root(2):.3f} {root(2)}" == "1.414 sqrt(2)"
     assert sympy.sympify(x) == sympy.sympify(str(x))
     assert pickle.loads(pickle.dumps(x)) == x
+
+
+@pytest.mark.parametrize(
+    "radicands", [(2, 6, 3), (1, 101**3 * 103, 101), (101**2 * 103, 101 * 107, 1), (2, 5, 10, 14)]
+)
+def test_division_by_roots_that_share_factors(radicands):
+    divisor = Exact.sum((i + 2) * root(n) for i, n in enumerate(radicands))
+    assert (1 / divisor) * divisor == 1
+
+
+def test_signs_survive_reading_and_abs():
+    assert [Exact(mpmath.mpf(x)) for x in (0.75, -0.75)] == [F(3, 4), F(-3, 4)]
+    assert [abs(Exact(x)) for x in (-2, 0, 2)] == [2, 0, 2]
+    assert Exact(F(1, 2)) == 0.5 and Exact(1) > 0.5 and Exact(0) < 0.5

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from soi_verified import FiniteProblem, InputError
+from soi_verified.oracle.graph import Graph
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.problem_bounds import bayes_interval
 from soi_verified.oracle.spaces import FiniteSpace
@@ -163,3 +164,23 @@ def test_bad_input_is_named(change, message):
 def test_the_lower_bound_on_the_bayes_risk_is_reached_with_no_deviation():
     problem = FiniteProblem([0], [1], [["3/4", "1/4"]], [0])
     assert problem.bounds["beyond.bayes-lower"].smaller == problem.bayes_risk == F(1, 4)
+
+
+def test_increasing_deviations_go_by_distance_and_not_by_order():
+    rows = [[1 - share, share] for share in map(F, ("0", "0.1", "0.3", "0.2", "0.4"))]
+    problem = FiniteProblem([0, 3, -1, 1, 4], ["0.2"] * 5, rows, [0], deviations="increasing")
+    assert [row[0] for row in problem.deviations] == [F(n, 10) for n in (0, 3, 3, 3, 4)]
+
+
+def test_a_problem_on_a_graph():
+    graph = Graph([("a", "b", 1), ("b", "c", 5)])
+    rows = [[1, 0], ["1/2", "1/2"], [0, 1]]
+    problem = FiniteProblem(["c", "b", "a"], ["1/3"] * 3, rows, [0, 2], graph)
+    assert problem.nearest == (0, 2, 2) and problem.distances == (0, 1, 0)
+    assert problem.risk == F(1, 6) and problem.labels is None
+
+
+def test_holder_deviations_at_fractional_distances():
+    problem = FiniteProblem(**PAIR | {"points": [0, "1/4"]}, holder=([1, 0], "1/2"))
+    assert problem.deviations == ((0, 0), (F(1, 2), 0))
+    assert FiniteProblem(**PAIR, holder=(0, "1/3")).deviations == ((0, 0), (0, 0))

@@ -138,3 +138,21 @@ def test_precomputed_distances_are_checked():
         model.predict([[1, 1, 1], [1, 1, "-1e-999"]])
     with pytest.raises(InputError, match="no points"):
         model.metric.distance(0, 1)
+
+
+def test_precomputed_distances_that_round_to_one_float():
+    near = 1 + F(1, 10**30)
+    model = NearestNeighbor([[0, 1], [1, 0]], [0, 1], "precomputed")
+    assert model.nearest([[near, 1], [1, near], [1, 1]]).tolist() == [1, 0, 0]
+
+
+def test_a_negative_distance_is_found_far_down():
+    queries = np.ones((300_000, 2))
+    queries[-1, 1] = -1
+    with pytest.raises(InputError, match="queries, row 299999, column 1"):
+        NearestNeighbor([[0, 1], [1, 0]], [0, 1], "precomputed").nearest(queries)
+
+
+def test_exact_indices_are_checked_for_range_too():
+    with pytest.raises(InputError, match="row 1: 2 is not an index"):
+        NearestNeighbor([F(0), F(2)], [0, 1], FiniteSpace([1]))
