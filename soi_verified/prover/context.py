@@ -18,7 +18,8 @@ from soi_verified.prover.numeric import Point, value
 from soi_verified.prover.polynomials import Stuck
 from soi_verified.prover.positivity import positivity, weakened
 from soi_verified.prover.rewriting import is_entry, is_fold_or_entry, linear, replace, variables
-from soi_verified.prover.sampling import Region
+from soi_verified.prover.sampling import Region, rounded
+from soi_verified.prover.values import ball
 
 Widening = Callable[["Context", Term], tuple["Context", list[Theorem]]]
 
@@ -91,6 +92,7 @@ class Context:
         self.facts = {h: rules.assume(h) for h in hypotheses}
         self._shown: dict[Term, Theorem | None] = dict(self.facts)
         self._samples: dict[tuple[Term, ...], list[Point]] = {}
+        self._models: dict[Term, list[Point]] = {}  # the solver's, for formulas it did not prove
 
     def samples(self, *terms: Term) -> list[Point]:
         """Points that meet the hypotheses and give a value to each unknown of the terms.
@@ -111,7 +113,8 @@ class Context:
         return self._samples[key]
 
     def looks_false(self, formula: Term) -> bool:
-        return any(value(formula, point) is False for point in self.samples(formula))
+        points = [*self.samples(formula), *self._models.get(formula, ())]
+        return any(value(formula, point) is False for point in points)
 
     def need(self, formula: Term) -> Theorem:
         if (theorem := self.show(formula)) is None:
@@ -140,14 +143,24 @@ class Context:
             facts = [*(self.facts[h] for h in chosen), *facts_about([formula, *chosen], level)]
             if theorem := self.effort.solve(formula, facts):
                 return theorem
+            self._keep_model(formula)
             if level == 2 and self.effort.model is not None:
                 break
         terms = subterms(formula, *everything)
         rounds = any(term.op in ("floor", "ceil") for term in terms)
         whole = any(term.sort is INT and term.symbols for term in terms)
         if rounds or (whole and not any(map(is_opaque, terms))):
-            return self.effort.solve(formula, facts, integers=True, strategy="smt")
-        return None
+            theorem = self.effort.solve(formula, facts, integers=True, strategy="smt")
+            self._keep_model(formula)
+        return theorem
+
+    def _keep_model(self, formula: Term) -> None:
+        """The solver meets hypotheses that random points seldom do."""
+        if model := self.effort.model:
+            numbers = {x: model.get(x, Fraction(0)) for x in variables(formula, *self.hypotheses)}
+            point = {x: rounded(x, ball(number)) for x, number in numbers.items()}
+            if all(value(h, point) for h in self.hypotheses):
+                self._models.setdefault(formula, []).append(point)
 
     @cached_property
     def _simple(self) -> set[Term]:

@@ -147,7 +147,7 @@ def _move(region: Region, point: Point, size: float, random: Random) -> Callable
 
 def _repaired(region: Region, point: Point, random: Random) -> Point | None:
     """The point, or one moved onto an edge so as to meet the hypotheses."""
-    if not all(abs(number) < _LARGEST for number in point.values()):
+    if not all(abs(number) < _LARGEST for number in point.values()) or region.is_long(point):
         return None
     if region.contains(point):
         return point

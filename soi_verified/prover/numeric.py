@@ -14,13 +14,14 @@ from flint import arb
 
 from soi_verified.kernel.terms import BINDERS, INT, Term, fresh
 from soi_verified.prover.evaluate import index_range
-from soi_verified.prover.logic import opened
+from soi_verified.prover.logic import opened, subterms
 from soi_verified.prover.values import ball
 
 Point = dict[Term, arb]
 
 BITS = 256
 LONGEST_LOOP = 300_000
+LONGEST_NESTED_LOOP = 200
 NAN = arb.nan()
 _NEGLIGIBLE = arb(2) ** -140
 
@@ -128,12 +129,13 @@ def _loop(binder: Term) -> Callable[[Point], Any]:
         return lambda _: failure
     *limits, body = opened(binder, index)
     entry = _compiled(body)
+    longest = LONGEST_NESTED_LOOP if any(t.op in BINDERS for t in subterms(body)) else LONGEST_LOOP
 
     def run(point: Point) -> Any:
         if binder in point:
             return point[binder]
         first, last = (value(limit, point) for limit in limits)
-        if not (first.is_integer() and last.is_integer() and last - first < LONGEST_LOOP):
+        if not (first.is_integer() and last.is_integer() and last - first < longest):
             return failure
         inner, entries = dict(point), []
         for position in range(int(first.fmpz()), int(last.fmpz()) + 1):

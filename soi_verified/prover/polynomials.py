@@ -7,6 +7,7 @@ from operator import mul
 from typing import Any
 
 from soi_verified.kernel.field import Field, Polynomial
+from soi_verified.kernel.syntax import sqrt
 from soi_verified.kernel.terms import KernelError, Term, as_term
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.rewriting import uses
@@ -65,6 +66,17 @@ def solved_for(polynomial: Polynomial, atoms: Sequence[Term], atom: Term) -> Ter
     if max(parts, default=0) != 1:
         return None
     return quotient_term(-parts.get(0, 0 * polynomial), parts[1], atoms)
+
+
+def roots_for(polynomial: Polynomial, atoms: Sequence[Term], atom: Term) -> list[Term]:
+    """Like `solved_for`, for a quadratic too."""
+    parts = coefficients(polynomial, atoms.index(atom))
+    if max(parts, default=0) != 2:
+        return [] if (root := solved_for(polynomial, atoms, atom)) is None else [root]
+    c, b, a = (parts.get(k, 0 * polynomial) for k in range(3))
+    centre = quotient_term(-b, 2 * a, atoms)
+    reach = sqrt(quotient_term(b * b - 4 * a * c, 4 * a * a, atoms))
+    return [centre + reach, centre - reach]
 
 
 def is_high_power(term: Term) -> bool:

@@ -9,7 +9,7 @@ from soi_verified.kernel.axioms import a, i, m, n
 from soi_verified.kernel.definedness import definedness
 from soi_verified.kernel.field import Polynomial
 from soi_verified.kernel.syntax import between, equal, for_each, implies, sum_over
-from soi_verified.kernel.terms import INT, Symbol, Term, as_term, body_at, variable
+from soi_verified.kernel.terms import INT, Symbol, Term, as_term, body_at, fresh, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import folds
 from soi_verified.prover.context import Context
@@ -17,6 +17,7 @@ from soi_verified.prover.goal import Search
 from soi_verified.prover.lemma import apply, follows
 from soi_verified.prover.logic import cut, derive, over_range, parts, subterms
 from soi_verified.prover.normal import Normal
+from soi_verified.prover.order import ordered
 from soi_verified.prover.polynomials import quotient_term, term_of
 from soi_verified.prover.positivity import is_strict
 from soi_verified.prover.rewriting import linear, uses
@@ -33,16 +34,21 @@ def instances(
     """What the hypotheses on every index say of the entries within the terms."""
     entries = [t for t in subterms(*terms) if t.op == "symbol" and t.data.domain == (INT,)]
     universal = [f for f in (*context.facts.values(), *more) if f.conclusion.op == "forall"]
-    found: list[Theorem] = []
-    for fact in universal:
-        for position in _positions(fact.conclusion, entries):
-            instance = rules.specialize(fact, position)
-            if instance.conclusion.op == "implies" and (
-                met := context.show(instance.conclusion.args[0])
-            ):
-                instance = apply(instance, met)
-            found += parts(instance)
-    return found
+    universal += [cut(chain, f) for f in universal if (chain := ordered(f.conclusion))]
+    return [part for fact in universal for part in _instances(context, fact, entries)]
+
+
+def _instances(context: Context, fact: Theorem, entries: Sequence[Term]) -> Iterator[Theorem]:
+    for position in _positions(fact.conclusion, entries):
+        instance = rules.specialize(fact, position)
+        if instance.conclusion.op == "implies" and (
+            met := context.show(instance.conclusion.args[0])
+        ):
+            instance = apply(instance, met)
+        if instance.conclusion.op == "forall":
+            yield from _instances(context, instance, entries)
+        else:
+            yield from parts(instance)
 
 
 def _positions(universal: Term, entries: Sequence[Term]) -> list[Term]:
@@ -130,7 +136,9 @@ class Range:
 def fold_law(search: Search, normal: Normal, atom: Term) -> Theorem | None:
     """Shift the limits to a standard place, and take out of a sum all that can be taken out."""
     moved = _last_moved(normal, atom) or (_first_moved(normal, atom) if atom.op == "sum" else None)
-    return moved or (_expanded(search, normal, atom) if atom.op == "sum" else None)
+    if moved or atom.op != "sum":
+        return moved
+    return _expanded(search, normal, atom) or _shifted(search, normal, atom)
 
 
 def _offset(limit: Term) -> int:
@@ -178,6 +186,28 @@ def _first_moved(normal: Normal, fold: Term) -> Theorem | None:
     if offset < 0:
         return linear(equal(fold, entry + narrow), step, allowed)
     return linear(equal(fold, wide - entry), step, allowed, rules.congruence(fold, narrow))
+
+
+def offsets(term: Term, index: Term) -> set[int]:
+    """The k of each entry a[index + k] in the term."""
+    entries = (t for t in subterms(term) if t.op == "symbol" and t.args)
+    return {_offset(entry.args[0]) for entry in entries if uses(entry, index)}
+
+
+def _shifted(search: Search, normal: Normal, total: Term) -> Theorem | None:
+    """Write Σ a[i + 1] or Σ a[i − 1] with Σ a[i], so that differences telescope."""
+    index, (first, last, _) = fresh("i", INT), total.args
+    if not 0 < abs(least := min(offsets(body_at(total, index), index), default=0)) <= 8:
+        return None
+    lower = total if least < 0 else sum_over(index, first, last, body_at(total, index - 1))
+    step = folds.about(_shift(), lower)
+    higher, gain = step.conclusion.args[1].args[0], step.conclusion.args[1].args[1].args[1]
+    allowed = normal.context.need(step.conclusion.args[0] & definedness(gain))
+    if least < 0:
+        return linear(equal(total, higher - gain), step, allowed)
+    inside = Range(search, normal.context, total, higher)
+    same = inside.summed(inside.normal.equate(*inside.bodies))
+    return linear(equal(total, lower + gain), step, allowed, same)
 
 
 def _expanded(search: Search, normal: Normal, total: Term) -> Theorem | None:
@@ -240,6 +270,19 @@ def _first_term() -> Theorem:
         formula,
         lambda goal: derive(goal, folds.single(one), folds.empty(none)),
         lambda goal, before: derive(goal, before, folds.extended(total), folds.extended(rest)),
+    )
+
+
+@cache
+def _shift() -> Theorem:
+    lower, higher = sum_over(i, m, n, a(i)), sum_over(i, m, n, a(i + 1))
+    none = [folds.empty(_limited(total, m, m - 1)) for total in (lower, higher)]
+    return folds.induct(
+        n,
+        m - 1,
+        equal(higher, lower + (a(n + 1) - a(m))),
+        lambda goal: derive(goal, *none, rules.congruence(a(m), a(m - 1 + 1))),
+        lambda goal, before: derive(goal, before, folds.extended(lower), folds.extended(higher)),
     )
 
 

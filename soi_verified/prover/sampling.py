@@ -49,8 +49,11 @@ class Region:
         self._checks = {x: [h for h in hypotheses if uses(h, x)] for x in self.variables}
 
     def contains(self, point: Point) -> bool:
-        too_long = any(not abs(point[n]) < 200 for n in self.lengths)
-        return not too_long and all(value(h, point) for h in self.hypotheses)
+        return not self.is_long(point) and all(value(h, point) for h in self.hypotheses)
+
+    def is_long(self, point: Point) -> bool:
+        """Whether the sums would take too long to add up at each step of a search."""
+        return any(not abs(point[n]) < 200 for n in self.lengths)
 
     def repairs(self, hypothesis: Term) -> list[tuple[Term, Term]]:
         """Each variable with a value that puts a point on the edge of this hypothesis."""

@@ -1,6 +1,6 @@
 """What a user's claim and hypotheses say, as one formula."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import permutations, product
@@ -29,6 +29,8 @@ from soi_verified.prover.rewriting import conjuncts, uses
 from soi_verified.prover.source import Source, is_name, plain_name
 
 KINDS = ("real", "int", "seq")
+
+Span = tuple[Term, Term]  # the lowest and the highest of some indices
 
 
 @dataclass(frozen=True)
@@ -111,18 +113,25 @@ def statement(hypotheses: Sequence[Term], claim: Term, indices: Sequence[Term]) 
     general = [h for h in stated if free[h] and _sequences(h)]
     ground = [claim, *(h for h in stated if h not in general)]
     found = {h: h for h in stated}
+    used = {h: [*_spans(ground, _linked(h, general))] or [*_spans(ground, None)] for h in general}
     for hypothesis in general:
-        spans = list(_spans(ground, _linked(hypothesis, general))) or list(_spans(ground, None))
+        spans = list(used[hypothesis])
+        # With g[i] <= d[i] - d[i + 1], what is said of d[i] must reach one entry further.
+        for other in general:
+            if other is not hypothesis and used[other] and len(_sequences(other)) > 1:
+                more = list(_spans([other], _sequences(hypothesis)))
+                for index in free[other]:
+                    more = list(_across(more, index, *_hull(used[other])))
+                spans += more
         if not spans:
             continue
         own = set(free[hypothesis])
         conditions = [h for h in ground[1:] if free[h] and own >= set(free[h])]
         closed = implies(all_of(*conditions), hypothesis) if conditions else hypothesis
-        lows, highs = zip(*spans, strict=True)
         for index in free[hypothesis]:
             bound = fresh("i", INT)
             body = substitute(closed, {index: bound})
-            closed = for_each(bound, _extreme("min", lows), _extreme("max", highs), body)
+            closed = for_each(bound, *_hull(spans), body)
         found[hypothesis] = closed
         for condition in conditions:
             if not any(uses(claim, index) for index in free[condition]):
@@ -157,16 +166,27 @@ def _linked(hypothesis: Term, others: Sequence[Term]) -> set[Symbol]:
     return found
 
 
-def _spans(terms: Sequence[Term], sequences: set[Symbol] | None) -> Iterator[tuple[Term, Term]]:
+def _spans(terms: Sequence[Term], sequences: set[Symbol] | None) -> Iterator[Span]:
     for term in subterms(*terms):
         if term.op == "symbol" and term.data.domain == (INT,):
             if sequences is None or term.data in sequences:
                 yield _total(term.args[0]), _total(term.args[0])
         elif term.op in FOLDS:
-            index, limits = fresh("i", INT), list(map(_total, term.args[:2]))
-            for low, high in _spans([body_at(term, index)], sequences):
-                lows = _candidates("least", low, index, *limits)
-                yield from product(lows, _candidates("greatest", high, index, *limits))
+            index = fresh("i", INT)
+            inner = _spans([body_at(term, index)], sequences)
+            yield from _across(inner, index, *map(_total, term.args[:2]))
+
+
+def _across(spans: Iterable[Span], index: Term, first: Term, last: Term) -> Iterator[Span]:
+    """What the spans cover as the index runs from first to last."""
+    for low, high in spans:
+        lows = _candidates("least", low, index, first, last)
+        yield from product(lows, _candidates("greatest", high, index, first, last))
+
+
+def _hull(spans: Sequence[Span]) -> Span:
+    lows, highs = zip(*spans, strict=True)
+    return _extreme("min", lows), _extreme("max", highs)
 
 
 def _candidates(op: str, end: Term, index: Term, first: Term, last: Term) -> list[Term]:

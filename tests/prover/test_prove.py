@@ -10,8 +10,13 @@ from soi_verified import InputError, prove
 from soi_verified.oracle.numbers import Exact
 
 PATIENT = 120
+SORTED = ["a[i] <= a[i + 1]", "b[i] <= b[i + 1]"]
 FILE = Path(__file__).parent / "problems" / "standard.jsonl"
 PROBLEMS = [json.loads(line) for line in FILE.read_text().splitlines()]
+
+
+def total(body):
+    return f"Sum({body}, (i, 1, n))"
 
 
 def verdict(claim, *given, **options):
@@ -121,6 +126,24 @@ def test_traps(claim, expected):
             "Sum(a[i]/(2 - a[i]), (i, 1, n)) >= n/(2*n - 1)",
             ["n >= 1", "0 < a[i] < 1", "Sum(a[i], (i, 1, n)) == 1"],
         ),
+        (f"{total('a[i]')}*{total('b[i]')} <= n*{total('a[i]*b[i]')}", ["n >= 1", *SORTED]),
+        (
+            f"{total('p[i]*a[i]')}*{total('p[i]*exp(a[i])')} <= {total('p[i]*a[i]*exp(a[i])')}",
+            ["p[i] >= 0", f"{total('p[i]')} == 1"],
+        ),
+        ("a[m] >= a[n]", ["m <= n", "a[i] < a[i - 1]"]),
+        ("a[n] <= r**n*a[0]", ["n >= 0", "r >= 0", "a[i + 1] <= r*a[i]"]),
+        (f"{total('a[i - 1] - a[i + 1]')} <= a[0] + a[1]", ["n >= 0", "a[i] >= 0"]),
+        (
+            "p <= q + sqrt(2*q*c/n) + 2*c/n",
+            [
+                "n >= 1",
+                "0 < p < 1",
+                "0 < q < 1",
+                "q*log(q/p) + (1 - q)*log((1 - q)/(1 - p)) <= c/n",
+            ],
+        ),
+        ("u <= sqrt(2*c) + c/3", ["u >= 0", "(1 + u)*log(1 + u) - u <= c"]),
         ("variance([x, y]) == (x - y)**2/2", []),
     ],
 )
@@ -171,6 +194,12 @@ def test_a_hypothesis_on_a_free_index_narrows_its_range():
 
 def test_a_free_index_reaches_the_entries_that_other_hypotheses_need():
     assert verdict("a[1] > 0 or b[2] < 0", "a[i] >= b[i]", "b[i] > 0") == "proved"
+    given = "n >= 1", "d[i] >= 0", "g[i] <= d[i] - d[i + 1] + c"
+    assert verdict("Sum(g[i], (i, 1, n)) <= d[1] + n*c", *given) == "proved"
+
+
+def test_a_recurrence_does_not_carry_a_hypothesis_beyond_its_start():
+    assert verdict("a[3] > 4", "a[0] == 1", "a[i] == a[i - 1] + 1", "a[i] > 0") == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -245,12 +274,12 @@ def test_sympy_expressions_bring_their_assumptions():
     x, y = sympy.Symbol("x", positive=True), sympy.Symbol("y")
     n, i = sympy.Symbol("n", integer=True, positive=True), sympy.Symbol("i", integer=True)
     a = sympy.IndexedBase("a", positive=True)
-    total = sympy.Sum(a[i], (i, 1, n))
+    whole = sympy.Sum(a[i], (i, 1, n))
     assert verdict(sympy.log(x) <= x - 1) == "proved"
     assert verdict(sympy.log(y) <= y - 1) == "ill-defined"
     assert verdict(sympy.log(y) <= y - 1, y > 0) == "proved"
     assert verdict(n**2 >= n) == "proved"
-    assert verdict(sympy.Sum(a[i] ** 2, (i, 1, n)) <= total**2) == "proved"
+    assert verdict(sympy.Sum(a[i] ** 2, (i, 1, n)) <= whole**2) == "proved"
     assert verdict(sympy.Eq(sympy.Piecewise((y, y > 0), (-y, True)), abs(y))) == "proved"
     assert prove(x >= 0.1 * 1, [10 * x >= 1]).verdict == "refuted"  # the float is above 1/10
 

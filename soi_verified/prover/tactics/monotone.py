@@ -7,7 +7,7 @@ from itertools import islice
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.calculus import derivative, monotone
-from soi_verified.kernel.syntax import equal, exp, log, sqrt
+from soi_verified.kernel.syntax import equal, exp, log
 from soi_verified.kernel.terms import REAL, KernelError, Term, as_term, body_at, fresh, substitute
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.goal import Goal
@@ -18,8 +18,7 @@ from soi_verified.prover.polynomials import (
     Stuck,
     coefficients,
     present,
-    quotient_term,
-    solved_for,
+    roots_for,
     term_of,
     zeros,
 )
@@ -132,20 +131,8 @@ def _critical_points(goal: Goal, form: Form) -> Iterator[Term]:
     x, field = form.x, goal.normal.field(form.slope)
     for factor, _ in field.quotient(form.slope)[0].factor()[1]:
         own = [atom for atom in present(factor, field.atoms) if uses(atom, x)]
-        if len(own) != 1:
-            continue
-        atom, by_power = own[0], coefficients(factor, field.atoms.index(own[0]))
-        if (root := solved_for(factor, field.atoms, atom)) is not None:
-            roots = [root]
-        elif max(by_power) == 2:
-            c, b, a = (by_power.get(k, 0 * factor) for k in range(3))
-            centre = quotient_term(-b, 2 * a, field.atoms)
-            reach = sqrt(quotient_term(b * b - 4 * a * c, 4 * a * a, field.atoms))
-            roots = [centre + reach, centre - reach]
-        else:
-            continue
-        for root in roots:
-            yield from _inverted(atom, root, x)
+        for root in roots_for(factor, field.atoms, own[0]) if len(own) == 1 else ():
+            yield from _inverted(own[0], root, x)
 
 
 def _inverted(term: Term, target: Term, x: Term) -> Iterator[Term]:

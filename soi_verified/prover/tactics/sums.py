@@ -24,9 +24,10 @@ from soi_verified.prover.goal import Goal
 from soi_verified.prover.lemma import apply, follows
 from soi_verified.prover.logic import derive, subterms
 from soi_verified.prover.polynomials import Stuck, term_of
+from soi_verified.prover.positivity import is_strict
 from soi_verified.prover.printing import to_text
-from soi_verified.prover.ranges import Range, facts_on_entries
-from soi_verified.prover.rewriting import after_rewriting, rewritten, right_side
+from soi_verified.prover.ranges import Range, facts_on_entries, offsets
+from soi_verified.prover.rewriting import RELATIONS, after_rewriting, linear, rewritten, right_side
 from soi_verified.prover.tactics.substitution import generalized, unused
 
 _F, _G = Symbol("f", (INT,)), Symbol("g", (INT,))
@@ -66,7 +67,10 @@ def as_numbers(
 
 
 def by_comparison(goal: Goal) -> Theorem | None:
-    """Compare the sums term by term, in pairs, and in threes by Cauchy and Schwarz."""
+    """Compare the sums term by term, in pairs, and in threes by Cauchy and Schwarz.
+
+    A hypothesis that links neighbouring entries is summed too, since it may telescope.
+    """
     facts = []
     for inside in ranges(goal, normal_too=True):
         show, bodies = inside.normal.context.show, inside.bodies[:_MOST_COMPARED]
@@ -74,6 +78,10 @@ def by_comparison(goal: Goal) -> Theorem | None:
             larger = (f,) if show(f >= 0) else (-f,) if show(f <= 0) else (f, -f)
             compared = (show(side <= g) for side in larger if f is not g)
             facts += [inside.summed(theorem) for theorem in compared if theorem]
+        for fact in inside.facts:
+            if fact.conclusion.op in RELATIONS and offsets(fact.conclusion, inside.index) - {0}:
+                weak = Term("le", fact.conclusion.args)
+                facts.append(inside.summed(linear(weak, fact) if is_strict(fact) else fact))
         for position in {
             t.args[0]: None for t in subterms(goal.formula) if t.op == "symbol" and t.args
         }:
