@@ -7,12 +7,12 @@ from random import Random
 from soi_verified.kernel import rules
 from soi_verified.kernel.definedness import definedness
 from soi_verified.kernel.syntax import FALSE, TRUE, all_of, implies
-from soi_verified.kernel.terms import BINDERS, Term
+from soi_verified.kernel.terms import BINDERS, INT, Term, fresh
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import reporting
 from soi_verified.prover.context import Effort, OutOfTime
 from soi_verified.prover.facts import facts_about, is_opaque
-from soi_verified.prover.logic import subterms
+from soi_verified.prover.logic import cut, opened, parts, subterms
 from soi_verified.prover.results import Result
 from soi_verified.prover.rewriting import is_fold_or_entry, linear
 from soi_verified.prover.sampling import Region
@@ -128,12 +128,28 @@ class _Decision:
         with suppress(OutOfTime):
             if self._seem_satisfiable():
                 return None
+            if proof := self._absurd_at_an_end(premise):
+                return linear(~premise, proof)
             denials = [negation(h) for h in self.hypotheses[::-1] if h.op != "forall"]
             for wanted in (FALSE, *denials):
                 others = all_of(*(h for h in self.hypotheses if negation(h) is not wanted))
                 if proof := self.search.attempt([], implies(others, wanted), 3, 0.06):
                     return linear(~premise, proof)
         return None
+
+    def _absurd_at_an_end(self, premise: Term) -> Theorem | None:
+        """⊢ premise → false, from what it says of the first and the last entries."""
+        facts, index = parts(rules.assume(premise)), fresh("i", INT)
+        ends = [
+            rules.specialize(fact, end)
+            for fact in facts
+            if fact.conclusion.op == "forall"
+            for end in opened(fact.conclusion, index)[:2]
+            if end.sort is INT
+        ]
+        known = [fact.conclusion for fact in (*facts, *ends)]
+        proof = self.search.attempt(known, FALSE, 0, 0.06) if ends else None
+        return proof and rules.discharge(premise, cut(proof, *facts, *ends))
 
     def _seem_satisfiable(self) -> bool:
         if any(map(is_fold_or_entry, subterms(*self.hypotheses))) or any(

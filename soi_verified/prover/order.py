@@ -26,7 +26,7 @@ def ordered(universal: Term) -> Theorem | None:
         return None
     for shift, earlier, later in ((0, index, index + 1), (1, index - 1, index)):
         pair = sequence(earlier), sequence(later)
-        if sign := {pair: 1, pair[::-1]: -1}.get(relation.args):
+        if sign := (relation.args == pair) - (relation.args == pair[::-1]):
             limits = (first - 1, last - 1) if shift else (first, last)
             table = {m: limits[0], n: limits[1], a(index): sign * sequence(index)}
             lemma = rules.instantiate(_transitive(), table)

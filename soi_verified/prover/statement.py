@@ -98,8 +98,9 @@ def free_indices(
     bound = {name for source in sources for name in source.index_names()}
     limits = {name for name, in_subscript in places if not in_subscript}
     plain = [h for h in hypotheses if not _sequences(h)]
-    fixed = {s.name for term in (*claims, *plain) for s in term.symbols} | limits | set(kinds)
-    names = {name for name, in_subscript in places if in_subscript}
+    claimed = {s.name for term in claims for s in term.symbols}
+    fixed = claimed | {s.name for term in plain for s in term.symbols} | limits | set(kinds)
+    names = {name for name, in_subscript in places if in_subscript or name not in claimed}
     return [variable(name, INT) for name in sorted(names) if name in bound or name not in fixed]
 
 
@@ -117,12 +118,13 @@ def statement(hypotheses: Sequence[Term], claim: Term, indices: Sequence[Term]) 
     for hypothesis in general:
         spans = list(used[hypothesis])
         # With g[i] <= d[i] - d[i + 1], what is said of d[i] must reach one entry further.
+        # The start stays where it is: nobody means d[-1].
         for other in general:
             if other is not hypothesis and used[other] and len(_sequences(other)) > 1:
-                more = list(_spans([other], _sequences(hypothesis)))
+                first, more = _hull(used[other])[0], [*_spans([other], _sequences(hypothesis))]
                 for index in free[other]:
-                    more = list(_across(more, index, *_hull(used[other])))
-                spans += more
+                    more = [s for _, last in used[other] for s in _across(more, index, first, last)]
+                spans += [(low, high) for low, _ in spans[:1] for _, high in more]
         if not spans:
             continue
         own = set(free[hypothesis])

@@ -131,6 +131,7 @@ def test_traps(claim, expected):
             f"{total('p[i]*a[i]')}*{total('p[i]*exp(a[i])')} <= {total('p[i]*a[i]*exp(a[i])')}",
             ["p[i] >= 0", f"{total('p[i]')} == 1"],
         ),
+        (f"{total('a[i]')} > 0", ["a[i] >= 0", "a[k] > 0", "1 <= k <= n"]),
         ("a[m] >= a[n]", ["m <= n", "a[i] < a[i - 1]"]),
         ("a[n] <= r**n*a[0]", ["n >= 0", "r >= 0", "a[i + 1] <= r*a[i]"]),
         (f"{total('a[i - 1] - a[i + 1]')} <= a[0] + a[1]", ["n >= 0", "a[i] >= 0"]),
@@ -198,8 +199,15 @@ def test_a_free_index_reaches_the_entries_that_other_hypotheses_need():
     assert verdict("Sum(g[i], (i, 1, n)) <= d[1] + n*c", *given) == "proved"
 
 
+def test_a_free_index_may_be_the_limit_of_a_sum():
+    partial = "Sum(a[j], (j, 1, i))"
+    assert verdict(f"{total(partial)} >= 0", f"{partial} >= 0") == "proved"
+
+
 def test_a_recurrence_does_not_carry_a_hypothesis_beyond_its_start():
     assert verdict("a[3] > 4", "a[0] == 1", "a[i] == a[i - 1] + 1", "a[i] > 0") == "refuted"
+    given = "a[0] == 1", "a[i] == a[i - 1] - g[i]", "g[i] > 0", "a[i] <= 1"
+    assert verdict("a[2] > 0", *given) == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -239,6 +247,11 @@ def test_contradictory_hypotheses_are_reported(given):
     assert result.verdict == "proved"
     assert "contradict" in str(result)
     assert not prove("x > 0", "x > 1").contradictory
+
+
+@pytest.mark.parametrize("given", [["a[i] >= 1", "a[i] <= 0"], ["a[i] >= 1/(i - 1)"]])
+def test_contradictory_hypotheses_on_a_sequence_are_reported(given):
+    assert prove(f"{total('a[i]')} < 0", ["n >= 1", *given], timeout=PATIENT).contradictory
 
 
 def test_steps_and_axioms():

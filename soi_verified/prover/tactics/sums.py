@@ -71,7 +71,8 @@ def by_comparison(goal: Goal) -> Theorem | None:
 
     A hypothesis that links neighbouring entries is summed too, since it may telescope.
     """
-    facts = []
+    facts, terms = [], subterms(goal.formula, *goal.hypotheses)
+    positions = {t.args[0]: None for t in terms if t.op == "symbol" and t.args}
     for inside in ranges(goal, normal_too=True):
         show, bodies = inside.normal.context.show, inside.bodies[:_MOST_COMPARED]
         for f, g in permutations(bodies, 2):
@@ -82,9 +83,7 @@ def by_comparison(goal: Goal) -> Theorem | None:
             if fact.conclusion.op in RELATIONS and offsets(fact.conclusion, inside.index) - {0}:
                 weak = Term("le", fact.conclusion.args)
                 facts.append(inside.summed(linear(weak, fact) if is_strict(fact) else fact))
-        for position in {
-            t.args[0]: None for t in subterms(goal.formula) if t.op == "symbol" and t.args
-        }:
+        for position in positions:
             facts += filter(None, (_at_most_total(inside, body, position) for body in bodies))
         entries = list(dict.fromkeys([*bodies, as_term(1)]))
         for h, (f, g) in product(entries, combinations(entries, 2)):
