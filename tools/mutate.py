@@ -24,11 +24,6 @@ PARTS = {
     "kernel": (["tests/kernel"], 0.9),
     "oracle": (["tests/oracle", "tests/fast"], 0.9),
 }
-# A failure is enough, and shrinking it would take most of the time.
-NO_SHRINKING = """
-settings.register_profile("mutate", settings(), phases=["explicit", "generate"])
-settings.load_profile("mutate")
-"""
 CAUGHT = ("killed", "timeout", "segfault")
 
 
@@ -68,12 +63,12 @@ def copy_tree(scratch: Path, part: str) -> None:
     for path in (scratch / "soi_verified" / part).glob("*.py"):
         tree = Prepare().visit(ast.parse(path.read_text(encoding="utf-8")))
         path.write_text(ast.unparse(tree) + "\n", encoding="utf-8")
-    with (scratch / "tests" / "conftest.py").open("a", encoding="utf-8") as conftest:
-        conftest.write(NO_SHRINKING)
+    shutil.copy(ROOT / "tools" / "mutate_plugin.py", scratch / "conftest.py")
     settings = {
         "source_paths": ["soi_verified"],
         "only_mutate": [f"soi_verified/{part}/*"],
-        "also_copy": ["docs"],
+        "also_copy": ["docs", "conftest.py"],
+        "pytest_add_cli_args": ["--tb=no", "-p", "no:hypothesispytest"],
         "pytest_add_cli_args_test_selection": PARTS[part][0],
         # Each mutant then starts with empty caches.
         "process_isolation": "forkserver",

@@ -275,3 +275,41 @@ def test_the_zero_error_bound_takes_the_least_margin():
     X = np.append(np.linspace(0, 0.01, 500), 0.375)
     bounds = certify(LINE, X, np.ones(len(X)), (0, 1)).bounds
     assert bounds["zero_error"].gamma == F(1, 4) < bounds["kl"].gamma
+
+
+@pytest.mark.parametrize("key", ["explicit", "linear", "kl"])
+@pytest.mark.parametrize("target", [F(1, 5), F(2, 5)])
+def test_the_samples_needed_just_reach_the_target(key, target):
+    X, y = noisy_sample(300)
+    model = SphereClassifier([0.25, 0.75], [1, -1])
+    certificate = certify(model, X, y, (0, 1), gamma="0.05", target=target)
+    bound = certificate.bounds[key]
+    assert bound.margin_error > 0
+    needed = bound.samples_needed
+    fewer, enough = (
+        certificate.projected(key, bound.gamma, bound.margin_error, m)
+        for m in (needed * 99 // 100, needed)
+    )
+    assert enough <= target < fewer
+
+
+def test_no_sample_reaches_a_target_below_the_margin_error():
+    certificate = certify(LINE, [0, 0, 0, 1], [1] * 4, (0, 1), target=F(1, 4))
+    assert [bound.samples_needed for bound in certificate.bounds.values()] == [None] * 3
+
+
+def test_the_projection_takes_its_own_best_gamma():
+    X, y = noisy_sample(300)
+    model = SphereClassifier([0.25, 0.75], [1, -1])
+    bound = certify(model, X, y, (0, 1), target="0.025").bounds["kl"]
+    assert bound.margin_error > F(1, 40) and bound.samples_needed > 300
+
+
+def test_the_terms_of_our_bound_add_up_to_it():
+    bound = certify(LINE, [0, 1] * 50, [1, -1] * 50, (0, 1), tilt=1).bounds["linear"]
+    total = float(bound.log_cover + bound.confidence) / 100 / (1 - np.exp(-1))
+    assert bound.confidence > 0 and float(bound.value) == pytest.approx(total, rel=1e-4)
+
+
+def test_the_kl_form_is_never_above_one():
+    assert certify(LINE, [0, 1], [1, 1], (0, 1), delta="1e-300").value == 1
