@@ -66,10 +66,16 @@ class Case:
             )
         return replace(self, prototypes=prototypes, queries=queries)
 
+    @property
+    def unit_shift(self) -> int:
+        """The power of two that brings the largest coordinate just below 1."""
+        largest = max(np.abs(a.astype(float)).max() for a in (self.prototypes, self.queries))
+        return -int(np.frexp(largest)[1])
+
     def at_unit_scale(self) -> Self:
         """The same in float64, below 1 in size. Scaling by a power of two changes no answer."""
         prototypes, queries = self.prototypes.astype(float), self.queries.astype(float)
-        shift = -np.frexp(max(np.abs(prototypes).max(), np.abs(queries).max()))[1]
+        shift = self.unit_shift
         return replace(
             self, prototypes=np.ldexp(prototypes, shift), queries=np.ldexp(queries, shift)
         )

@@ -26,7 +26,7 @@ CHECKS = (
     Check("on-prototypes", geometry.on_prototypes, "queries on and very near prototypes"),
     Check("on-spheres", geometry.on_spheres, "queries on and very near the edge of a sphere"),
     Check("ties", geometry.ties, "equal distances, and terms that cancel exactly"),
-    Check("near-ties", geometry.near_ties, "queries ever closer to the border of a label"),
+    Check("near-ties", geometry.near_ties, "near ties for a label, a neighbour or a radius"),
     Check("repeats", geometry.repeats, "repeated prototypes and queries"),
     Check("label-orders", geometry.label_orders, "labels in any order, and lopsided classes"),
     Check("overlaps", geometry.overlaps, "queries in many spheres at once"),

@@ -72,6 +72,11 @@ def _everywhere(options: Options, run: Run) -> str | None:
     fault = run(probe, options)
     if fault is None:
         return None
+    if (
+        fault.kind == "value"
+        and abs((fault.actual or 0) + (fault.expected or 0)) <= fault.tolerance
+    ):
+        return "the sign: f adds the spheres labelled +1 and subtracts those labelled −1"
     others: list[dict[str, Any]] = [
         *({"metric": metric} for metric in METRICS),
         *({"returns": returns, "ties": "any"} for returns in ("values", "labels", "nearest")),
@@ -99,11 +104,6 @@ def _convention(case: Case, fault: Fault, options: Options, run: Run) -> str | N
             return "sgn(0): where f = 0, as it is outside every sphere, the label is +1"
     if fault.kind == "label" and fault.actual not in (1, -1):
         return "another convention: labels are +1 and −1"
-    if (
-        fault.kind == "value"
-        and abs((fault.actual or 0) + (fault.expected or 0)) <= fault.tolerance
-    ):
-        return "the sign: f adds the spheres labelled +1 and subtracts those labelled −1"
     return None
 
 
@@ -119,7 +119,8 @@ def _numerical(case: Case, fault: Fault, options: Options, run: Run) -> str | No
         if cures(case.moved(lambda rows, by=shift: np.ldexp(rows, by))):
             return (
                 "the scale: it is right on the same input times a power of two. Look for a fixed"
-                " epsilon, a cap on the radius, or a square that overflows or vanishes"
+                " epsilon, a cap on the radius, a square that overflows or vanishes, or a special"
+                " path for certain values"
             )
     gaps = np.abs(points - origin).max(axis=1)
     if 8 * gaps.min() < np.abs(origin).max() and cures(case.moved(lambda rows: rows - origin)):
@@ -145,7 +146,7 @@ def _repeats(case: Case, options: Options, run: Run) -> str | None:
 def _lost_sphere(case: Case, fault: Fault, options: Options) -> str | None:
     if fault.kind != "value":
         return None
-    terms = rough_terms(replace(case, queries=case.queries[fault.query][None]), options)[0]
+    terms = rough_terms(case, options)(case.queries[fault.query][None])[0]
     lost = (terms != 0) & (np.abs(terms.sum() - terms - fault.actual) <= fault.tolerance)
     if not lost.any():
         return None

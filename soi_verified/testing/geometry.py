@@ -82,6 +82,8 @@ def outside(source: Source) -> Iterator[Case]:
         yield source.case(prototypes, labels, far)
         mixed = source.shuffled(np.vstack([far, source.around(prototypes, 4)]))
         yield source.case(prototypes, -labels, mixed)
+    # So far that the prototypes are lost in the rounding of the difference.
+    yield source.case(prototypes, labels, np.ldexp(directions, source.range.bits + 12))
 
 
 def ties(source: Source) -> Iterator[Case]:
@@ -134,6 +136,11 @@ def repeats(source: Source) -> Iterator[Case]:
     cluster = source.points(1, 2) + steps * source.points(len(steps), 2)
     prototypes = np.vstack([cluster, [[3, 3]]])
     yield source.case(prototypes, [-1] * len(steps) + [1], source.around(prototypes, 12))
+    # Equal, though their bytes differ.
+    yield source.case([[0.0], [-0.0], [4.0]], [1, 1, -1], [[1], [2.25], [-0.0]])
+    # Hundreds of copies, which also tie for nearest across any blocks.
+    few, rows = source.ordinary(3, 2, 4), source.integers(0, 3, 1030)
+    yield source.case(few.prototypes[rows], few.labels[rows], few.queries)
 
 
 def label_orders(source: Source) -> Iterator[Case]:
@@ -174,6 +181,11 @@ def small_spheres(source: Source) -> Iterator[Case]:
     one = np.ones((1,), source.dtype)
     neighbours = [one, np.nextafter(one, 2 * one)]
     yield source.case(neighbours, [1, -1], [*neighbours, np.nextafter(one, -one)])
+    # Around the origin, radii can differ by more than the dtype's precision.
+    tiny, others = source.ordinary(4, 2, 8, 2.0 ** -(source.range.bits + 10)), source.points(2, 2)
+    yield source.case(
+        [*tiny.prototypes, *others, *-others], [*tiny.labels, *source.labels(4)], tiny.queries
+    )
 
 
 def scales(source: Source) -> Iterator[Case]:
@@ -184,6 +196,9 @@ def scales(source: Source) -> Iterator[Case]:
     # A column in which only the queries vary.
     flat = source.points(6, 3) * [1, 0, 1]
     yield source.case(flat, source.labels(6), source.around(flat, 12))
+    # Enough prototypes for a blocked path, which may pad its last block with a "far" point.
+    for scale in source.range.scales[-2:]:
+        yield source.ordinary(67, 12, 6, scale)
 
 
 def offsets(source: Source) -> Iterator[Case]:
@@ -206,6 +221,16 @@ def offsets(source: Source) -> Iterator[Case]:
         if power < source.range.bits:
             line = 2.0**power + np.arange(-2, 3)[:, None]
             yield source.case(line, [1, -1, 1, -1, 1], [*line - 0.25, *line + 0.25])
+    # Unit vectors, for which 2 − 2x·y is tempting.
+    rays = source.near(np.ones((18, 4)), 2.0 ** (-source.range.bits // 2))
+    units = rays / norms(rays.T, "euclidean")[:, None]
+    yield source.case(units[:6], source.labels(6), units)
+    # Edges of spheres that face the origin, where pruning by | |x| − |p| | needs a margin.
+    for ray in source.points(10, 3):
+        pair = source.rounded([ray * source.range.offsets[2], ray * (source.range.offsets[2] + 1)])
+        rays = source.near(np.tile(ray, (16, 1)), 2.0 ** (-source.range.bits // 2 + 6))
+        lengths = norms(pair[1] - pair[0], source.metric) / norms(rays.T, source.metric)
+        yield source.case(pair, [-1, 1], pair[0] - rays * lengths[:, None])
 
 
 def whole_numbers(source: Source) -> Iterator[Case]:
@@ -217,6 +242,11 @@ def whole_numbers(source: Source) -> Iterator[Case]:
         yield source.case(points[:8], source.labels(8), points)
     sparse = source.points(24, 10) * (source.integers(0, 4, 24, 10) == 0)
     yield source.case(sparse[:8], source.labels(8), sparse)
+    wide = source.points(8, 128) * (source.integers(0, 32, 8, 128) == 0)
+    yield source.case(wide[:4], source.labels(4), [*wide[4:] / 4, *wide[:4] + wide[4:] / 4])
+    # Every point of a lattice, some of which collide under a weak hash.
+    lattice = np.array(list(product(range(-3, 4), repeat=2)))
+    yield source.case([[-2, -3], [3, 2], [-3, 3]], [1, -1, -1], lattice)
 
 
 def extreme_scales(source: Source) -> Iterator[Case]:

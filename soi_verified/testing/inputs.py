@@ -48,7 +48,7 @@ class Source:
         self.random = np.random.RandomState([options.seed, zlib.crc32(check.encode())])
         self.dtype = options.dtype
         self.metric = options.metric
-        self.returns = options.returns
+        self.options = options
         self.range = _RANGES[options.dtype]
 
     def points(self, count: int, dimension: int) -> Array:

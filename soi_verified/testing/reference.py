@@ -3,6 +3,7 @@
 docs/check.md derives the bounds.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,7 +42,7 @@ def discriminants(case: Case, options: Options) -> Discriminants:
     exact = model.discriminants(queries)
     reach = _rough_radii(prototypes, case.labels > 0, options) * _blur(case, options)
     spheres = (_distances(queries, prototypes, options) <= reach).sum(axis=1)
-    tolerances = spheres * _gamma(_term_roundings(case, options) + len(prototypes), options)
+    tolerances = spheres * term_tolerance(case, options)
     values = np.array([float(value) for value in exact])
     # Rounding keeps the sign, unless it gives 0.
     labels = np.array(
@@ -73,12 +74,22 @@ def norms(columns: Array, metric: str) -> Array:
     return np.asarray(np.linalg.norm(columns, order, axis=0))
 
 
-def rough_terms(case: Case, options: Options) -> Array:
-    """The signed terms of f in floats, a row for each query. They guide, and never judge."""
-    unit = case.at_unit_scale()
-    radii = _rough_radii(unit.prototypes, case.labels > 0, options)
-    shares = _distances(unit.queries, unit.prototypes, options) / radii
-    return np.asarray(np.maximum(1 - shares, 0) * case.labels)
+def rough_terms(case: Case, options: Options) -> Callable[[Array], Array]:
+    """From queries to the signed terms of f, in floats. They guide a search, and never judge."""
+    prototypes = case.at_unit_scale().prototypes
+    radii = _rough_radii(prototypes, case.labels > 0, options)
+    shift = case.unit_shift
+
+    def terms(queries: Array) -> Array:
+        distances = _distances(np.ldexp(queries.astype(float), shift), prototypes, options)
+        return np.asarray(np.maximum(1 - distances / radii, 0) * case.labels)
+
+    return terms
+
+
+def term_tolerance(case: Case, options: Options) -> float:
+    """The error allowed in f for each sphere that holds the query."""
+    return _gamma(_term_roundings(case, options) + len(case.prototypes), options)
 
 
 def _distances(queries: Array, prototypes: Array, options: Options) -> Array:

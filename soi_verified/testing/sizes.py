@@ -1,6 +1,6 @@
 """Inputs whose size, order or place in memory should not matter.
 
-The large ones lie far from the origin, to expose a less stable algorithm that a size switches on.
+Most large ones lie far from the origin, to expose a less stable algorithm that a size switches on.
 """
 
 from collections.abc import Iterator
@@ -11,6 +11,10 @@ import numpy as np
 
 from soi_verified.testing.cases import LAYOUTS, Array, Case
 from soi_verified.testing.inputs import Source
+from soi_verified.testing.reference import rough_terms, term_tolerance
+
+# Every remainder that an unrolled loop or a vector register may leave.
+_SMALL = range(3, 33)
 
 
 def _around_powers(most: int, *others: int) -> list[int]:
@@ -35,7 +39,30 @@ def _far(source: Source, case: Case) -> Case:
     prototypes[stays] = case.prototypes[stays]
     beside, outside = source.near(prototypes[stays], 1e-3), 4 * prototypes[:1]
     queries = np.vstack([case.queries.astype(float) + offset, beside, outside])
-    return source.case(prototypes, case.labels, queries)
+    return _with_borders(source, source.case(prototypes, case.labels, queries))
+
+
+def _with_borders(source: Source, case: Case) -> Case:
+    """A label hides an error in f unless f is almost 0, so for labels add queries where it is.
+
+    They lie on both sides of three borders: two between the classes, and the edge of a sphere.
+    """
+    if source.options.returns != "labels" or not case.is_valid:
+        return case
+    points = case.prototypes.astype(float)
+    positive, negative = points[case.labels > 0], points[case.labels < 0]
+    away = negative[-1] + 3 * (negative[-1] - positive[0])
+    plus = np.repeat([*source.picks(positive, 2), away], 2, axis=0)
+    minus = np.repeat([*source.picks(negative, 2), negative[-1]], 2, axis=0)
+    # Aim just beyond the tolerance, within which either label passes.
+    aims = np.resize([2, -2], 6) * term_tolerance(case, source.options)
+    terms_at = rough_terms(case, source.options)
+    for _ in range(source.range.bits):
+        middle = source.rounded((plus + minus) / 2)
+        terms = terms_at(middle)
+        above = terms.sum(axis=1) >= aims * np.count_nonzero(terms, axis=1)
+        plus[above], minus[~above] = middle[above], middle[~above]
+    return source.case(points, case.labels, [*case.queries, *plus[::2], *minus[1::2]])
 
 
 def _scattered(source: Source, count: int, dimension: int, queries: int) -> Case:
@@ -54,7 +81,7 @@ def _batch(source: Source, case: Case, count: int) -> Case:
 
 
 def query_counts(source: Source) -> Iterator[Case]:
-    for count in _around_powers(4096, 2, 100, 101, 999, 1000, 1001):
+    for count in _around_powers(4096, 2, *_SMALL, 100, 101, 999, 1000, 1001):
         yield _batch(source, _far(source, _scattered(source, 4, 1 + count % 3, 10)), count)
     # 15,360 is a whole number of blocks of most likely sizes.
     for count in (8193, 10000, 15360, 65537):
@@ -62,13 +89,15 @@ def query_counts(source: Source) -> Iterator[Case]:
 
 
 def prototype_counts(source: Source) -> Iterator[Case]:
-    for count in _around_powers(1024, 100, 101, 960, 1000, 1001, 2047, 2048):
+    for count in _around_powers(1024, *_SMALL, 100, 101, 960, 1000, 1001, 2047, 2048):
         yield _far(source, _crowd(source, count, 1 + 6 * int(source.integers(0, 2, 1)[0])))
     # An implementation may block each class by itself.
     for count, eighths in ((1100, 4), (2049, 1), (2049, 7)):
         yield _far(source, _crowd(source, count, eighths))
+    for count in (8, 16, 32, 64, 100, 128, 256, 512, 1024):
+        yield _far(source, _pairs(source, count))
     # A search needs no radii, so it can be given more points than 16 bits can number.
-    if source.returns == "nearest":
+    if source.options.returns == "nearest":
         points = source.points(65539, 2)
         queries = source.near(points[_edges(len(points))[-8:]], 1e-4)
         yield source.case(points, source.labels(len(points)), queries)
@@ -95,13 +124,28 @@ def _crowd(source: Source, count: int, eighths_positive: int) -> Case:
     )
 
 
+def _pairs(source: Source, count: int) -> Case:
+    """A class of `count` and then one of `count` + 1, in pairs that give each other their radii."""
+    rows = np.concatenate([np.delete(np.arange(count + 1), count // 3), np.arange(count + 1)])
+    labels = np.repeat(source.labels(2), [count, count + 1])
+    prototypes = source.near(np.column_stack([labels / 4, 2 * rows]), 0.1)
+    return source.case(prototypes, labels, source.near(prototypes[[0, count - 1, count, -1]], 0.1))
+
+
+def _two_heaps(source: Source, count: int, dimension: int) -> Case:
+    """One class and then the other, with queries between them that lie in most spheres."""
+    labels = np.repeat(source.labels(2), [count // 2, count - count // 2])
+    prototypes = source.points(count, dimension) / 4 + labels[:, None]
+    return source.case(prototypes, labels, source.points(3, dimension) / 4)
+
+
 def dimensions(source: Source) -> Iterator[Case]:
     far = source.range.offsets[3]
     for dimension in (15, 16):
         points = np.zeros((40, dimension))
         points[:, 0] = far + 3 * np.arange(40)
         yield source.case(points, np.resize([1, -1], 40), points)
-    for dimension in _around_powers(4096, 6, 10, 100, 768, 784, 1000):
+    for dimension in _around_powers(4096, *_SMALL, 100, 768, 784, 1000):
         case = _scattered(source, 3, dimension, 1)
         # With the last coordinate alone, and then the first, a query leaves its sphere.
         moved = case.prototypes[[-1, -1]]
@@ -121,6 +165,11 @@ def all_large(source: Source) -> Iterator[Case]:
         yield _batch(source, case, queries)
     # Over 2²² pairs, for blocks sized by a memory budget. No number of blocks divides a prime.
     yield _batch(source, _far(source, _scattered(source, 131, 2, 12)), 32771)
+    # No prototype stands out as nearest to these queries, which defeats an approximate search.
+    yield source.case(source.points(300, 48), source.labels(300), source.points(12, 48))
+    # Near the origin, where every digit counts, and with many more terms than queries.
+    for count, dimension, queries in ((521, 2, 4099), (9, 131, 1031)):
+        yield _batch(source, _with_borders(source, _two_heaps(source, count, dimension)), queries)
 
 
 def layouts(source: Source) -> Iterator[Case]:
@@ -165,9 +214,8 @@ def repeated_calls(source: Source) -> Iterator[Case]:
     for count, dimension in ((6, 2), (150, 8)):
         case = source.ordinary(count, dimension, count)
         yield case
-        for name in ("prototypes", "queries"):
-            for changed in _slight_changes(source, getattr(case, name)):
-                yield replace(case, **{name: changed})
+        yield from (replace(case, prototypes=p) for p in _slight_changes(source, case.prototypes))
+        yield from (replace(case, queries=q) for q in _slight_changes(source, case.queries))
 
 
 def _slight_changes(source: Source, points: Array) -> Iterator[Array]:

@@ -88,6 +88,14 @@ def loops(P, y, X):
     return [sum(b * max(0, 1 - math.dist(x, p) / r) for p, b, r in spheres) for x in X.tolist()]
 
 
+@right()
+def pruned_by_a_tree(P, y, X):
+    r, f = radii(P, y), np.zeros(len(X))
+    for i, rows in enumerate(cKDTree(X).query_ball_point(P, r)):
+        f[rows] += y[i] * (1 - np.linalg.norm(X[rows] - P[i], axis=1) / r[i])
+    return f
+
+
 @right(dtype="float32")
 def single(P, y, X):
     return influences(P, y, X, differences) @ y.astype(P.dtype)
@@ -392,6 +400,74 @@ def approximate_tree(P, y, X):
 @wrong(returns="labels")
 def spheres_too_large(P, y, X):
     return np.where(with_radii(P, y, X, radii(P, y) * (1 + 1e-9)) >= 0, 1, -1)
+
+
+@wrong(returns="labels")
+def big_batches_add_in_float32(P, y, X):
+    dtype = np.float32 if len(X) > 1024 else float
+    return np.where(influences(P, y, X).astype(dtype) @ y.astype(dtype) >= 0, 1, -1)
+
+
+@wrong(returns="labels")
+def radii_lose_a_dimension_block(P, y, X):
+    kept = X.shape[1] if X.shape[1] < 64 else X.shape[1] // 8 * 8
+    return np.where(with_radii(P, y, X, radii(P[:, :kept], y)) >= 0, 1, -1)
+
+
+@wrong(returns="nearest", ties="first")
+def later_block_wins_ties(P, y, X):
+    nearest = (D := cdist(X, P)) == D.min(axis=1, keepdims=True)
+    return (nearest * (1 + np.arange(len(P)) // 256)).argmax(axis=1)
+
+
+@wrong()
+def loses_a_full_block_of_a_class(P, y, X):
+    s = influences(P, y, X)
+    classes = s[:, y > 0], s[:, y < 0]
+    plus, minus = (c[:, : None if c.shape[1] % 512 else -512].sum(axis=1) for c in classes)
+    return plus - minus
+
+
+@wrong()
+def loses_one_remainder(P, y, X):
+    kept = X.shape[1] - (X.shape[1] % 16 == 11)
+    return evaluate(P[:, :kept], y, X[:, :kept])
+
+
+@wrong()
+def counts_repeats_in_a_byte(P, y, X):
+    P, first, counts = np.unique(P, axis=0, return_index=True, return_counts=True)
+    return influences(P, y[first], X) @ (counts.astype(np.uint8) * y[first])
+
+
+@wrong()
+def trusts_a_hash(P, y, X):
+    seen = {}
+    return [seen.setdefault(hash(tuple(x)), f) for x, f in zip(X, evaluate(P, y, X), strict=True)]
+
+
+@wrong()
+def list_of_terms_fills_up(P, y, X):
+    s = influences(P, y, X)
+    return (s * (np.cumsum(s > 0).reshape(s.shape) <= 2**20)) @ y
+
+
+@wrong()
+def relative_epsilon(P, y, X):
+    r = radii(P, y)
+    return with_radii(P, y, X, np.maximum(r, 1e-17 * r.max()))
+
+
+@wrong()
+def prunes_by_norms(P, y, X):
+    gaps = np.abs(np.linalg.norm(X, axis=1)[:, None] - np.linalg.norm(P, axis=1))
+    return (influences(P, y, X) * (gaps < radii(P, y))) @ y
+
+
+@wrong()
+def pads_with_a_far_point(P, y, X):
+    padding = cdist(P, np.full_like(P[:1], 1e18))[:, 0] if len(P) > 64 else np.inf
+    return with_radii(P, y, X, np.minimum(radii(P, y), padding))
 
 
 _CACHE = {}

@@ -121,6 +121,17 @@ CAUGHT = {
     "short_indices": ("prototype-counts", ""),
     "approximate_tree": ("near-ties", "the size"),
     "spheres_too_large": ("on-spheres", "a small error"),
+    "big_batches_add_in_float32": ("all-large", ""),
+    "radii_lose_a_dimension_block": ("dimensions", "65 dimensions"),
+    "later_block_wins_ties": ("repeats", ""),
+    "loses_a_full_block_of_a_class": ("prototype-counts", ""),
+    "loses_one_remainder": ("dimensions", "11 dimensions"),
+    "counts_repeats_in_a_byte": ("repeats", ""),
+    "trusts_a_hash": ("whole-numbers", "off by"),
+    "list_of_terms_fills_up": ("all-large", ""),
+    "relative_epsilon": ("small-spheres", "off by"),
+    "prunes_by_norms": ("offsets", "cancellation"),
+    "pads_with_a_far_point": ("scales", "the scale"),
     "returns_its_buffer": ("ordinary", "changed the answers"),
     "keyed_on_text": ("repeated-calls", "state:"),
     "keyed_on_the_ends": ("repeated-calls", "state:"),
@@ -179,6 +190,14 @@ def test_snippet_makes_the_earlier_call_that_a_fault_needs(name):
     with pytest.raises(AssertionError):
         exec(code, {name: ZOO[name]})
     exec(code, {name: ZOO["plain"]})
+
+
+def test_large_inputs_for_labels_come_close_to_a_border_from_both_sides():
+    options = Options(returns="labels")
+    *_, case = select(options, "all-large")[0].cases(options)
+    truth = reference.discriminants(case, options)
+    close = truth.decided & (truth.values != 0) & (np.abs(truth.values) < 1e-11)
+    assert set(truth.labels[close]) == {1, -1}
 
 
 def test_repeats_that_shrinking_made_are_not_blamed():
