@@ -16,6 +16,8 @@ from soi_verified.testing.snippets import snippet
 
 # How far back to look for a call that spoils a later one. Each try costs a new process.
 _RECENT_CALLS = 10
+# Dropping a column changes every distance, so a wide input with a slight fault shrinks badly.
+_FEW_COLUMNS = 8
 
 
 def run_checks(
@@ -36,13 +38,18 @@ def run_checks(
             if result.fault:
                 faults.append((check.name, result.fault, calls[-1 - _RECENT_CALLS :]))
             advance(1)
-        plainest = max(faults, key=lambda found: found[1].severity, default=None)
+        plainest = max(faults, key=_plainness, default=None)
         failed = [recent[-1] for _, _, recent in faults]
         failure = _explain(candidate, *plainest, failed) if plainest else None
         candidate.stop(patience=0.5)
     finally:
         candidate.stop()
     return Report(candidate.name, candidate.options, results, failure)
+
+
+def _plainness(found: tuple[str, Fault, list[Case]]) -> tuple[bool, float]:
+    _, fault, calls = found
+    return calls[-1].dimension <= _FEW_COLUMNS, fault.severity
 
 
 def _run_check(candidate: Candidate, check: Check, calls: list[Case]) -> Result:

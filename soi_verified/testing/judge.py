@@ -10,7 +10,8 @@ from soi_verified.testing.cases import Array, Case
 from soi_verified.testing.options import Options
 from soi_verified.testing.process import CandidateError
 
-# An error in f of this size is plain to see, so no larger one makes a better example.
+# An error of this size, in f or as a share of a distance, is plain to see. No larger one makes a
+# better example.
 GROSS = 1e-3
 
 
@@ -88,7 +89,8 @@ def _labels(answers: Array, case: Case, options: Options) -> Grade:
         f"f is {float(truth.values[query])!r} and the label {expected:+d},"
         f" but it returned {actual:g}"
     )
-    return _tally(exact, passed, Fault("label", message, query, expected, actual))
+    severity = min(abs(float(truth.values[query])) or GROSS, GROSS)
+    return _tally(exact, passed, Fault("label", message, query, expected, actual, 0, severity))
 
 
 def _nearest(answers: Array, case: Case, options: Options) -> Grade:
@@ -113,7 +115,13 @@ def _nearest(answers: Array, case: Case, options: Options) -> Grade:
     else:
         kind, message = "nearest", f"the nearest point is {expected}"
     message += f", but it returned {actual:g}"
-    return _tally(exact, passed, Fault(kind, message, first, expected, actual))
+    severity = GROSS
+    if is_index[first] and kind == "nearest":
+        unit = case.at_unit_scale()
+        gaps = unit.prototypes[[expected, chosen[first]]] - unit.queries[first]
+        least, found = reference.norms(gaps.T, options.metric)
+        severity = min(float(1 - least / found), GROSS)
+    return _tally(exact, passed, Fault(kind, message, first, expected, actual, 0, severity))
 
 
 def _breaks_rule(case: Case, query: int, chosen: int, rule: str) -> bool:

@@ -200,6 +200,15 @@ def test_large_inputs_for_labels_come_close_to_a_border_from_both_sides():
     assert set(truth.labels[close]) == {1, -1}
 
 
+def test_a_narrow_input_is_explained_before_a_wide_one():
+    def worse_when_wide(P, y, X):
+        return ZOO["plain"](P, y, X) + (1 if X.shape[1] > 20 else 1e-9 * (X.shape[1] == 1))
+
+    candidate = InProcess("f", {"f": worse_when_wide}, seed=0)
+    report = run_checks(candidate, select(Options(), ["ties", "all-large"]))
+    assert all(result.fault for result in report.results) and report.failure.check == "ties"
+
+
 def test_repeats_that_shrinking_made_are_not_blamed():
     failure = run_checks(InProcess("saturates"), select(Options(), "overlaps")).failure
     assert len(np.unique(failure.case.prototypes)) < len(failure.case.prototypes)
@@ -210,5 +219,7 @@ def test_scikit_learn_brute_force_cancels_and_its_tree_does_not():
     example = runpy.run_path(str(Path(__file__).parents[2] / "docs/examples/sklearn_search.py"))
     checks = select(Options(), ["offsets", "ties", "near-ties"])
     brute, tree = (InProcess(name, example, returns="nearest") for name in ("brute", "kd_tree"))
-    assert run_checks(brute, checks).failure.cause.startswith("cancellation")
+    failure = run_checks(brute, checks).failure
+    # It fails on near ties too, but they make a less plain example.
+    assert failure.check == "offsets" and failure.cause.startswith("cancellation")
     assert run_checks(tree, checks).passed
