@@ -10,6 +10,7 @@ from joblib import parallel_config
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from soi_verified import InputError, NearestNeighbor, SphereClassifier
+from soi_verified.oracle import blocks
 from soi_verified.oracle.blocks import gather
 
 RANDOM = np.random.default_rng(0)
@@ -90,3 +91,23 @@ def test_a_small_job_loads_no_heavy_library():
         "print({'scipy', 'sympy', 'joblib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_blas_stays_limited_until_its_last_user_leaves():
+    def threads():
+        return {info["num_threads"] for info in threadpool_info() if info["user_api"] == "blas"}
+
+    blocks._libraries.cache_clear()
+    blas = blocks._Blas()
+    with threadpool_limits(2):
+        with blas.single_threaded() as before:
+            with blas.single_threaded():
+                pass
+            assert before == 2 and threads() == {1}
+        assert threads() == {2}
+
+
+@pytest.mark.parametrize("model", [SphereClassifier, NearestNeighbor])
+def test_one_job_starts_no_thread(model, monkeypatch):
+    monkeypatch.setattr(blocks, "ThreadPoolExecutor", None)
+    assert len(model(POINTS, LABELS, n_jobs=1).predict(QUERIES)) == len(QUERIES)

@@ -313,3 +313,34 @@ def test_the_terms_of_our_bound_add_up_to_it():
 
 def test_the_kl_form_is_never_above_one():
     assert certify(LINE, [0, 1], [1, 1], (0, 1), delta="1e-300").value == 1
+
+
+def test_a_hamming_domain_has_every_place_and_symbol():
+    model = SphereClassifier(["aaaa", "bbbb"], [1, -1], "hamming")
+    domain = certify(model, ["aaab"], [1], "abc").domain
+    assert (domain.length, domain.symbols) == (4, 3)
+
+
+def test_a_finite_space_is_its_own_domain():
+    model = SphereClassifier([0, 1], [1, -1], FiniteSpace([1, 3, 2]))
+    assert certify(model, [0], [1]).domain.diameter == 3
+
+
+@pytest.mark.parametrize("repeats", [1, 7000])
+def test_margins_a_hair_from_gamma_are_counted_exactly(repeats):
+    X = np.tile(
+        [0.25, np.nextafter(0.25, 1), np.nextafter(0.25, 1), np.nextafter(0.25, 0)], repeats
+    )
+    certificate = certify(LINE, X, np.ones(len(X)), (0, 1), gamma="1/2")
+    assert certificate.bounds["kl"].margin_error == F(1, 2)
+
+
+def test_the_margins_of_a_large_sample_are_lower_bounds_in_every_block():
+    X, y = noisy_sample(140_000)
+    true = np.sort(y * (1 - 2 * X))
+    gaps = true - certify(LINE, X, y, (0, 1)).margins
+    assert gaps.min() >= -1e-15 and gaps.max() < 0.1
+
+
+def test_rounding_up_past_the_usual_exponents():
+    assert round_up(3 * 10**1_000_010 + 1) == Decimal("3.00001e1000010")

@@ -172,3 +172,9 @@ def test_counting_shows_a_cover_optimal_without_the_solver():
     cycle = np.abs((np.subtract.outer(range(7), range(7)) + 3) % 7 - 3)
     cover = covering_sets.smallest_cover(cycle <= 1, time_limit=0)
     assert (cover.lower, cover.upper, cover.optimal) == (2, 3, True)
+
+
+def test_a_ball_may_hold_more_points_than_a_byte_counts():
+    balls = np.eye(257, dtype=bool)
+    balls[3, :256] = balls[:256, 3] = True
+    assert covering_sets.greedy_centres(balls) == [3, 256]

@@ -3,6 +3,8 @@ from fractions import Fraction as F
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 
 from soi_verified import InputError, NearestNeighbor, SphereClassifier
@@ -222,3 +224,10 @@ def test_paths_that_floats_cannot_tell_apart():
     halves = Graph([("a", "x", F(2**54 + 3, 2)), ("b", "x", F(2**54 + 1, 2))])
     for space in (graph, halves):
         assert NearestNeighbor(["a", "b"], [0, 1], space).nearest(["x"]).tolist() == [1]
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_a_function_gets_the_rows_of_a_data_frame(frame):
+    points, queries = frame({"x": [0, 9, 4], "y": [0, 9, 0]}), frame({"x": [5], "y": [1]})
+    model = NearestNeighbor(points, range(3), lambda a, b: int(abs(a - b).sum()))
+    assert model.nearest(queries).tolist() == [2]

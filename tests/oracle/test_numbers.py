@@ -208,3 +208,8 @@ def test_signs_survive_reading_and_abs():
     assert [Exact(mpmath.mpf(x)) for x in (0.75, -0.75)] == [F(3, 4), F(-3, 4)]
     assert [abs(Exact(x)) for x in (-2, 0, 2)] == [2, 0, 2]
     assert Exact(F(1, 2)) == 0.5 and Exact(1) > 0.5 and Exact(0) < 0.5
+
+
+def test_division_by_a_zero_in_disguise():
+    with pytest.raises(ZeroDivisionError, match=r"^division by zero$"):
+        1 / (root(8) - 2 * root(2))

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from flint import fmpq
 from scipy.sparse import csr_array
 
 from soi_verified import InputError, NearestNeighbor, SphereClassifier
-from soi_verified.oracle.points import Decimals, read_coordinates
+from soi_verified.oracle.points import Decimals, read_coordinates, read_objects
 from soi_verified.oracle.rationals import to_fraction
 
 ODD = 2**53 + 1
@@ -203,3 +204,21 @@ def test_a_model_keeps_its_own_copy():
 
 def test_exact_rows_that_are_floats_get_the_quicker_path():
     assert not read_coordinates([[F(1, 2), "3"]], "points").frozen().rounded
+
+
+def test_a_function_gets_the_rows_of_a_tensor():
+    rows = read_objects(Tensor(np.array([[1.0, 2.0], [3.0, 4.0]])), "points")
+    assert [row.tolist() for row in rows] == [[1, 2], [3, 4]]
+
+
+def test_integers_less_an_origin_are_not_read_one_by_one(monkeypatch):
+    points = read_coordinates(np.array([[2**63 + 5]], np.uint64), "points")
+    monkeypatch.setattr(type(points), "__getitem__", None)
+    assert points.floats((fmpq(2**63),)).tolist() == [[5]]
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).maxexp <= 1024, reason="long double is float64")
+def test_long_doubles_past_the_range_of_float64_are_read_silently():
+    cells = np.ldexp(np.ones((1, 2), np.longdouble), [2000, -2000])
+    with np.errstate(all="raise"):
+        assert read_coordinates(cells, "points").floats().tolist() == [[np.inf, 0]]

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, pdist
 
 from soi_verified import InputError, NearestNeighbor, SphereClassifier
-from soi_verified.oracle.matrix import NotAMetricError
+from soi_verified.oracle.covering import FiniteDomain
+from soi_verified.oracle.matrix import DistanceMatrix, NotAMetricError
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Decimals
 from soi_verified.oracle.spaces import FiniteSpace, Precomputed
@@ -156,3 +157,28 @@ def test_a_negative_distance_is_found_far_down():
 def test_exact_indices_are_checked_for_range_too():
     with pytest.raises(InputError, match="row 1: 2 is not an index"):
         NearestNeighbor([F(0), F(2)], [0, 1], FiniteSpace([1]))
+
+
+def test_a_check_that_allows_rounding_does_not_excuse_the_exact_one():
+    matrix = DistanceMatrix([0.1, 0.8, 0.7], "the distances")
+    matrix.check_triangles(allow_rounding=True)
+    with pytest.raises(NotAMetricError):
+        matrix.check_triangles()
+
+
+def test_triangles_are_checked_once(monkeypatch):
+    space = FiniteSpace([1, 2, 1])
+    monkeypatch.setattr(DistanceMatrix, "_suspects", None)
+    assert FiniteDomain(space).diameter == 2
+
+
+@pytest.mark.parametrize("unit", [1, F(1, 3), 2**40 + F(1, 7), 0.25, 2.0**-200])
+def test_tight_triangles_need_no_exact_comparison(unit):
+    line = np.abs(np.subtract.outer(range(30), range(30))).astype(object) * unit
+    assert list(DistanceMatrix(line.tolist(), "line")._suspects(allow_rounding=False)) == []
+
+
+@pytest.mark.parametrize("allow_rounding", [False, True])
+def test_slack_triangles_of_roots_need_no_exact_comparison(allow_rounding):
+    matrix = DistanceMatrix([root(2), root(3), root(5)], "roots")
+    assert list(matrix._suspects(allow_rounding)) == []

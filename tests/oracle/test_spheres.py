@@ -1,13 +1,15 @@
 import json
 from fractions import Fraction as F
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from soi_verified import InputError, SphereClassifier
+from soi_verified import InputError, SphereClassifier, certify
 from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.spaces import Norm
 
 root = Exact.sqrt
 CASES = list(map(json.loads, Path(__file__).with_name("hard_cases.jsonl").read_text().splitlines()))
@@ -150,3 +152,62 @@ def test_one_point_under_both_labels(count, filtered):
 def test_no_prototypes():
     with pytest.raises(InputError, match="there are no prototypes"):
         SphereClassifier([], [])
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        SphereClassifier.predict,
+        SphereClassifier.uncovered,
+        SphereClassifier.discriminants,
+        SphereClassifier.enclose,
+        partial(SphereClassifier.enclose, width=0.1),
+        partial(certify, y=[1] * 5, domain=(0, 1)),
+    ],
+)
+def test_progress_counts_every_row(ask):
+    counts = []
+    ask(SphereClassifier([0, 1], [1, -1]), np.linspace(0, 1, 5), progress=counts.append)
+    assert sum(counts) == 5
+
+
+def test_types_of_the_answers():
+    model = SphereClassifier([0, 1], [1, -1])
+    assert (model.predict([0]).dtype, model.uncovered([0]).dtype) == (np.int64, bool)
+    assert model.labels.dtype == np.int64 and model.discriminant(9).as_fraction() == 0
+    with pytest.raises(ValueError, match="read-only"):
+        model.labels[0] = -1
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_margins_are_the_same_under_either_label(side):
+    model = SphereClassifier([0, 1], [side, -side])
+    X, y = ["0.05", "0.25", "0.45", "0.75"], [side] * 4
+    assert model.sample_margin(X[:3], y[:3]) == F(1, 10) and model.sample_margin(X, y) == F(-1, 2)
+    errors = [model.margin_error(X, y, gamma) for gamma in ("0.1", "0.11", "0.5", "0.51", 1)]
+    assert errors == [F(n, 4) for n in (1, 2, 2, 3, 4)]
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize("width", [0, 3e-16, 1e-15, 2e-15, 4e-15, 1e-14, 2e-14, 4e-14, 1e-13])
+def test_a_width_near_what_floats_can_show_is_kept(side, width):
+    model = SphereClassifier([0] * 20 + [1], [side] * 20 + [-side])
+    lower, upper = model.enclose(np.linspace(-1.1, 2.1, 97), width=width)
+    size = np.maximum(1, np.minimum(abs(lower), abs(upper)))
+    assert ((upper - lower <= width * size) | (upper == np.nextafter(lower, np.inf))).all()
+
+
+@pytest.mark.parametrize("method", ["predict", "uncovered", "enclose"])
+def test_plain_queries_need_no_exact_arithmetic(method, monkeypatch):
+    model = SphereClassifier(np.arange(40.0), np.repeat([1, -1], 20))
+    queries = np.linspace(-99.3, 99.1, 500)
+    monkeypatch.setattr(Norm, "between", None)
+    assert np.shape(getattr(model, method)(queries))[-1] == 500
+
+
+def test_an_exact_value_measures_only_the_spheres_near_it(monkeypatch):
+    model = SphereClassifier(np.arange(400.0), np.resize([1, -1], 400))
+    measured, between = [], Norm.between
+    monkeypatch.setattr(Norm, "between", lambda *args: measured.append(1) or between(*args))
+    assert model.discriminants([0.25] * 30) == [F(1, 2)] * 30
+    assert len(measured) <= 4
