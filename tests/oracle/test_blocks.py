@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 import tracemalloc
+import warnings
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from soi_verified import InputError, NearestNeighbor, SphereClassifier
 from soi_verified.oracle import blocks
 from soi_verified.oracle.blocks import gather
+from soi_verified.oracle.spaces import Norm
 
 RANDOM = np.random.default_rng(0)
 POINTS, QUERIES = RANDOM.normal(size=(500, 3)), RANDOM.normal(size=(40_001, 3))
@@ -111,3 +113,28 @@ def test_blas_stays_limited_until_its_last_user_leaves():
 def test_one_job_starts_no_thread(model, monkeypatch):
     monkeypatch.setattr(blocks, "ThreadPoolExecutor", None)
     assert len(model(POINTS, LABELS, n_jobs=1).predict(QUERIES)) == len(QUERIES)
+
+
+@pytest.mark.parametrize("model", [SphereClassifier, NearestNeighbor])
+@pytest.mark.parametrize("queries", [[0.25], ["0.1"]])
+def test_the_plain_path_measures_nothing_in_floats(model, queries, monkeypatch):
+    monkeypatch.setattr(Norm, "ruler", None)
+    assert model([0, 1], [1, -1], filtered=False).predict(queries).tolist() == [1]
+
+
+@pytest.mark.parametrize("n_jobs", [None, 1, 2])
+def test_workers_are_silent_about_overflow_and_underflow(n_jobs):
+    def extremes(block):
+        return np.minimum(np.full(len(block), 1e200) ** 2, np.full(len(block), 1e-200) ** 2)
+
+    with warnings.catch_warnings(action="error"), np.errstate(all="raise"):
+        assert not gather(extremes, np.arange(4), np.ones(4), 2**25, n_jobs, None).any()
+
+
+def test_two_jobs_run_two_blocks_at_once():
+    meeting = threading.Barrier(2, timeout=5)
+
+    def meet(block):
+        return np.full(len(block), meeting.wait())
+
+    assert sorted(gather(meet, np.arange(2), np.empty(2), 2**25, 2, None)) == [0, 1]
