@@ -125,3 +125,18 @@ def test_bisection_covers_every_coordinate():
     assert bisection(dip + Fraction(1, 1000), unit(x, y), 60)
     with pytest.raises(KernelError):
         bisection(dip - Fraction(1, 10**6), unit(x, y), 2)
+
+
+@pytest.mark.parametrize("place", [Fraction(n, 11) for n in range(1, 11)])
+def test_bisection_finds_a_dip_wherever_it_is(place):
+    with pytest.raises(KernelError):
+        bisection((x - place) ** 2 - Fraction(1, 10**6), unit(x), 2)
+
+
+def test_bisection_of_a_constant_states_just_its_sign():
+    assert bisection(log(2), {}, 2).conclusion is (log(2) > 0)
+
+
+def test_bisection_stops_at_its_deadline():
+    with pytest.raises(KernelError):
+        bisection((3 * x - 1) ** 2 + x * x - x * x + Fraction(1, 100), unit(x), -1)

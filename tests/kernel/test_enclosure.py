@@ -115,3 +115,14 @@ def test_enclosures_hold_at_the_corners_and_inside():
             assert holds(between(low, term, high), model) is not False
         checked += 1
     assert checked > 300
+
+
+@pytest.mark.parametrize("limits", [(-1, 2), (-1, 0), (0, 1), (Fraction(-1, 2), Fraction(1, 2))])
+def test_a_negative_power_has_no_enclosure_at_or_around_zero(limits):
+    with pytest.raises(KernelError):
+        enclosure(x**-2, box(*limits))
+
+
+def test_a_fractional_power_has_no_enclosure_partly_below_zero():
+    with pytest.raises(KernelError):
+        enclosure(x**y, box(-1, 2) | {y: (Fraction(1), Fraction(2))})

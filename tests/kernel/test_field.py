@@ -53,3 +53,23 @@ def test_equations_bring_their_hypotheses_and_their_divisors():
 def test_a_premise_must_be_an_equation():
     with pytest.raises(KernelError):
         identity(x, y, [assume(x <= y)])
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "wrong"),
+    [
+        (-x + y, y - x, y + x),
+        (x * Fraction(2, 3), (x + x) / 3, x + x),
+        (x + Fraction(1, 2), (x + x + 1) / 2, x + 1),
+        (x**0 + x**2, x * x + 1, x * x + 2),
+        (1 / x - 1 / y, (y - x) / (x * y), (x - y) / (x * y)),
+    ],
+)
+def test_each_operation_has_its_meaning(left, right, wrong):
+    assert identity(left, right).conclusion.args[1] is equal(left, right)
+    with pytest.raises(KernelError):
+        identity(left, wrong)
+
+
+def test_a_divisor_inside_an_atom_is_no_condition():
+    assert identity(exp(1 / x) + 0, exp(1 / x)).conclusion.args[0] is TRUE

@@ -239,3 +239,9 @@ def test_bad_substitutions_are_refused(replacements):
 
 def test_repr():
     assert repr(a(i + 1) * PI / Fraction(1, 2)) == "div(mul(a(add(i, 1)), pi), 1/2)"
+
+
+def test_arithmetic_is_real_if_any_operand_is():
+    real, whole = variable("x"), variable("n", INT)
+    assert [(real + whole).sort, (whole * real).sort, (-real).sort] == [real.sort] * 3
+    assert (whole + whole).sort is INT
