@@ -81,10 +81,13 @@ def _check_intervals(
     points: Coordinates, name: str, intervals: list[tuple[Fraction, Fraction]]
 ) -> None:
     floats = points.cells if points.cells.dtype == float else points.floats()
+    ends = {pair: [float(Exact(end)) for end in pair] for pair in set(intervals)}
+    lefts, rights = zip(*ends.values(), strict=True)
+    if max(lefts) < floats.min() and floats.max() < min(rights):
+        return
     least, greatest = _extremes(floats)
     if not np.isfinite([least, greatest]).all():
         points.floats()  # This names a NaN or an infinity, at the cost of another pass.
-    ends = {pair: [float(Exact(end)) for end in pair] for pair in set(intervals)}
     for column, (low, high) in enumerate(intervals):
         # Rounding keeps order, so only a float at an end or past it can stand for a point outside.
         left, right = ends[low, high]
