@@ -13,6 +13,8 @@ from soi_verified.fast.screen import Screen
 _SMALLEST_SPHERE = 2.0**-24  # As a share of the prototypes' extent. Smaller ones are widened.
 _UNCOUNTED = 2.0**-40  # More than the sum of the depths whose squares underflow.
 _CHUNK = 1024  # Prototypes in one table.
+_WORTH_SORTING = 256  # With fewer spheres or queries, sorting costs more than it saves.
+_LANDMARKS = 32  # Queries are sorted by which of so many spheres they lie deepest in.
 _BATCH = 2**18  # Pairs to gather before measuring them.
 
 
@@ -86,7 +88,7 @@ class Depths:
     def fine(self, placed: Floats, among: Among = ALL) -> Totals:
         """From each influence, as 1 − √(1 − depth)."""
         low, high = np.zeros((2, 2, len(placed)))
-        for tile, chunk, most in self._tables(placed, among):
+        for tile, chunk, most in self._short_tables(placed, among):
             least = most - self.gaps[chunk, None]
             least.clip(0, 1, out=least)
             for total, weights, depths in ((low, self._low, least), (high, self._high, most)):
@@ -123,6 +125,22 @@ class Depths:
     def _tables(self, placed: Floats, among: Among) -> Iterator[tuple[slice, Among, NDArray[Any]]]:
         for tile, chunk, table, _ in self._screen.products(placed, _CHUNK, among):
             yield tile, chunk, table.clip(0, 1, out=table)
+
+    def _short_tables(
+        self, placed: Floats, among: Among
+    ) -> Iterator[tuple[Among, Among, NDArray[Any]]]:
+        """Tables of queries that lie together, less the spheres that hold none of them."""
+        spheres, products = np.arange(len(self.gaps)), self._screen.products
+        if min(len(spheres[among]), len(placed)) < _WORTH_SORTING:
+            yield from self._tables(placed, among)
+            return
+        landmarks = np.random.default_rng(0).choice(spheres[among], _LANDMARKS)
+        deepest = [table.argmax(axis=0) for _, _, table, _ in products(placed, _CHUNK, landmarks)]
+        order = np.concatenate(deepest).astype(np.uint8).argsort(kind="stable")
+        for tile, chunk, table, _ in products(placed.take(order, axis=0), _CHUNK, among):
+            holding = np.flatnonzero(table.max(axis=1) > 0)
+            table = table.take(holding, axis=0)
+            yield order[tile], spheres[chunk][holding], table.clip(0, 1, out=table)
 
     def _weights(self, low: float, high: float) -> NDArray[Any]:
         return np.vstack([self._low * low, self._high * high])

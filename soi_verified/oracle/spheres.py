@@ -100,11 +100,12 @@ class SphereClassifier:
         """
         queries = self._prototypes.read(X)
         if width is None:
-            return self._enclose(queries, _TIGHT, _tight_or_dear, progress)
+            return self._enclose(queries, _TIGHT, _tight, _tight_or_dear, progress)
         aim = _read_number(width, "the width").enclose()[0]
         if aim < 0:
             raise InputError(f"the width cannot be {width}")
-        return self._enclose(queries, aim, partial(_within, aim), progress)
+        within = partial(_within, aim)
+        return self._enclose(queries, aim, within, within, progress)
 
     def margin_error(self, X: Any, y: Any, gamma: Any) -> Fraction:
         """er^γ: the share of the sample with y·f(x) < γ."""
@@ -136,12 +137,12 @@ class SphereClassifier:
         return queries, read_signs(y, len(queries), "sample points")
 
     def _enclose(
-        self, queries: Points, aim: float, passable: Test, progress: Progress = None
+        self, queries: Points, aim: float, enough: Test, passable: Test, progress: Progress = None
     ) -> tuple[Floats, Floats]:
         question = Question(
             exactly=lambda terms: value(terms).enclose(),
             from_bounds=lambda totals: (totals.lower, totals.upper),
-            enough=lambda totals: totals.upper - totals.lower <= aim,
+            enough=enough,
             passable=passable,
             width=aim,
         )
@@ -153,7 +154,7 @@ class SphereClassifier:
     def _margins(
         self, queries: Points, signs: NDArray[np.int8], aim: float
     ) -> tuple[Floats, Floats]:
-        lower, upper = self._enclose(queries, aim, partial(_within, np.inf))
+        lower, upper = self._enclose(queries, aim, partial(_within, aim), partial(_within, np.inf))
         return np.where(signs > 0, lower, -upper), np.where(signs > 0, upper, -lower)
 
     def _exact_margins(self, queries: Points, signs: NDArray[np.int8]) -> list[Exact]:
@@ -169,12 +170,17 @@ def _read_number(number: Any, name: str) -> Exact:
 
 
 def _within(width: float, totals: Totals) -> NDArray[np.bool_]:
-    size = np.maximum(totals.lower, -totals.upper).clip(1, np.inf)
-    return np.asarray(totals.upper - totals.lower <= width * size)
+    lower, upper = totals.lower, totals.upper
+    size = np.maximum(lower, -upper).clip(1, np.inf)
+    return np.asarray(upper - lower <= width * size)
+
+
+def _tight(totals: Totals) -> NDArray[np.bool_]:
+    return np.asarray(totals.upper - totals.lower <= _TIGHT)
 
 
 def _tight_or_dear(totals: Totals) -> NDArray[np.bool_]:
-    wide = totals.upper - totals.lower > _TIGHT
+    wide = ~_tight(totals)
     few = (1 + totals.high.sum(axis=0))[wide].sum() <= _FEW_INFLUENCES
     return ~wide if few else _within(_LOOSEST, totals)
 

@@ -24,6 +24,7 @@ def small_parts():
     """So that small cases are split into slabs and boxes, as large ones are."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(rulers, "_SLAB", 5)
+        patch.setattr(depths, "_WORTH_SORTING", 5)
         patch.setattr(boxes, "FEWEST_SPHERES", 5)
         patch.setattr(boxes, "_LEAF_QUERIES", 2)
         patch.setattr(boxes, "_LEAF_PAIRS", 16)
@@ -179,7 +180,7 @@ def test_every_plan_on_many_queries(metric, dimension, mixed, monkeypatch):
     for width, most in [(None, 1e-9), (0.1, 0.1)]:
         lower, upper = model.enclose(queries, width=width)
         assert (lower - 1e-13 <= values).all() and (values <= upper + 1e-13).all()
-        assert (upper - lower).max() < most
+        assert (upper - lower < most * (np.maximum(1, abs(values)) if width else 1)).all()
     assert model.margin_error(queries, np.ones(3000), 0.25) == F(int((values < 0.25).sum()), 3000)
     assert float(model.sample_margin(queries, np.ones(3000))) == pytest.approx(values.min())
 
