@@ -127,12 +127,11 @@ def against_baselines(name, prototypes, labels, queries, method="predict", **opt
     row(name, f"{ours * 1000:,.0f} ms", f"{a / ours:.1f}×", f"{b / ours:.1f}×")
 
 
-def against_cdist(metric, d):
-    prototypes, labels, queries = clusters(1000, d)
+def against_cdist(name, metric, prototypes, labels, queries):
     model = SphereClassifier(prototypes, labels, metric)
     by_cdist, _ = baselines(prototypes, labels, queries, metric)
     ours, a = best(lambda: model.predict(queries), by_cdist)
-    row(f"{metric}, d = {d}", f"{ours * 1000:,.0f} ms", f"{a / ours:.1f}×")
+    row(f"{metric}, {name}", f"{ours * 1000:,.0f} ms", f"{a / ours:.1f}×")
 
 
 def predict():
@@ -202,8 +201,9 @@ def hard():
 
     table("`predict` under the other norms, k = 1,000", "case", "time", "speed over A")
     for metric in ("cityblock", "chebyshev"):
-        for d in (2, 8):
-            against_cdist(metric, d)
+        for d in (2, 8, 32):
+            against_cdist(f"d = {d}", metric, *clusters(1000, d))
+        against_cdist("mixed, d = 8", metric, *clusters(1000, 8, mixed=True))
 
     table("Other costs, k = 1,000 and d = 8 unless stated", "case", "cost")
     model, many = SphereClassifier(prototypes, labels), clusters(20_000, 8, 10_000)
