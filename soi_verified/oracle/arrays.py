@@ -40,7 +40,7 @@ def unwrapped(data: Any, name: str) -> Any:
     if has(data, "toarray"):
         raise InputError(f"{name}: sparse input is not supported; pass .toarray()")
     refuse_masked(data, name)
-    if has(data, "to_list") and str(data.dtype).endswith("Int128"):
+    if has(data, "dtype") and has(data, "to_list") and str(data.dtype).endswith("Int128"):
         return data.to_list()  # A polars column, of a type that NumPy lacks.
     if has(data, "detach"):
         try:

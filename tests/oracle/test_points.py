@@ -222,3 +222,11 @@ def test_long_doubles_past_the_range_of_float64_are_read_silently():
     cells = np.ldexp(np.ones((1, 2), np.longdouble), [2000, -2000])
     with np.errstate(all="raise"):
         assert read_coordinates(cells, "points").floats().tolist() == [[np.inf, 0]]
+
+
+def test_rows_that_can_list_themselves_need_no_dtype():
+    class Rows(list):
+        def to_list(self):
+            return list(self)
+
+    assert read_coordinates(Rows([[1, 2]]), "points").cells.tolist() == [[1, 2]]
