@@ -112,12 +112,10 @@ def _extremes(floats: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     whole = floats[: count - count % joined].reshape(-1, joined * width)
     # A block that was read for its least is still in the cache for its greatest.
     blocks = (whole[start : start + _BLOCK_ROWS] for start in range(0, len(whole), _BLOCK_ROWS))
-    least, greatest = zip(
-        *((block.min(axis=0), block.max(axis=0)) for block in blocks), strict=True
-    )
+    ends = np.concatenate([(block.min(axis=0), block.max(axis=0)) for block in blocks])
     rest = floats[len(whole) * joined :].ravel()
-    candidates = np.concatenate([np.min(least, axis=0), np.max(greatest, axis=0), rest])
-    return candidates.reshape(-1, width).min(axis=0), candidates.reshape(-1, width).max(axis=0)
+    candidates = np.concatenate([ends.min(axis=0), ends.max(axis=0), rest]).reshape(-1, width)
+    return candidates.min(axis=0), candidates.max(axis=0)
 
 
 def _distinct(points: Coordinates, rows: Indices, column: int) -> Iterator[tuple[int, Fraction]]:

@@ -88,13 +88,13 @@ class _PaperForm(Form):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         # The search tries each γ with several margin errors.
-        self._known = cache(lambda gamma, m: self._epsilon(gamma, fmpq(m), setting.covering))
+        self._epsilon_at = cache(lambda gamma, m: self._epsilon(gamma, fmpq(m), setting.covering))
 
     @abstractmethod
     def _epsilon(self, gamma: Any, m: Any, covering: Any) -> Any: ...
 
     def value(self, gamma: fmpq, error: Any, m: int) -> arb:
-        return arb(formulas.margin_bound(error, self._known(gamma, m)))
+        return arb(formulas.margin_bound(error, self._epsilon_at(gamma, m)))
 
     def log_cover(self, gamma: Any, covering: Any) -> arb:
         s = self.setting
