@@ -19,9 +19,10 @@ from pathlib import Path
 
 import numpy as np
 
-from soi_verified.testing import reference, worker
-from soi_verified.testing.checks import select
-from soi_verified.testing.judge import grade
+from soi_verified.testing.candidate import worker
+from soi_verified.testing.cases.checks import select
+from soi_verified.testing.judging import reference
+from soi_verified.testing.judging.judge import grade
 from soi_verified.testing.options import Options
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -27,8 +27,8 @@ from joblib import cpu_count
 from soi_verified import prove
 from soi_verified.kernel.solver import CVC5, Z3
 from soi_verified.kernel.terms import BINDERS, INT
-from soi_verified.prover.printing import to_sympy
-from soi_verified.prover.statement import read
+from soi_verified.language.read.statement import read
+from soi_verified.language.write.printing import to_sympy
 
 PROBLEMS = Path(__file__).parents[1] / "tests" / "prover" / "problems"
 TRUTHS = {"proved": "true", "refuted": "false", "ill-defined": "false"}

@@ -7,10 +7,10 @@ denominator, so integers over one `unit` stand for all of them.
 from collections.abc import Callable
 from typing import Any
 
+from soi_verified.certificate import forms
 from soi_verified.formulas import neighbors, spheres
 from soi_verified.formulas.arithmetic import OnSequences
 from soi_verified.ledger.result import UNFINISHED, Evidence
-from soi_verified.oracle import certificate_forms
 
 # Far above the need, so that only a contract that is stuck meets it.
 _SECONDS = 120.0
@@ -155,7 +155,7 @@ def dyadic_interval(lipschitz: int) -> bool:
     pre: 1 <= lipschitz < 2**32
     post: _
     """
-    index = certificate_forms.dyadic_index(lipschitz)  # type: ignore[arg-type]
+    index = forms.dyadic_index(lipschitz)  # type: ignore[arg-type]
     # The search gives the exponent a concrete value on each path.
     level = next(i for i in range(34) if i == index)
     return bool(2**level <= 2 * lipschitz < 2 ** (level + 1))

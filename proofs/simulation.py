@@ -14,12 +14,12 @@ import numpy as np
 from flint import arb
 from numpy.typing import NDArray
 
+from soi_verified.certificate.forms import dyadic_index
 from soi_verified.formulas import generalization as formulas
 from soi_verified.ledger.result import Evidence, Options
-from soi_verified.oracle.arithmetics import BALLS
-from soi_verified.oracle.certificate_forms import dyadic_index
 from soi_verified.oracle.covering import FiniteDomain, upper_end
 from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.numbers.arithmetics import BALLS
 from soi_verified.oracle.spaces import FiniteSpace
 from soi_verified.oracle.spheres import SphereClassifier
 

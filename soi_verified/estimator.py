@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError, import_extra
-from soi_verified.oracle.arrays import read_array
 from soi_verified.oracle.metrics import UserMetric, as_metric
+from soi_verified.oracle.points.arrays import read_array
 from soi_verified.oracle.spaces import Norm, Precomputed
 from soi_verified.oracle.spheres import SphereClassifier
 

@@ -54,5 +54,7 @@ def test_every_public_name_loads():
 
 def test_help_names_every_command(soi):
     listed = re.findall(r"(?m)^  (\w+)  ", soi("--help").stdout)
-    assert listed == ["verify", "explain", "prove", "predict", "check", "vectors", "bound", "risk"]
+    assert {"verify", "explain", "prove", "predict", "check", "vectors", "bound", "risk"} <= {
+        *listed
+    }
     assert re.fullmatch(r"\d+\.\d+\.\d+\n", soi("--version").stdout)

@@ -37,7 +37,7 @@ from soi_verified.proofs.spheres.parameters import (
 from soi_verified.formulas import covering, generalization
 from soi_verified.kernel.enclosure import bounds
 from soi_verified.kernel.rules import conjoin
-from soi_verified.kernel.syntax import PI, all_of, between, equal, exp, implies, log
+from soi_verified.kernel.syntax import all_of, between, equal, exp, implies, log, pi
 from soi_verified.kernel.terms import Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.ledger.claim import Claim
@@ -319,14 +319,14 @@ _with_ln = generalization.margin_bound(margin_error, explicit_bound(log(2 * R)))
 )
 def explicit_ln(proof: Proof) -> None:
     rate = _gain_is_small(proof)
-    proof.keep(conjoin(bounds(log(2)), bounds(PI), log_grows(2, 2 * R)))
+    proof.keep(conjoin(bounds(log(2)), bounds(pi), log_grows(2, 2 * R)))
     index = proof.keep(proof.use(dyadic_exists, part=own_index >= 1))
     below = proof.derive(own_index <= level, dyadic_index)
     square = log(2 * R) ** 2
     squares = proof.have("change the base", between(1, own_index**2, 3 * square), index, below)
-    factor = PI**4 * k**3 / (18 * gamma * delta)
+    factor = pi**4 * k**3 / (18 * gamma * delta)
     ours = 2 * k / (gamma * default_weight(k) * (delta * default_weight(own_index)))
-    theirs = PI**4 * k**3 * square / (9 * gamma * delta)
+    theirs = pi**4 * k**3 * square / (9 * gamma * delta)
     large = proof.keep(proof.have("a large factor", factor >= 3))
     same = equal(ours, factor * own_index**2) & equal(theirs, 2 * factor * square)
     facts = proof.have("put in the weights", same), squares, large

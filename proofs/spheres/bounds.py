@@ -23,7 +23,7 @@ from soi_verified.proofs.spheres.parameters import (
 from soi_verified.formulas import covering, generalization
 from soi_verified.kernel.enclosure import bounds
 from soi_verified.kernel.rules import conjoin, generalize
-from soi_verified.kernel.syntax import PI, all_of, equal, for_each, implies, log, sum_over
+from soi_verified.kernel.syntax import all_of, equal, for_each, implies, log, pi, sum_over
 from soi_verified.kernel.terms import INT, Term, as_term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.ledger.claim import Claim, Finding, Kind, Named
@@ -219,14 +219,14 @@ EXPLICIT_RANGE = (MARGIN, m >= 1, R >= 1, delta > 0, delta <= 1)
     trials=random_parameters,
 )
 def explicit_algebra(proof: Proof) -> None:
-    proof.keep(conjoin(bounds(log(2)), bounds(PI)))
+    proof.keep(conjoin(bounds(log(2)), bounds(pi)))
     index = proof.keep(proof.use(dyadic_exists, part=own_index >= 1))
     below = proof.keep(
         proof.have("a floor is below its argument", own_index <= level, dyadic_index)
     )
-    factor = PI**4 * k**3 / (9 * gamma * delta)
+    factor = pi**4 * k**3 / (9 * gamma * delta)
     weighted = 4 * k / (gamma * default_weight(k) * (delta * default_weight(own_index)))
-    printed = PI**4 * k**3 * level**2 / (9 * gamma * delta)
+    printed = pi**4 * k**3 * level**2 / (9 * gamma * delta)
     proof.keep(proof.have("a positive factor", factor > 0))
     same = proof.have("put in the weights", equal(weighted, factor * own_index**2))
     grows = scaled(factor, own_index**2, level**2)

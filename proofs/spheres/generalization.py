@@ -34,7 +34,7 @@ from soi_verified.proofs.spheres.parameters import (
 
 from soi_verified.formulas.generalization import margin_bound
 from soi_verified.kernel.enclosure import bounds
-from soi_verified.kernel.syntax import PI, equal, for_each, sum_over
+from soi_verified.kernel.syntax import equal, for_each, pi, sum_over
 from soi_verified.kernel.terms import Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.ledger.claim import Claim, Verdict
@@ -79,8 +79,8 @@ def _default_delta(index: Term) -> Term:
 
 def _sums_to_one(proof: Proof, last: Term) -> Theorem:
     squares = sum_over(j, 1, last, 1 / j**2)
-    basel = proof.cite(BASEL, squares <= PI**2 / 6)
-    each = proof.derive(for_each(j, 1, last, equal(default_weight(j), 6 / PI**2 * (1 / j**2))))
+    basel = proof.cite(BASEL, squares <= pi**2 / 6)
+    each = proof.derive(for_each(j, 1, last, equal(default_weight(j), 6 / pi**2 * (1 / j**2))))
     total = sum_over(j, 1, last, default_weight(j)) <= 1
     return proof.have("the weights add up to at most 1", total, summed(each), basel)
 
@@ -98,7 +98,7 @@ def _sums_to_one(proof: Proof, last: Term) -> Theorem:
 )
 def explicit(proof: Proof) -> None:
     keep_defined(proof)
-    proof.keep(bounds(PI))
+    proof.keep(bounds(pi))
     proof.keep(proof.derive(level >= 1, dyadic_index))
     totals = _sums_to_one(proof, K), _sums_to_one(proof, levels)
     scaled = [

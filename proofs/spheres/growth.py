@@ -28,13 +28,13 @@ from soi_verified.kernel.rules import (
     instantiate,
 )
 from soi_verified.kernel.syntax import (
-    PI,
     between,
     equal,
     for_each,
     if_else,
     implies,
     log,
+    pi,
     sum_over,
 )
 from soi_verified.kernel.terms import INT, Symbol, Term, as_term, variable
@@ -139,12 +139,12 @@ def interval_net_size(proof: Proof) -> None:
 C = quantity("C", "any constant")
 _scale = covering.net_scale(2 * R, gamma)
 BASE = covering.cover_base(k, 2 * R, gamma)
-CONFIDENCE = PI**4 * k**3 * level**2 / (9 * gamma * delta)
+CONFIDENCE = pi**4 * k**3 * level**2 / (9 * gamma * delta)
 IN_UNIT_SPACE = Named("k ≥ 2 and R ≥ k, as for any Π (spheres.lipschitz-floor)", between(2, k, R))
 
 
 def level_at_least_one(proof: Proof) -> Theorem:
-    proof.keep(conjoin(bounds(log(2)), bounds(PI)))
+    proof.keep(conjoin(bounds(log(2)), bounds(pi)))
     return proof.keep(proof.have("2R is at least 2", level >= 1, log_grows(2, 2 * R)))
 
 

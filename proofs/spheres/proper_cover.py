@@ -14,7 +14,7 @@ from soi_verified.kernel.terms import REAL
 from soi_verified.ledger.claim import Claim, Finding, Kind
 from soi_verified.ledger.example import Example
 from soi_verified.ledger.notation import function
-from soi_verified.oracle.arithmetics import RATIONAL
+from soi_verified.oracle.numbers.arithmetics import RATIONAL
 from soi_verified.oracle.spaces import FiniteSpace
 from soi_verified.prover.symbolic import TERMS
 

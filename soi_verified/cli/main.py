@@ -6,12 +6,14 @@ import sys
 import traceback
 from collections.abc import Callable
 from functools import wraps
+from importlib import import_module
 from io import TextIOWrapper
+from pkgutil import iter_modules
 from typing import Annotated, Any
 
 import typer
 
-from soi_verified.cli import bound, check, explain, memory, predict, prove, risk, vectors, verify
+from soi_verified.cli import commands, memory
 from soi_verified.cli.console import Status
 from soi_verified.errors import InputError, MissingExtraError
 
@@ -78,8 +80,9 @@ def _fail(message: str, status: Status) -> None:
     raise typer.Exit(status)
 
 
-for module in (verify, explain, prove, predict, check, vectors, bound, risk):
-    name, settings = module.__name__.rpartition(".")[2], getattr(module, "SETTINGS", None)
+for _, name, _ in iter_modules(commands.__path__):
+    module = import_module(f"{commands.__name__}.{name}")
+    settings = getattr(module, "SETTINGS", None)
     app.command(name, context_settings=settings)(_reporting_errors(module.command))
 
 

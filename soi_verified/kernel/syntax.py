@@ -2,7 +2,7 @@
 
 from soi_verified.kernel.terms import Operand, Term, as_term, bind
 
-PI = Term("pi")
+pi = Term("pi")
 TRUE = Term("and")
 FALSE = Term("or")
 

@@ -8,8 +8,8 @@ from typing import Any
 from flint import arb
 
 from soi_verified.kernel.terms import Symbol, Term
+from soi_verified.language.evaluate import evaluate, holds
 from soi_verified.ledger.notation import expand, note_of
-from soi_verified.prover.evaluate import evaluate, holds
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from time import perf_counter
 
 from soi_verified.kernel.terms import BOOL, POINT, Term
+from soi_verified.language.write.printing import to_text
 from soi_verified.ledger.claim import Claim, Verdict
 from soi_verified.ledger.example import Example, number_text
 from soi_verified.ledger.notation import symbols_in
 from soi_verified.ledger.proof import Step, checked
 from soi_verified.ledger.recheck import leaves, recheck, second_opinion
 from soi_verified.ledger.result import Evidence, Result
-from soi_verified.prover.printing import to_text
 
 _RELATIONS = {"lt": "<", "le": "≤", "eq": "="}
 

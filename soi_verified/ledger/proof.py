@@ -11,13 +11,13 @@ from soi_verified.kernel.definedness import definedness
 from soi_verified.kernel.syntax import all_of, implies
 from soi_verified.kernel.terms import Operand, Symbol, Term, substitute
 from soi_verified.kernel.theorem import Theorem
+from soi_verified.language.write.printing import to_text
 from soi_verified.ledger.claim import Claim
 from soi_verified.ledger.notation import definition, expand, expand_theorem
-from soi_verified.prover.context import Effort
 from soi_verified.prover.folds import by_attainment
 from soi_verified.prover.logic import PATIENCE, at, cut, derive, detach, discharge_all
-from soi_verified.prover.printing import to_text
-from soi_verified.prover.search import new_search
+from soi_verified.prover.search.context import Effort
+from soi_verified.prover.search.strategy import new_search
 
 # A theorem; an abbreviation, to unfold wherever it occurs; or one use of an abbreviation.
 Fact = Theorem | Symbol | Term

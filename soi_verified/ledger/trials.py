@@ -8,11 +8,11 @@ import hypothesis
 from hypothesis import strategies as st
 
 from soi_verified.kernel.terms import Term
+from soi_verified.language.evaluate import Undecided
 from soi_verified.ledger.claim import Claim
 from soi_verified.ledger.example import Example
 from soi_verified.ledger.notation import symbols_in
 from soi_verified.ledger.result import Evidence, Options
-from soi_verified.prover.evaluate import Undecided
 
 Value = TypeVar("Value")
 Rational = int | Fraction

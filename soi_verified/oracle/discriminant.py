@@ -13,9 +13,9 @@ from soi_verified.fast.depths import Totals
 from soi_verified.fast.rulers import HUGE, Ruler
 from soi_verified.fast.spheres import SphereFilter, Stage, Test
 from soi_verified.formulas import spheres as formulas
-from soi_verified.oracle.arithmetics import EXACT
 from soi_verified.oracle.blocks import EXACT_COST, Progress, quietly
 from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.numbers.arithmetics import EXACT
 from soi_verified.oracle.points import Coordinates, Points, take
 from soi_verified.oracle.prototypes import Prototypes, Search, planned
 

@@ -13,8 +13,8 @@ from soi_verified.errors import InputError
 from soi_verified.fast.rulers import Ruler
 from soi_verified.fast.tables import PathRuler
 from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.numbers.rationals import nearest_float, rational
 from soi_verified.oracle.points import read_objects
-from soi_verified.oracle.rationals import nearest_float, rational
 from soi_verified.oracle.spaces import Metric
 
 

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from soi_verified.errors import InputError
 from soi_verified.fast.rulers import HUGE, Ruler
 from soi_verified.fast.tables import FunctionRuler
-from soi_verified.oracle.arrays import has, read_array
-from soi_verified.oracle.matrix import DistanceMatrix
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import read_objects
+from soi_verified.oracle.points.arrays import has, read_array
 from soi_verified.oracle.spaces import NAMES, Metric, Norm, Precomputed
-from soi_verified.oracle.strings import Hamming, Levenshtein
+from soi_verified.oracle.spaces.matrix import DistanceMatrix
+from soi_verified.oracle.spaces.strings import Hamming, Levenshtein
 
 MOST_CHECKED = 1000
 """A callable is checked on all the prototypes, or on this many spread evenly among them."""

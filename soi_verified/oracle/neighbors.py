@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.oracle.blocks import Progress
-from soi_verified.oracle.labels import read_labels
+from soi_verified.oracle.points.labels import read_labels
 from soi_verified.oracle.prototypes import Prototypes, Search
 
 

@@ -9,15 +9,16 @@ import numpy as np
 
 from soi_verified.errors import InputError
 from soi_verified.formulas import neighbors as formulas
-from soi_verified.oracle import problem_bounds, problem_deviations
-from soi_verified.oracle.arithmetics import EXACT, RATIONAL
+from soi_verified.oracle import deviations as problem_deviations
+from soi_verified.oracle import problem_bounds
 from soi_verified.oracle.graph import Graph
 from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.neighbors import NearestNeighbor
 from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.numbers.arithmetics import EXACT, RATIONAL
 from soi_verified.oracle.points import take
+from soi_verified.oracle.points.checked import read_distribution, read_indices, read_list
 from soi_verified.oracle.problem_bounds import RiskBound
-from soi_verified.oracle.problem_input import read_distribution, read_indices, read_list
 from soi_verified.oracle.spaces import FiniteSpace, Precomputed
 
 

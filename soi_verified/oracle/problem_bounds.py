@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from soi_verified.errors import InputError
 from soi_verified.formulas import neighbors as formulas
-from soi_verified.oracle.arithmetics import EXACT
 from soi_verified.oracle.numbers import Exact
-from soi_verified.oracle.problem_input import read_number, read_probability
+from soi_verified.oracle.numbers.arithmetics import EXACT
+from soi_verified.oracle.points.checked import read_number, read_probability
 
 if TYPE_CHECKING:
     from soi_verified.oracle.problem import FiniteProblem

@@ -11,12 +11,12 @@ from soi_verified.errors import InputError
 from soi_verified.fast.depths import Totals
 from soi_verified.fast.spheres import Test
 from soi_verified.formulas import spheres as formulas
-from soi_verified.oracle.arithmetics import EXACT
 from soi_verified.oracle.blocks import Progress
 from soi_verified.oracle.discriminant import Discriminant, Question, Terms, value
-from soi_verified.oracle.labels import read_signs
 from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.numbers.arithmetics import EXACT
 from soi_verified.oracle.points import Points, take
+from soi_verified.oracle.points.labels import read_signs
 from soi_verified.oracle.prototypes import Prototypes
 
 Floats = NDArray[np.float64]

@@ -7,7 +7,7 @@ from soi_verified.kernel.axioms import a, i, m, n
 from soi_verified.kernel.syntax import between, for_each, implies
 from soi_verified.kernel.terms import INT, Symbol, Term, body_at, fresh, substitute, variable
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.evaluate import index_range
+from soi_verified.language.evaluate import index_range
 from soi_verified.prover.folds import induct
 from soi_verified.prover.logic import at, derive, opened, over_range
 

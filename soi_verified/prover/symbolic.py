@@ -33,7 +33,7 @@ class Terms(Analysis[Term, Vector]):
         return syntax.ceil(value)
 
     def pi(self) -> Term:
-        return syntax.PI
+        return syntax.pi
 
     def log(self, value: Term) -> Term:
         return syntax.log(value)

@@ -7,11 +7,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from soi_verified.kernel.axioms import STATEMENTS
 from soi_verified.kernel.terms import Term
+from soi_verified.language.write.printing import latex_name, to_latex
 from soi_verified.ledger.claim import Kind, Verdict
 from soi_verified.ledger.recheck import describe
 from soi_verified.proofs.coq.build import statements_source
 from soi_verified.proofs.index import CLAIMS, PARTS
-from soi_verified.prover.printing import latex_name, to_latex
 from soi_verified.report.pictures import picture
 from soi_verified.report.typesetting import mathml, scripted
 from soi_verified.suite.derivation import derivation

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from soi_verified.kernel.terms import Term
+from soi_verified.language.write.printing import to_latex, to_sympy, to_text
 from soi_verified.ledger.claim import Claim, Named
 from soi_verified.ledger.notation import equation, expand, note_of, symbols_in
 from soi_verified.ledger.result import Result
 from soi_verified.proofs.coq.build import statement_text
 from soi_verified.proofs.index import PAPER_OF
-from soi_verified.prover.printing import to_latex, to_sympy, to_text
 from soi_verified.suite.outcome import claim_json
 
 

@@ -7,7 +7,7 @@ from textwrap import fill, indent
 from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
 from soi_verified.kernel.syntax import equal
-from soi_verified.prover.printing import latex_name, to_latex
+from soi_verified.language.write.printing import latex_name, to_latex
 from soi_verified.suite.derivation import Derivation, Line
 
 _IN_COQ = "What Coq proves (L is R; the other definitions are in proofs/coq/Statements.v)"

@@ -1,16 +1,6 @@
 """Test another implementation against the oracle. The strategies are in `strategies`."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from soi_verified.testing.api import assert_conforms, check, parametrize_with_checks
-
-__all__ = ["assert_conforms", "check", "parametrize_with_checks"]
-
-
-def __getattr__(name: str) -> Any:
-    # Loaded on first use: the strategies and the candidate's process need none of the kit.
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.api"), name)
+# The names are in the stub beside this file. A candidate's process needs none of them.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

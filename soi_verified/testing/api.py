@@ -9,12 +9,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from soi_verified.errors import InputError
-from soi_verified.testing import worker
-from soi_verified.testing.candidates import Candidate, Function, Program
-from soi_verified.testing.checks import select
+from soi_verified.testing.candidate import Candidate, Function, Program, worker
+from soi_verified.testing.cases.checks import select
 from soi_verified.testing.engine import run_checks
+from soi_verified.testing.judging.report import Report
 from soi_verified.testing.options import Options, require_one_of
-from soi_verified.testing.report import Report
 
 Target = worker.Function | str | Sequence[str | os.PathLike[str]]
 

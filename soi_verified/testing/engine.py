@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from soi_verified.testing.candidates import Candidate
+from soi_verified.testing.candidate import Candidate
+from soi_verified.testing.candidate.process import FATAL
 from soi_verified.testing.cases import Case
-from soi_verified.testing.checks import Check
-from soi_verified.testing.diagnose import CHANCE, STATE, likely_cause
-from soi_verified.testing.judge import Fault, attempt
+from soi_verified.testing.cases.checks import Check
+from soi_verified.testing.judging.diagnose import CHANCE, STATE, likely_cause
+from soi_verified.testing.judging.judge import Fault, attempt
+from soi_verified.testing.judging.report import Failure, Report, Result
+from soi_verified.testing.judging.shrink import shrink
+from soi_verified.testing.judging.snippets import snippet
 from soi_verified.testing.options import Options
-from soi_verified.testing.process import FATAL
-from soi_verified.testing.report import Failure, Report, Result
-from soi_verified.testing.shrink import shrink
-from soi_verified.testing.snippets import snippet
 
 # How far back to look for a call that spoils a later one. Each try costs a new process.
 _RECENT_CALLS = 10

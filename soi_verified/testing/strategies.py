@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 
 from soi_verified.errors import InputError
 from soi_verified.formulas import neighbors
-from soi_verified.oracle.arithmetics import EXACT, RATIONAL
 from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.numbers.arithmetics import EXACT, RATIONAL
 from soi_verified.oracle.problem import FiniteProblem
 from soi_verified.oracle.spaces import FiniteSpace
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from soi_verified.testing import reference
 from soi_verified.testing.cases import FORMAT_VERSION, Array, Case, hexadecimal
-from soi_verified.testing.checks import select
+from soi_verified.testing.cases.checks import select
+from soi_verified.testing.judging import reference
 from soi_verified.testing.options import Options, require_one_of
 
 MOST_NUMBERS = 1100

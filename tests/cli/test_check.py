@@ -75,7 +75,7 @@ def test_the_c_example_passes_and_a_faulty_copy_does_not(soi, tmp_path):
     ],
 )
 def test_a_misbehaving_function_is_a_failure(tmp_path, monkeypatch, body, kind, words):
-    monkeypatch.setattr("soi_verified.testing.shrink.SECONDS", 0)
+    monkeypatch.setattr("soi_verified.testing.judging.shrink.SECONDS", 0)
     (tmp_path / "mine.py").write_text(f"def f(prototypes, labels, queries): {body}")
     report = check(f"{tmp_path}/mine.py:f", only="ordinary")
     failure = json.loads(json.dumps(report.to_json(), allow_nan=False))["failure"]

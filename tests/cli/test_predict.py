@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from soi_verified import SphereClassifier
-from soi_verified.cli.labelled import Labels
-from soi_verified.cli.predictions import predict, round_exact
+from soi_verified.cli.output.predictions import predict, round_exact
+from soi_verified.files.labelled import Labels
 from soi_verified.oracle.numbers import Exact
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from soi_verified import InputError
-from soi_verified.cli.problem_files import read_problem
+from soi_verified.files.problems import read_problem
 
 FIXTURES = Path(__file__).parent / "fixtures"
 PAIR = {"points": [0, 1], "probabilities": [[0.9, 0.1], [0.3, 0.7]], "sample": [0]}

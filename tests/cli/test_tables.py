@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from soi_verified import InputError
-from soi_verified.cli import sheets
-from soi_verified.cli.labelled import Labels
 from soi_verified.cli.table_options import ReadAs
-from soi_verified.cli.tables import Reader
+from soi_verified.files import sheets
+from soi_verified.files.labelled import Labels
+from soi_verified.files.tables import Reader
+from soi_verified.oracle.numbers.rationals import to_fraction
 from soi_verified.oracle.points import read_coordinates
-from soi_verified.oracle.rationals import to_fraction
 
 CLEAN = "x,y,label\n0.1,-2,1\n3,4.25,-1\n"
 POINTS = [[F(1, 10), -2], [3, F(17, 4)]]

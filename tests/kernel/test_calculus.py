@@ -6,8 +6,8 @@ import sympy
 from soi_verified.kernel.calculus import bisection, derivative, monotone
 from soi_verified.kernel.syntax import exp, floor, if_else, log, minimum, sqrt, sum_over
 from soi_verified.kernel.terms import INT, KernelError, Symbol, as_term, body_at, variable
-from soi_verified.prover.evaluate import holds
-from soi_verified.prover.printing import to_sympy
+from soi_verified.language.evaluate import holds
+from soi_verified.language.write.printing import to_sympy
 
 x, y, n = variable("x"), variable("y"), variable("n", INT)
 

@@ -6,9 +6,9 @@ import pytest
 from flint import ctx
 
 from soi_verified.kernel.enclosure import _rational, bounds, interval, intervals
-from soi_verified.kernel.syntax import PI, between, ceil, exp, floor, log, maximum, sqrt, sum_over
+from soi_verified.kernel.syntax import between, ceil, exp, floor, log, maximum, pi, sqrt, sum_over
 from soi_verified.kernel.terms import INT, KernelError, as_term, variable
-from soi_verified.prover.evaluate import holds
+from soi_verified.language.evaluate import holds
 
 x, y = variable("x"), variable("y")
 
@@ -30,7 +30,7 @@ def ends(formula):
 @pytest.mark.parametrize(
     ("term", "reference"),
     [
-        (PI, lambda: +mpmath.pi),
+        (pi, lambda: +mpmath.pi),
         (exp(Fraction(-282, 100)), lambda: mpmath.exp(mpmath.mpf(-282) / 100)),
         (log(2) / log(10), lambda: mpmath.log10(2)),
         (as_term(2) ** Fraction(1, 3), lambda: mpmath.cbrt(2)),

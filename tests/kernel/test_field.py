@@ -6,7 +6,7 @@ from soi_verified.kernel.field import identity
 from soi_verified.kernel.rules import assume
 from soi_verified.kernel.syntax import TRUE, equal, exp, log, sqrt
 from soi_verified.kernel.terms import INT, KernelError, as_term, fresh, variable
-from soi_verified.prover.evaluate import holds
+from soi_verified.language.evaluate import holds
 
 x, y = variable("x"), variable("y")
 

@@ -26,7 +26,7 @@ from soi_verified.kernel.syntax import (
     sum_over,
 )
 from soi_verified.kernel.terms import INT, Symbol, Term, as_term, variable
-from soi_verified.prover.evaluate import Undefined, evaluate, holds
+from soi_verified.language.evaluate import Undefined, evaluate, holds
 
 x, y = variable("x"), variable("y")
 i, m, n = (variable(name, INT) for name in "imn")

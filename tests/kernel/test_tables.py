@@ -11,8 +11,8 @@ from soi_verified.kernel.definedness import domain_condition
 from soi_verified.kernel.enclosure import interval, intervals
 from soi_verified.kernel.field import identity
 from soi_verified.kernel.terms import INT, KernelError, Term, as_term, variable
-from soi_verified.prover.evaluate import evaluate, holds
-from soi_verified.prover.values import ball
+from soi_verified.language.evaluate import evaluate, holds
+from soi_verified.language.evaluate.values import ball
 
 x, y, u, v = map(variable, "xyuv")
 HALF = Fraction(1, 2)

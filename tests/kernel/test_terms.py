@@ -6,7 +6,6 @@ import pytest
 
 from soi_verified.kernel.syntax import (
     FALSE,
-    PI,
     TRUE,
     all_of,
     any_of,
@@ -20,6 +19,7 @@ from soi_verified.kernel.syntax import (
     implies,
     least_over,
     maximum,
+    pi,
     sqrt,
     sum_over,
 )
@@ -125,7 +125,7 @@ def test_shorthands():
                 i / 1,
                 i**j,
                 sqrt(i),
-                PI,
+                pi,
                 if_else(TRUE, i, x),
                 sum_over(i, 1, n, x),
             )
@@ -238,7 +238,7 @@ def test_bad_substitutions_are_refused(replacements):
 
 
 def test_repr():
-    assert repr(a(i + 1) * PI / Fraction(1, 2)) == "div(mul(a(add(i, 1)), pi), 1/2)"
+    assert repr(a(i + 1) * pi / Fraction(1, 2)) == "div(mul(a(add(i, 1)), pi), 1/2)"
 
 
 def test_arithmetic_is_real_if_any_operand_is():

@@ -4,8 +4,8 @@ import pytest
 from flint import arb
 
 from soi_verified import InputError
-from soi_verified.oracle.arithmetics import BALLS, EXACT, RATIONAL
 from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.numbers.arithmetics import BALLS, EXACT, RATIONAL
 
 
 @pytest.mark.parametrize(("ops", "kind"), [(EXACT, Exact), (RATIONAL, F), (BALLS, arb)])

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from soi_verified import InputError
-from soi_verified.oracle import covering_sets
-from soi_verified.oracle.covering import Box, FiniteDomain, HammingCube
+from soi_verified.oracle.covering import Box, FiniteDomain, HammingCube, sets
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.spaces import FiniteSpace
 
@@ -115,9 +114,9 @@ def test_bad_input():
 
 
 def test_a_solution_that_leaves_a_point_out_is_not_taken(monkeypatch):
-    monkeypatch.setattr(covering_sets, "_solve", lambda *_: ([0], True))
+    monkeypatch.setattr(sets, "_solve", lambda *_: ([0], True))
     balls = grid_distances(5) <= 1
-    cover = covering_sets.smallest_cover(balls, time_limit=1)
+    cover = sets.smallest_cover(balls, time_limit=1)
     assert balls[list(cover.centres)].any(axis=0).all()
     assert not cover.optimal
 
@@ -156,9 +155,9 @@ def test_an_irrational_radius_is_never_rounded_up():
 
 def test_a_cover_cut_short_is_not_called_optimal(monkeypatch):
     balls = grid_distances(5) <= 1
-    best = list(covering_sets.smallest_cover(balls, time_limit=600).centres)
-    monkeypatch.setattr(covering_sets, "_solve", lambda *_: (best, False))
-    cover = covering_sets.smallest_cover(balls, time_limit=0.5)
+    best = list(sets.smallest_cover(balls, time_limit=600).centres)
+    monkeypatch.setattr(sets, "_solve", lambda *_: (best, False))
+    cover = sets.smallest_cover(balls, time_limit=0.5)
     assert cover.upper == 7 and not cover.optimal
 
 
@@ -170,11 +169,11 @@ def test_the_solver_is_given_the_time_limit():
 
 def test_counting_shows_a_cover_optimal_without_the_solver():
     cycle = np.abs((np.subtract.outer(range(7), range(7)) + 3) % 7 - 3)
-    cover = covering_sets.smallest_cover(cycle <= 1, time_limit=0)
+    cover = sets.smallest_cover(cycle <= 1, time_limit=0)
     assert (cover.lower, cover.upper, cover.optimal) == (2, 3, True)
 
 
 def test_a_ball_may_hold_more_points_than_a_byte_counts():
     balls = np.eye(257, dtype=bool)
     balls[3, :256] = balls[:256, 3] = True
-    assert covering_sets.greedy_centres(balls) == [3, 256]
+    assert sets.greedy_centres(balls) == [3, 256]

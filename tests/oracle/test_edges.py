@@ -9,21 +9,21 @@ import numpy as np
 import pytest
 from flint import arb, fmpq
 
+from soi_verified.certificate.api import certify, round_up
+from soi_verified.certificate.domain import OutsideDomainError
 from soi_verified.oracle import numbers
-from soi_verified.oracle.arithmetics import BALLS
-from soi_verified.oracle.certificate import certify, round_up
-from soi_verified.oracle.certificate_domain import OutsideDomainError
 from soi_verified.oracle.covering import Box, FiniteDomain, HammingCube
-from soi_verified.oracle.covering_sets import smallest_cover
-from soi_verified.oracle.matrix import NotAMetricError
+from soi_verified.oracle.covering.sets import smallest_cover
 from soi_verified.oracle.metrics import distance
 from soi_verified.oracle.numbers import Exact
+from soi_verified.oracle.numbers.arithmetics import BALLS
 from soi_verified.oracle.points import Coordinates
+from soi_verified.oracle.points.written import WrittenDecimals
 from soi_verified.oracle.problem import FiniteProblem
 from soi_verified.oracle.problem_bounds import bayes_interval
 from soi_verified.oracle.spaces import FiniteSpace
+from soi_verified.oracle.spaces.matrix import NotAMetricError
 from soi_verified.oracle.spheres import SphereClassifier
-from soi_verified.oracle.written import WrittenDecimals
 
 ROOT = Exact.sqrt(2)
 

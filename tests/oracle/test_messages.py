@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from soi_verified.certificate.api import certify
 from soi_verified.errors import InputError
-from soi_verified.oracle.certificate import certify
 from soi_verified.oracle.covering import Box, HammingCube
 from soi_verified.oracle.graph import Graph
 from soi_verified.oracle.metrics import distance

@@ -10,10 +10,10 @@ import pytest
 from soi_verified import InputError, NearestNeighbor, SphereClassifier
 from soi_verified.oracle import metrics
 from soi_verified.oracle.graph import Graph
-from soi_verified.oracle.matrix import NotAMetricError
 from soi_verified.oracle.metrics import distance
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.spaces import FiniteSpace
+from soi_verified.oracle.spaces.matrix import NotAMetricError
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from flint import fmpq
 from scipy.sparse import csr_array
 
 from soi_verified import InputError, NearestNeighbor, SphereClassifier
+from soi_verified.oracle.numbers.rationals import to_fraction
 from soi_verified.oracle.points import Decimals, read_coordinates, read_objects
-from soi_verified.oracle.rationals import to_fraction
 
 ODD = 2**53 + 1
 

@@ -10,10 +10,10 @@ from scipy.spatial.distance import cdist, pdist
 
 from soi_verified import InputError, NearestNeighbor, SphereClassifier
 from soi_verified.oracle.covering import FiniteDomain
-from soi_verified.oracle.matrix import DistanceMatrix, NotAMetricError
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Decimals
 from soi_verified.oracle.spaces import FiniteSpace, Precomputed
+from soi_verified.oracle.spaces.matrix import DistanceMatrix, NotAMetricError
 
 root = Exact.sqrt
 

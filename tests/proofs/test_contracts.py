@@ -8,19 +8,19 @@ from hypothesis import strategies as st
 from soi_verified.proofs import contracts
 from soi_verified.proofs.contracts import Ratio
 
+from soi_verified.certificate import forms
 from soi_verified.formulas import neighbors, spheres
 from soi_verified.ledger.result import UNFINISHED
-from soi_verified.oracle import certificate_forms
 
 FAULTS = [
     (contracts.influence_range, spheres, "influence", lambda ops, d, r: 1 + d / r),
     (contracts.hinge_lipschitz, spheres, "hinge", lambda ops, z: ops.max(2 * z, ops.constant(0))),
     (contracts.discriminant_range, spheres, "hinge", lambda ops, z: z),
     (contracts.two_class_risk, neighbors, "headroom", lambda c, bayes: 1 - 3 * bayes),
-    (contracts.dyadic_interval, certificate_forms, "dyadic_index", lambda r: 1),
+    (contracts.dyadic_interval, forms, "dyadic_index", lambda r: 1),
     (
         contracts.dyadic_interval,
-        certificate_forms,
+        forms,
         "dyadic_index",
         # What floating point makes of ⌊log₂ 2R⌋ just below 2³¹.
         lambda r: 32 if r == 2**31 - 1 else r.bit_length(),

@@ -12,9 +12,9 @@ from soi_verified.proofs.spheres.parameters import N, gamma
 from soi_verified.ledger.notation import symbols_in
 from soi_verified.ledger.result import Options
 from soi_verified.ledger.trials import Draw, run_trials
-from soi_verified.oracle.matrix import NotAMetricError
 from soi_verified.oracle.problem import FiniteProblem
 from soi_verified.oracle.spaces import FiniteSpace
+from soi_verified.oracle.spaces.matrix import NotAMetricError
 
 
 @pytest.mark.parametrize("claim", CLAIMS.values(), ids=CLAIMS)

@@ -3,7 +3,6 @@ from fractions import Fraction
 import pytest
 
 from soi_verified.kernel.syntax import (
-    PI,
     ceil,
     equal,
     exp,
@@ -13,12 +12,13 @@ from soi_verified.kernel.syntax import (
     implies,
     least_over,
     log,
+    pi,
     sqrt,
     sum_over,
 )
 from soi_verified.kernel.terms import INT, POINT, Symbol, as_term, variable
+from soi_verified.language.evaluate import Undefined, evaluate, holds
 from soi_verified.oracle.numbers import Exact
-from soi_verified.prover.evaluate import Undefined, evaluate, holds
 
 x, i, j = variable("x"), variable("i", INT), variable("j", INT)
 
@@ -50,7 +50,7 @@ def test_precision_rises_until_a_comparison_is_decided():
 
 
 def test_an_equality_that_balls_cannot_see_is_undecided():
-    assert holds(equal(exp(PI) * exp(-PI), 1), {}) is None
+    assert holds(equal(exp(pi) * exp(-pi), 1), {}) is None
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 
 from soi_verified import InputError
 from soi_verified.kernel.terms import INT
-from soi_verified.prover.printing import to_text
-from soi_verified.prover.statement import read
+from soi_verified.language.read.statement import read
+from soi_verified.language.write.printing import to_text
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from soi_verified.kernel.syntax import if_else
 from soi_verified.kernel.terms import INT, Symbol, variable
-from soi_verified.prover.printing import latex_name, to_latex
+from soi_verified.language.write.printing import latex_name, to_latex
 from soi_verified.report.typesetting import mathml, scripted
 
 

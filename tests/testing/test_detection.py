@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from soi_verified.testing import reference, shrink, worker
-from soi_verified.testing.candidates import Function
-from soi_verified.testing.checks import select
+from soi_verified.testing.candidate import Function, worker
+from soi_verified.testing.candidate.process import CandidateError
+from soi_verified.testing.cases.checks import select
 from soi_verified.testing.engine import run_checks
-from soi_verified.testing.judge import attempt
+from soi_verified.testing.judging import reference, shrink
+from soi_verified.testing.judging.judge import attempt
 from soi_verified.testing.options import Options
-from soi_verified.testing.process import CandidateError
 
 ZOO = runpy.run_path(str(Path(__file__).with_name("implementations.py")))
 LARGE = ("query-counts", "prototype-counts", "dimensions", "all-large", "overlaps", "layouts")

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from soi_verified.testing.cases import Case
-from soi_verified.testing.judge import grade
+from soi_verified.testing.judging.judge import grade
+from soi_verified.testing.judging.reference import discriminants
 from soi_verified.testing.options import Options
-from soi_verified.testing.reference import discriminants
 
 
 def line(prototypes, labels, queries):

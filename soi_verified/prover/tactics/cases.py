@@ -3,10 +3,10 @@
 from soi_verified.kernel.field import is_field_operation
 from soi_verified.kernel.syntax import equal
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.goal import Goal
-from soi_verified.prover.laws import condition, opposite
 from soi_verified.prover.logic import subterms
-from soi_verified.prover.polynomials import is_high_power
+from soi_verified.prover.search.goal import Goal
+from soi_verified.prover.search.laws import condition, opposite
+from soi_verified.prover.search.polynomials import is_high_power
 from soi_verified.prover.tactics.connectives import negation
 
 

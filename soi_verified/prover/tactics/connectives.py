@@ -5,11 +5,11 @@ from contextlib import suppress
 from soi_verified.kernel import rules
 from soi_verified.kernel.terms import BOOL, Term, body_at, fresh
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.facts import is_opaque
-from soi_verified.prover.goal import Goal
 from soi_verified.prover.logic import subterms
-from soi_verified.prover.polynomials import Stuck
-from soi_verified.prover.rewriting import linear
+from soi_verified.prover.search.facts import is_opaque
+from soi_verified.prover.search.goal import Goal
+from soi_verified.prover.search.polynomials import Stuck
+from soi_verified.prover.search.rewriting import linear
 
 
 def introduce(goal: Goal) -> Theorem | None:

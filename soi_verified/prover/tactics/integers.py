@@ -3,15 +3,15 @@
 from soi_verified.kernel.syntax import equal
 from soi_verified.kernel.terms import INT, Term
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.facts import facts_about
-from soi_verified.prover.goal import Goal
+from soi_verified.language.write.printing import to_text
 from soi_verified.prover.logic import subterms
-from soi_verified.prover.numeric import as_fraction, value
-from soi_verified.prover.polynomials import Stuck
-from soi_verified.prover.printing import to_text
-from soi_verified.prover.rewriting import is_integer_variable, linear, replace, variables
-from soi_verified.prover.sampling import edges
-from soi_verified.prover.tactics.substitution import generalized, unused
+from soi_verified.prover.search.facts import facts_about
+from soi_verified.prover.search.goal import Goal
+from soi_verified.prover.search.numeric import as_fraction, value
+from soi_verified.prover.search.polynomials import Stuck
+from soi_verified.prover.search.rewriting import is_integer_variable, linear, replace, variables
+from soi_verified.prover.search.sampling import edges
+from soi_verified.prover.tactics.polynomial.substitution import generalized, unused
 
 _MOST_PEELED = 64
 

@@ -3,10 +3,10 @@
 from soi_verified.kernel.enclosure import bounds
 from soi_verified.kernel.terms import KernelError
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.facts import facts_about
-from soi_verified.prover.goal import Goal
-from soi_verified.prover.polynomials import Stuck
-from soi_verified.prover.rewriting import linear
+from soi_verified.prover.search.facts import facts_about
+from soi_verified.prover.search.goal import Goal
+from soi_verified.prover.search.polynomials import Stuck
+from soi_verified.prover.search.rewriting import linear
 
 
 def give_up_if_false(goal: Goal) -> None:

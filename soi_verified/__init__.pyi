@@ -1,0 +1,14 @@
+from .certificate.api import certify as certify
+from .errors import InputError as InputError
+from .oracle.graph import Graph as Graph
+from .oracle.metrics import distance as distance
+from .oracle.neighbors import NearestNeighbor as NearestNeighbor
+from .oracle.numbers import Exact as Exact
+from .oracle.problem import FiniteProblem as FiniteProblem
+from .oracle.spaces import FiniteSpace as FiniteSpace
+from .oracle.spheres import SphereClassifier as SphereClassifier
+from .prover.decide.api import check_derivation as check_derivation
+from .prover.decide.api import prove as prove
+from .suite.api import explain as explain
+from .suite.api import sympy_formulas as sympy_formulas
+from .suite.api import verify as verify

@@ -1,0 +1,1 @@
+"""Certified bounds on a classifier's true error."""

@@ -1,0 +1,102 @@
+"""`soi prove`: check a formula, a file of them, or a derivation."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from soi_verified.cli.console import JsonFlag, Status, print_json, progress
+from soi_verified.errors import InputError
+
+SETTINGS = {"ignore_unknown_options": True}  # a claim may start with a minus sign
+
+_STATUSES = {
+    "error": Status.BAD_INPUT,
+    "refuted": Status.DOES_NOT_HOLD,
+    "ill-defined": Status.DOES_NOT_HOLD,
+    "unknown": Status.UNDECIDED,
+    "proved": Status.HOLDS,
+}
+
+
+def command(
+    claim: Annotated[str | None, typer.Argument(help="For example 'log(x) <= x - 1'.")] = None,
+    given: Annotated[
+        list[str] | None, typer.Option(metavar="H", help="A hypothesis. May be repeated.")
+    ] = None,
+    integers: Annotated[
+        list[str] | None,
+        typer.Option("--int", metavar="NAME", help="An integer variable. May be repeated."),
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option(help="Check many problems: one JSON object a line.")
+    ] = None,
+    derivation: Annotated[
+        Path | None, typer.Option(help="Check each step of a chain a = b <= c in a text file.")
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="S", help="Seconds for each claim or step.")
+    ] = 5.0,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, max=64, help="Problems at a time with --file. [default: the cores]"),
+    ] = None,
+    steps: Annotated[bool, typer.Option("--steps", help="Show the steps of a proof.")] = False,
+    json: JsonFlag = False,
+) -> None:
+    """Prove or refute an identity or an inequality."""
+    from soi_verified.prover.decide.api import check_derivation, prove, require_timeout
+
+    require_timeout(timeout)
+    if claim and re.fullmatch(r"--[a-z-]+(=.*)?", claim):
+        raise InputError(f"no such option: {claim}")
+    if [claim, file, derivation].count(None) != 2:
+        raise InputError("give one of: a claim, --file or --derivation")
+    if claim is None and (given or integers):
+        raise InputError("--given and --int go with a claim; a file states its own")
+    if file is not None:
+        raise typer.Exit(_status(_prove_file(file, timeout, jobs, steps, json)))
+    if derivation is not None:
+        outcome = check_derivation(derivation, timeout=timeout)
+        print_json(outcome.to_json(steps)) if json else print(outcome.to_text(steps))
+        raise typer.Exit(_STATUSES[outcome.verdict])
+    result = prove(claim, given, integers=integers or (), timeout=timeout)
+    print_json(result.to_json(steps)) if json else print(result.to_text(steps))
+    raise typer.Exit(_STATUSES[result.verdict])
+
+
+def _prove_file(
+    path: Path, timeout: float, jobs: int | None, steps: bool, json: bool
+) -> Counter[str]:
+    from joblib import cpu_count
+
+    from soi_verified.prover.decide.batch import prove_all, read_problems
+
+    problems = read_problems(path)
+    verdicts: Counter[str] = Counter()
+    results = prove_all(problems, timeout, jobs or min(cpu_count(), 8))
+    with closing(results), progress("proving", len(problems)) as advance:
+        for problem, result in zip(problems, results, strict=True):
+            if isinstance(result, InputError):
+                document, text = (
+                    {"verdict": "error", "seconds": 0, "error": str(result)},
+                    f"error: {result}",
+                )
+            else:
+                document, text = result.to_json(steps), result.to_text(steps)
+            verdicts[str(document["verdict"])] += 1
+            print_json({"id": problem.id, **document}) if json else print(
+                f"{problem.id}: {text}", flush=True
+            )
+            advance(1)
+    if not json:
+        print(", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
+    return verdicts
+
+
+def _status(verdicts: Iterable[str]) -> Status:
+    return next(status for verdict, status in _STATUSES.items() if verdict in verdicts)

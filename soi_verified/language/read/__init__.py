@@ -1,0 +1,1 @@
+"""From text, LaTeX and sympy to kernel terms."""

@@ -1,0 +1,1 @@
+"""From kernel terms to text, LaTeX and sympy."""

@@ -1,0 +1,1 @@
+"""From a question to its verdict: `prove`, derivations, batches and results."""

@@ -1,0 +1,61 @@
+"""The program that `pool` runs: it reads jobs, and writes their results, as pickles."""
+
+import os
+import pickle
+import resource
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from soi_verified.errors import InputError
+from soi_verified.kernel.solver import Z3
+
+_MOST_BYTES = 4 << 30  # an expansion that explodes then costs one verdict, not the machine
+
+
+def serve() -> None:
+    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_BYTES, hard))
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # FLINT prints to standard output as it aborts
+    Z3.start()  # first, so that the solver loads while the prover does
+
+    from flint import ctx
+
+    from soi_verified.language.read import statement
+    from soi_verified.prover.decide import derivation
+    from soi_verified.prover.decide.verdict import decide
+    from soi_verified.prover.search import numeric
+
+    jobs: dict[str, Callable[..., Any]] = {
+        "claim": lambda seconds, *problem: decide(statement.read(*problem), seconds),
+        "outline": lambda _, *file: derivation.outline(*file),
+        "step": derivation.check_step,
+    }
+    ctx.prec = numeric.BITS
+    sys.setrecursionlimit(12_000)
+    sys.set_int_max_str_digits(0)
+    reply: Any = Z3.check("", 10).status
+    while True:
+        pickle.dump(reply, replies)
+        replies.flush()
+        try:
+            job, seconds, arguments = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        # Ends this process even if the one that would kill it has itself been killed.
+        signal.alarm(int(seconds) + 2)
+        try:
+            reply = jobs[job](seconds, *arguments)
+        except InputError as error:
+            reply = error
+        except Exception as error:  # a fault in the search must cost one verdict, not the batch
+            reply = RuntimeError(f"the prover stopped with {type(error).__name__}")
+        signal.alarm(0)
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,1 @@
+"""The search for a witness and, apart from it, the trusted confirmation."""

@@ -1,0 +1,1 @@
+"""Goals, budgets, the order of the tactics, and normal forms."""

@@ -1,0 +1,78 @@
+"""The tactics, in the order in which a search tries them."""
+
+from functools import partial
+
+from soi_verified.prover.search.context import Effort
+from soi_verified.prover.search.goal import Search, Tactic
+from soi_verified.prover.search.ranges import facts_on_entries, fold_law
+from soi_verified.prover.tactics import cases, connectives, integers, solver
+from soi_verified.prover.tactics.calculus import (
+    concavity,
+    intervals,
+    inversion,
+    logarithms,
+    monotone,
+    refinement,
+)
+from soi_verified.prover.tactics.polynomial import (
+    algebra,
+    cones,
+    expansion,
+    homogeneous,
+    means,
+    roots,
+    substitution,
+    summands,
+)
+from soi_verified.prover.tactics.sums import (
+    induction,
+)
+from soi_verified.prover.tactics.sums.strategy import on_sums
+
+_TACTICS = (
+    Tactic("logic", connectives.introduce, final=True),
+    Tactic("sums", on_sums, final=True),
+    Tactic("sampling", solver.give_up_if_false, final=True),
+    Tactic("the solver", solver.solver),
+    Tactic("sampling", solver.give_up_if_false, final=True),  # now with the solver's models
+    Tactic("Arb", solver.constants),
+    Tactic("multiplying out", expansion.multiply_out),
+    Tactic("a tangent to each summand", summands.by_tangents),
+    Tactic("Jensen's inequality", means.by_mean),
+    Tactic("homogenising", homogeneous.homogenize),
+    Tactic("substitution", substitution.eliminate, final=True),
+    Tactic("integer bounds", integers.tighten, final=True),
+    Tactic("the laws of exp, log and powers", algebra.normal_atoms, final=True),
+    Tactic("algebra", algebra.equation, final=True),
+    Tactic("cases", cases.bases, final=True),
+    Tactic("induction", induction.induction),
+    Tactic("cases", cases.pieces, final=True),
+    Tactic("one alternative", connectives.alternatives),
+    Tactic("algebra", algebra.cancel, final=True),
+    Tactic("dropping a variable", substitution.forget),
+    Tactic("cases", cases.disjunction),
+    Tactic("real variables for integers", integers.relax),
+    Tactic("small integers one at a time", integers.peel),
+    Tactic("ordering the variables", cones.by_ordering),
+    Tactic("scaling", homogeneous.rescale),
+    Tactic("bisection", intervals.bisect),
+    Tactic("the sign of each factor", algebra.factors),
+    Tactic("a name for a root", substitution.name_root),
+    Tactic("logarithms of both sides", partial(logarithms.logarithms, outright=True)),
+    Tactic("inverting a bound", inversion.by_inversion),
+    Tactic("the sign of a derivative", monotone.by_derivative),
+    Tactic("concavity", concavity.by_concavity),
+    Tactic("cases", monotone.by_two_anchors),
+    Tactic("squaring", roots.square),
+    Tactic("the reciprocal of a variable", substitution.invert),
+    Tactic("cutting the range", intervals.cut_range),
+    Tactic("logarithms of both sides", partial(logarithms.logarithms, outright=False)),
+    Tactic("values of exp and log", refinement.refine),
+    Tactic("dropping a term", algebra.discard),
+    Tactic("the contrapositive", connectives.contrapositive),
+    Tactic("the solver", solver.patient_solver),
+)
+
+
+def new_search(effort: Effort) -> Search:
+    return Search(effort, _TACTICS, facts_on_entries, fold_law)

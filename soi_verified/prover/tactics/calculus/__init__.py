@@ -1,0 +1,1 @@
+"""Tactics that use derivatives, intervals, exp and log."""

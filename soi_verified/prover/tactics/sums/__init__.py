@@ -1,0 +1,1 @@
+"""Tactics for sums and products of symbolic length."""

@@ -1,0 +1,1 @@
+"""Holding a candidate's answers against the exact ones, and explaining a failure."""
