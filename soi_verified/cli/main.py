@@ -13,9 +13,10 @@ from typing import Annotated, Any
 
 import typer
 
-from soi_verified.cli import commands, memory
+from soi_verified.cli import commands
 from soi_verified.cli.console import Status
 from soi_verified.errors import InputError, MissingExtraError
+from soi_verified.files import memory
 
 app = typer.Typer(
     help="Check two papers on prototype classifiers, test an implementation, or prove a formula."

@@ -1,20 +1,11 @@
 """The options of the commands that read tables of points. This imports nothing slow."""
 
-import os
-from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from soi_verified.errors import InputError
-
-
-class ReadAs(Enum):
-    DECIMAL = "decimal"
-    FLOAT64 = "float64"
-    FLOAT32 = "float32"
-
+from soi_verified.files.options import ReadAs
 
 Prototypes = Annotated[
     Path,
@@ -49,14 +40,3 @@ Encoding = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Of text files, if not UTF-8 or UTF-16, such as cp1252."),
 ]
-
-
-def check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
-    """Before any work, refuse to write over an input, twice to one file, or where none can be."""
-    taken = [path.resolve() for path in inputs if path]
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(f"{path}: this run reads or writes that file already")
-        if not path.exists() and not os.access(path.resolve().parent, os.W_OK):
-            raise InputError(f"{path}: its folder is missing or read-only")
-        taken.append(path.resolve())

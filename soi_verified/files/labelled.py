@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from soi_verified.cli import memory
 from soi_verified.errors import InputError
+from soi_verified.files import memory
 from soi_verified.files.tables import Table
 from soi_verified.oracle.spaces import Metric
 from soi_verified.oracle.spheres import SphereClassifier

@@ -9,12 +9,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from soi_verified.cli.table_options import ReadAs
 from soi_verified.errors import InputError
-from soi_verified.files.arrays import ARRAY_STARTS, labels_as_text, load_arrays
+from soi_verified.files.arrays import load_arrays
+from soi_verified.files.options import ReadAs
 from soi_verified.files.sheets import Sheet
 from soi_verified.files.sheets.layout import LABEL_NAMES, decode, find_sheet, note
 from soi_verified.files.sheets.numbers import Numbers
+from soi_verified.files.streams import opened
 from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.points import read_coordinates
 from soi_verified.oracle.spaces import FiniteSpace, Metric, Norm
@@ -73,7 +74,7 @@ class Reader:
 
     def table(self, path: Path, like: Table | None = None, *, labelled: bool = True) -> Table:
         """Read points. `like` holds the prototypes, whose columns they must have."""
-        content = self._content(path)
+        content = self._content(path, "test" if like else "train")
         table = (
             self._from_text(path, content, like, labelled=labelled)
             if isinstance(content, str)
@@ -102,7 +103,7 @@ class Reader:
 
     def _matrix(self, path: Path) -> Any:
         """Read distances. There may be names above the columns and before the rows."""
-        content = self._content(path)
+        content = self._content(path, "distances")
         if not isinstance(content, str):
             if len(content) != 1:
                 raise InputError(f"{path}: there must be one array, not {len(content)}")
@@ -115,15 +116,20 @@ class Reader:
             numbers.add(block)
         return numbers.points()
 
-    def _content(self, path: Path) -> str | dict[str, NDArray[Any]]:
-        with path.open("rb") as file:
-            first = file.peek()
-            if not first.startswith(ARRAY_STARTS) and bytes(4) in first:
+    def answers(self, path: Path) -> Table:
+        """Read saved results."""
+        content = self._content(path, "neighbors")
+        if isinstance(content, str):
+            return self._from_text(path, content, None, labelled=False)
+        return self._from_arrays(path, content, None, labelled=False)
+
+    def _content(self, path: Path, part: str) -> str | dict[str, NDArray[Any]]:
+        with opened(path) as file:
+            if (arrays := load_arrays(path, file, part)) is not None:
+                return arrays
+            if bytes(4) in file.peek():
                 raise InputError(f"{path}: this is a binary file, not CSV, TSV, .npy or .npz")
-            content = file.read()
-        if content.startswith(ARRAY_STARTS):
-            return load_arrays(path, content)
-        return decode(path, content, self.encoding)
+            return decode(path, file.read(), self.encoding)
 
     @property
     def _label_names(self) -> Sequence[str]:
@@ -273,3 +279,11 @@ def _check_dimension(path: Path, dimension: int, like: Table | None, *, labelled
         )
     if not dimension:
         raise InputError(f"{path}: there is no column of coordinates{beside}")
+
+
+def labels_as_text(path: Path, labels: NDArray[Any]) -> pl.Series:
+    if labels.dtype.kind not in "biufUS":
+        raise InputError(f"{path}: labels must be numbers or text, not {labels.dtype}")
+    distinct, codes = np.unique(labels, return_inverse=True)
+    text = [x.decode(errors="replace") if isinstance(x, bytes) else str(x) for x in distinct]
+    return pl.Series(text, dtype=pl.String).gather(codes)

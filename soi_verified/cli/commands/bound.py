@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
-from soi_verified.cli import memory
 from soi_verified.cli import table_options as options
 from soi_verified.cli.console import JsonFlag, print_json, progress
 from soi_verified.cli.domains import parse_intervals, parse_symbols
 from soi_verified.errors import InputError
+from soi_verified.files import memory
+from soi_verified.files.options import ReadAs
+from soi_verified.files.streams import check_outputs
 
 # In `--domain 0 8`, the 8 is an extra argument.
 SETTINGS = {"allow_extra_args": True}
@@ -50,7 +52,7 @@ def command(
     positive: options.Positive = None,
     label_column: options.LabelColumn = None,
     columns: options.Columns = None,
-    read_as: options.Reading = options.ReadAs.DECIMAL,
+    read_as: options.Reading = ReadAs.DECIMAL,
     encoding: options.Encoding = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -73,7 +75,7 @@ def command(
     distances = Path(parts[0]) if len(parts) == 1 and _is_file(parts[0]) else None
     if metric.lower() == "precomputed" and not distances:
         raise InputError("a certificate needs the whole space: give its matrix as --domain FILE")
-    options.check_outputs([plot], [prototypes, sample, distances])
+    check_outputs([plot], [prototypes, sample, distances])
     if plot:
         plots.check_file(plot)
     reader = Reader(metric, distances, read_as, encoding, label_column, columns)

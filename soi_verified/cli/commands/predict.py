@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 from soi_verified.cli import table_options as options
-from soi_verified.cli.console import JsonFlag, progress, replacing
+from soi_verified.cli.console import JsonFlag, progress
 from soi_verified.errors import InputError
+from soi_verified.files.options import ReadAs
+from soi_verified.files.streams import check_outputs, replacing
 
 
 def command(
@@ -34,7 +36,7 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="A distance matrix. Points are its row numbers, from 0."),
     ] = None,
-    read_as: options.Reading = options.ReadAs.DECIMAL,
+    read_as: options.Reading = ReadAs.DECIMAL,
     encoding: options.Encoding = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -48,7 +50,7 @@ def command(
     from soi_verified.files.sheets.layout import note
     from soi_verified.files.tables import Reader
 
-    options.check_outputs([plot, output], [prototypes, queries, distances])
+    check_outputs([plot, output], [prototypes, queries, distances])
     reader = Reader(metric, distances, read_as, encoding, label_column, columns)
     known = reader.table(prototypes)
     labels = Labels.of(known, positive)

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from soi_verified.cli.commands.check import Dtype, Metric, Seed
-from soi_verified.cli.console import replacing
-from soi_verified.cli.table_options import check_outputs
+from soi_verified.files.streams import check_outputs, replacing
 
 
 def command(

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from soi_verified.cli.console import JsonFlag, print_json, progress, replacing
+from soi_verified.cli.console import JsonFlag, print_json, progress
 from soi_verified.cli.output.verdicts import exit_status, print_outcome
 from soi_verified.errors import InputError
+from soi_verified.files.streams import replacing
 
 if TYPE_CHECKING:
     from soi_verified.ledger.claim import Claim

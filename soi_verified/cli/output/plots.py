@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from soi_verified.cli import memory
-from soi_verified.cli.console import replacing
 from soi_verified.cli.output.predictions import Predictions
 from soi_verified.errors import InputError, import_extra
+from soi_verified.files import memory
+from soi_verified.files.streams import replacing
 from soi_verified.files.tables import Table
 from soi_verified.oracle.points import read_coordinates
 from soi_verified.oracle.spaces import Norm

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from soi_verified.cli import memory
+from soi_verified.files import memory
 from soi_verified.files.labelled import Label, Labels
 from soi_verified.oracle.blocks import Progress
 from soi_verified.oracle.numbers import Exact

@@ -12,8 +12,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from soi_verified.cli import memory
 from soi_verified.errors import InputError
+from soi_verified.files import memory
 
 BLOCK_SIZE = 2**21
 EMPTY_CELL = "the cell is empty, or the row is too short"

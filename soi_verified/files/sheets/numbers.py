@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from soi_verified.cli.table_options import ReadAs
 from soi_verified.errors import InputError
+from soi_verified.files.options import ReadAs
 from soi_verified.files.sheets import EMPTY_CELL, Block, Sheet
 from soi_verified.oracle.numbers.rationals import MAX_DIGITS, nearest_float, rational
 from soi_verified.oracle.points.written import WrittenDecimals

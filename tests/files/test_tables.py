@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from soi_verified import InputError
-from soi_verified.cli.table_options import ReadAs
 from soi_verified.files import sheets
 from soi_verified.files.labelled import Labels
+from soi_verified.files.options import ReadAs
 from soi_verified.files.tables import Reader
 from soi_verified.oracle.numbers.rationals import to_fraction
 from soi_verified.oracle.points import read_coordinates
