@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
 from soi_verified.oracle.numbers.rationals import nearest_float, rational, to_fraction
-from soi_verified.oracle.points.arrays import has, may_round, read_array, refuse_masked
+from soi_verified.oracle.points.arrays import has, may_round, read_array, refuse_masked, unnested
 
 Row = tuple[fmpq, ...]
 
@@ -154,7 +154,7 @@ def read_objects(data: Any, name: str) -> NDArray[Any]:
     """One point of any type for each item or row."""
     if isinstance(data, Coordinates):
         data = [[to_fraction(cell) for cell in data[row]] for row in range(len(data))]
-    elif has(data, "columns") or has(data, "detach"):
+    elif has(data := unnested(data), "columns") or has(data, "detach"):
         data = read_array(data, name)
     refuse_masked(data, name)
     if isinstance(data, str | bytes) or not np.iterable(data):

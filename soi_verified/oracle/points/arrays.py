@@ -1,5 +1,6 @@
 """From lists, data frames and tensors to NumPy arrays, with no rounding."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from soi_verified.errors import InputError
 
 _WHOLE_FLOATS = 2**53  # Every integer up to this size is a float64.
+_NOT_IN_NUMPY = re.compile(r"Int128|Decimal")  # Types of polars, alone or in an array.
 
 
 def has(data: Any, attribute: str) -> bool:
@@ -17,6 +19,7 @@ def has(data: Any, attribute: str) -> bool:
 
 def read_array(data: Any, name: str) -> NDArray[Any]:
     """An array of a real dtype if one holds the data exactly, and otherwise of objects."""
+    data = unnested(data)
     if has(data, "columns") and data.shape[1] and not _is_uniform_pandas(data):
         return _read_columns(data, name)
     data = unwrapped(data, name)
@@ -35,13 +38,19 @@ def read_array(data: Any, name: str) -> NDArray[Any]:
     return cells
 
 
+def unnested(data: Any) -> Any:
+    """A polars column of structs as a frame. NumPy would round its fields to one type."""
+    is_struct = has(data, "struct") and not has(data, "iloc") and hasattr(data.dtype, "fields")
+    return data.struct.unnest() if is_struct else data
+
+
 def unwrapped(data: Any, name: str) -> Any:
     """The same data with arrays in place of tensors, unless NumPy would misread it."""
     if has(data, "toarray"):
         raise InputError(f"{name}: sparse input is not supported; pass .toarray()")
     refuse_masked(data, name)
-    if has(data, "dtype") and has(data, "to_list") and str(data.dtype).endswith("Int128"):
-        return data.to_list()  # A polars column, of a type that NumPy lacks.
+    if has(data, "dtype") and has(data, "to_list") and _NOT_IN_NUMPY.search(str(data.dtype)):
+        return data.to_list()
     if has(data, "detach"):
         try:
             # NumPy lacks most of the short float types.
