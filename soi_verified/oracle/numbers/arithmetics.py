@@ -86,6 +86,12 @@ class BallArithmetic(OnSequences[arb]):
     def power(self, base: arb, exponent: arb) -> arb:
         return base**exponent
 
+    def binomial(self, n: arb, k: arb) -> arb:
+        return n.bin(int(k.unique_fmpz()))
+
+    def up_to(self, last: arb) -> Sequence[arb]:
+        return [arb(j) for j in range(int(last.unique_fmpz()) + 1)]
+
 
 EXACT = ExactArithmetic()
 RATIONAL = RationalArithmetic()
