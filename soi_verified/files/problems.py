@@ -2,13 +2,16 @@
 
 import json
 import tomllib
-from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from soi_verified.errors import InputError
+from soi_verified.files.documents import parse_json, validated
+from soi_verified.files.streams import opened, suffix
 from soi_verified.oracle.points.checked import read_list
 from soi_verified.oracle.problem import FiniteProblem
 from soi_verified.oracle.spaces import FiniteSpace
@@ -16,119 +19,108 @@ from soi_verified.oracle.spaces import FiniteSpace
 VERSION = 1
 MAX_BYTES = 2**26
 
-# Each key, and the other names that it goes by.
-_KEYS = {
-    "version": (),
-    "points": (),
-    "metric": (),
-    "distances": ("matrix", "distance_matrix"),
-    "masses": ("mass", "weights"),
-    "probabilities": ("class_probabilities", "probs"),
-    "classes": (),
-    "sample": (),
-    "labels": ("sample_labels",),
-    "deviations": ("delta", "deltas"),
-    "holder": ("hölder", "hoelder"),
-    "title": ("name",),
-    "description": ("comment",),
+_ALIASES = {
+    **dict.fromkeys(["matrix", "distance_matrix"], "distances"),
+    **dict.fromkeys(["mass", "weights"], "masses"),
+    **dict.fromkeys(["class_probabilities", "probs"], "probabilities"),
+    **dict.fromkeys(["delta", "deltas"], "deviations"),
+    **dict.fromkeys(["hölder", "hoelder"], "holder"),
+    **dict.fromkeys(["constant", "constants"], "k"),
+    **dict.fromkeys(["exponent", "exponents"], "alpha"),
+    "sample_labels": "labels",
+    "name": "title",
+    "comment": "description",
 }
-_HOLDER_KEYS = {"k": ("constant", "constants"), "alpha": ("exponent", "exponents")}
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    probabilities: list[Any]
+    sample: list[Any]
+    version: Any = VERSION
+    points: list[Any] | None = None
+    metric: str | None = None
+    distances: list[Any] | None = None
+    masses: list[Any] | None = None
+    classes: int | list[Any] | None = None
+    labels: list[Any] | None = None
+    deviations: str | list[Any] = "tight"
+    holder: dict[str, Any] | list[Any] | None = None
+    title: Any = None
+    description: Any = None
+
+
+class _Holder(Struct, forbid_unknown_fields=True):
+    k: Any
+    alpha: Any = 1
 
 
 def read_problem(path: Path) -> FiniteProblem:
-    with path.open("rb") as file:
+    with opened(path) as file:
         content = file.read(MAX_BYTES + 1)
     try:
         if len(content) > MAX_BYTES:
             raise InputError(f"a problem file may hold at most {MAX_BYTES >> 20} MiB")
-        return _problem(_parse(content, path.suffix.lower()))
+        return _problem(validated(_parse(content, suffix(path)), _File, _ALIASES))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _parse(content: bytes, suffix: str) -> Any:
+def _parse(content: bytes, kind: str) -> Any:
     try:
         text = content.decode(json.detect_encoding(content)).strip("\ufeff")
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text") from None
     if not text.strip():
         raise InputError("the file is empty")
-    is_json = suffix == ".json" or (suffix != ".toml" and text.lstrip().startswith("{"))
+    if kind == ".json" or (kind != ".toml" and text.lstrip().startswith("{")):
+        return parse_json(text, Decimal)
     try:
-        if is_json:
-            return json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
         return tomllib.loads(text, parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
-        raise InputError(f"this is not valid {'JSON' if is_json else 'TOML'}: {error}") from None
+        raise InputError(f"this is not valid TOML: {error}") from None
 
 
-def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    entries = {}
-    for key, value in pairs:
-        if key in entries:
-            raise InputError(f"the key {key!r} is given twice")
-        entries[key] = value
-    return entries
-
-
-def _entries(data: Any, keys: dict[str, Any], place: str) -> dict[str, Any]:
-    """The entries under their first names, in any letter case. A null is left out."""
-    if not isinstance(data, dict):
-        raise InputError(f"{place} must have the keys {', '.join(keys)}")
-    names = {name: key for key, others in keys.items() for name in (key, *others)}
-    for name in data:
-        if name.strip().casefold() not in names:
-            raise InputError(f"{name!r} is not a key of {place}, which has {', '.join(keys)}")
-    pairs = ((names[name.strip().casefold()], value) for name, value in data.items())
-    return _without_repeats(pair for pair in pairs if pair[1] is not None)
-
-
-def _problem(data: Any) -> FiniteProblem:
-    entries = _entries(data, _KEYS, "a problem")
-    if (version := entries.get("version", VERSION)) not in (VERSION, str(VERSION)):
-        raise InputError(f"this is version {version} of the format, but only {VERSION} is known")
-    for key in ("probabilities", "sample"):
-        if key not in entries:
-            raise InputError(f"the key {key!r} is missing")
-    if "distances" in entries:
-        if entries.get("metric", "precomputed") != "precomputed":
+def _problem(file: _File) -> FiniteProblem:
+    if file.version not in (VERSION, str(VERSION)):
+        raise InputError(
+            f"this is version {file.version} of the format, but only {VERSION} is known"
+        )
+    if file.distances is not None:
+        if file.metric not in (None, "precomputed"):
             raise InputError("give either a metric or distances, not both")
-        metric: Any = FiniteSpace(entries["distances"])
+        metric: Any = FiniteSpace(file.distances)
         points = list(range(len(metric)))
         # Beside a matrix, the points can only be names.
-        read_list(entries.get("points", points), "points", len(points))
-    elif "points" in entries:
-        points, metric = read_list(entries["points"], "points"), entries.get("metric", "euclidean")
+        read_list(points if file.points is None else file.points, "points", len(points))
+    elif file.points is not None:
+        points, metric = read_list(file.points, "points"), file.metric or "euclidean"
     else:
         raise InputError("the key 'points' is missing, and so is 'distances'")
-    holder = entries.get("holder")
+    holder: Any = file.holder
     if isinstance(holder, dict):
-        if "k" not in (constants := _entries(holder, _HOLDER_KEYS, "holder")):
-            raise InputError("holder: the key 'K' is missing")
-        holder = constants["k"], constants.get("alpha", 1)
+        constants = validated(holder, _Holder, _ALIASES)
+        holder = constants.k, constants.alpha
     return FiniteProblem(
         points,
-        entries.get("masses", [Fraction(1, len(points))] * len(points)),
-        entries["probabilities"],
-        entries["sample"],
+        [Fraction(1, len(points))] * len(points) if file.masses is None else file.masses,
+        file.probabilities,
+        file.sample,
         metric,
-        labels=_labels(entries),
-        deviations=entries.get("deviations", "tight"),
+        labels=_labels(file),
+        deviations=file.deviations,
         holder=holder,
     )
 
 
-def _labels(entries: dict[str, Any]) -> Any:
+def _labels(file: _File) -> Any:
     """The sample's labels as numbers of classes. `classes` counts the classes, or names them."""
-    labels, classes = entries.get("labels"), entries.get("classes")
-    if classes is None:
-        return labels
-    names = [] if isinstance(classes, int) else read_list(classes, "classes")
-    first = read_list(entries["probabilities"], "probabilities")[0]
-    read_list(first, "probabilities, row 0", len(names) or classes)
-    if labels is None or not names:
-        return labels
-    for i, label in enumerate(read_list(labels, "labels")):
+    if file.classes is None:
+        return file.labels
+    count = file.classes if isinstance(file.classes, int) else len(file.classes)
+    read_list(read_list(file.probabilities, "probabilities")[0], "probabilities, row 0", count)
+    if file.labels is None or isinstance(names := file.classes, int):
+        return file.labels
+    for i, label in enumerate(file.labels):
         if names.count(label) != 1:
             raise InputError(f"labels, entry {i}: {label!r} must be exactly one of {names}")
-    return [names.index(label) for label in labels]
+    return [names.index(label) for label in file.labels]

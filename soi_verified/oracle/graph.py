@@ -1,7 +1,9 @@
 """The shortest-path metric of a weighted graph."""
 
+import math
 import reprlib
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
 from heapq import heappop, heappush
 from typing import Any
 
@@ -17,18 +19,22 @@ from soi_verified.oracle.numbers.rationals import nearest_float, rational
 from soi_verified.oracle.points import read_objects
 from soi_verified.oracle.spaces import Metric
 
+_EXACT_SUMS = 2**53
+
 
 class Graph(Metric):
     """A connected, undirected graph. Its points are its nodes, which may be anything hashable.
 
-    Each edge is (node, node, length), or (node, node) for a length of 1.
+    Each edge is (node, node, length), or (node, node) for a length of 1. Or `edges` maps each
+    (node, node) to its length.
     """
 
     def __init__(self, edges: Iterable[Any]) -> None:
         self._index: dict[Hashable, int] = {}
         self._neighbors: list[dict[int, fmpq]] = []
         self._paths: dict[int, dict[int, fmpq]] = {}
-        for number, edge in enumerate(read_objects(edges, "edges")):
+        self._whole_paths: dict[int, NDArray[np.float64]] = {}
+        for number, edge in enumerate(_listed(edges)):
             try:
                 self._add(*edge)
             except InputError as error:
@@ -38,10 +44,11 @@ class Graph(Metric):
                 raise InputError(f"edge {number}: {shown} is not (node, node, length)") from None
         if not self._index:
             raise InputError("a graph needs at least one edge")
-        reached = self._from(0)
-        for node, index in self._index.items():
-            if index not in reached:
-                raise InputError(f"the graph has no path from {self.nodes[0]!r} to {node!r}")
+        self._ends = np.array([(a, b) for a, near in enumerate(self._neighbors) for b in near])
+        self._lengths = [length for near in self._neighbors for length in near.values()]
+        for index in np.flatnonzero(np.isinf(_shortest(self._matrix(1), 0)))[:1]:
+            nodes = self.nodes
+            raise InputError(f"the graph has no path from {nodes[0]!r} to {nodes[index]!r}")
 
     @property
     def nodes(self) -> list[Hashable]:
@@ -58,13 +65,33 @@ class Graph(Metric):
         return indices
 
     def between(self, point: int, anchor: int) -> Exact:
-        return Exact(self._from(int(anchor))[point])
+        if self._whole is None:
+            return Exact(self._from(int(anchor))[point])
+        matrix, denominator = self._whole
+        if anchor not in self._whole_paths:
+            self._whole_paths[anchor] = _shortest(matrix, anchor)
+        return Exact(fmpq(int(self._whole_paths[anchor][point]), denominator))
 
     def ruler(self, prototypes: NDArray[np.intp], *, rounded: bool) -> Ruler:
-        ends = [(a, b) for a, neighbors in enumerate(self._neighbors) for b in neighbors]
-        lengths = [self._neighbors[a][b] for a, b in ends]
-        floats = np.array([nearest_float(length) for length in lengths])
-        return PathRuler(prototypes, np.array(ends), floats, whole=all(x.q == 1 for x in lengths))
+        floats = np.array(list(map(nearest_float, self._lengths)))
+        whole = all(length.q == 1 for length in self._lengths)
+        return PathRuler(prototypes, self._ends, floats, whole=whole)
+
+    @cached_property
+    def _whole(self) -> tuple[Any, int] | None:
+        """The lengths over one denominator, if floats then add them exactly."""
+        denominator = 1
+        for length in self._lengths:
+            if (denominator := math.lcm(denominator, int(length.q))) >= _EXACT_SUMS:
+                return None
+        numerators = [int(length * denominator) for length in self._lengths]
+        return (self._matrix(numerators), denominator) if sum(numerators) < _EXACT_SUMS else None
+
+    def _matrix(self, lengths: Any) -> Any:
+        from scipy.sparse import csr_array
+
+        entries = np.full(len(self._ends), lengths, float), tuple(self._ends.T.astype(np.int32))
+        return csr_array(entries, shape=(len(self._index),) * 2)
 
     def _add(self, start: Hashable, end: Hashable, length: Any = 1) -> None:
         if (length := rational(length)) <= 0:
@@ -91,3 +118,21 @@ class Graph(Metric):
                             heappush(queue, (distance + length, neighbor))
             self._paths[source] = settled
         return self._paths[source]
+
+
+def _listed(edges: Any) -> Iterable[Any]:
+    if hasattr(edges, "adjacency"):
+        raise InputError('pass the edges of a NetworkX graph: G.edges(data="weight", default=1)')
+    if not isinstance(edges, Mapping):
+        return read_objects(edges, "edges")
+    for ends in edges:
+        if not isinstance(ends, tuple | frozenset) or len(ends) != 2:
+            raise InputError(f"edges: the key {reprlib.repr(ends)} is not (node, node)")
+    # NetworkX maps an edge with no length to no attributes.
+    return [ends if length == {} else (*ends, length) for ends, length in edges.items()]
+
+
+def _shortest(matrix: Any, source: int) -> NDArray[np.float64]:
+    from scipy.sparse.csgraph import dijkstra
+
+    return np.asarray(dijkstra(matrix, indices=source))

@@ -10,7 +10,6 @@ import numpy as np
 from soi_verified.errors import InputError
 from soi_verified.formulas import neighbors as formulas
 from soi_verified.oracle import deviations as problem_deviations
-from soi_verified.oracle import problem_bounds
 from soi_verified.oracle.graph import Graph
 from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.neighbors import NearestNeighbor
@@ -18,7 +17,8 @@ from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.numbers.arithmetics import EXACT, RATIONAL
 from soi_verified.oracle.points import take
 from soi_verified.oracle.points.checked import read_distribution, read_indices, read_list
-from soi_verified.oracle.problem_bounds import RiskBound
+from soi_verified.oracle.points.columns import coordinate_names, select
+from soi_verified.oracle.problem_bounds import RiskBound, Sides, judged, main_sides, shared_sides
 from soi_verified.oracle.spaces import FiniteSpace, Precomputed
 
 
@@ -50,6 +50,7 @@ class FiniteProblem:
         if isinstance(self.metric, Precomputed):
             self.metric = FiniteSpace(points)
             points = range(len(self.metric))
+        points = select(points, coordinate_names(points, "points"), "points")
         self.points = self.metric.read_prototypes(points, "points")
         # A graph reads its nodes as indices, which it would not read again.
         self._given = np.fromiter(points, object) if isinstance(self.metric, Graph) else self.points
@@ -172,17 +173,26 @@ class FiniteProblem:
     @cached_property
     def bounds(self) -> dict[str, RiskBound]:
         """Each bound on the overall risks, by the id of its claim."""
-        return problem_bounds.overall(self)
+        bayes, risk = Exact(self.bayes_risk), Exact(self.risk)
+        shared = shared_sides(bayes, risk, Exact(self.asymptotic_risk), self.class_deviations)
+        figures = Exact(self.classes), bayes, risk, self.bayes_deviation, Exact(self.allowance)
+        return self._judged(shared | main_sides(*figures, covaries=self.hypotheses["H*"]))
 
     def local_bounds(self, point: int) -> dict[str, RiskBound]:
         """Each bound on the risks at the point with this index, by the id of its claim."""
-        return problem_bounds.local(self, point)
+        here = [Exact(a) for a in self.probabilities[point]]
+        bayes, risk = Exact(self.local_bayes_risks[point]), Exact(self.local_risks[point])
+        asymptotic = formulas.local_risk(EXACT, here, here)
+        return self._judged(shared_sides(bayes, risk, asymptotic, self.deviations[point]))
 
     def ties(self, point: int) -> list[int]:
         """The indices of all the points of the sample that are nearest to this one."""
         here, least = self.points[point], self.distances[point]
         distinct = dict.fromkeys(self.sample)
         return [s for s in distinct if self.metric.between(here, self.points[s]) == least]
+
+    def _judged(self, sides: Sides) -> dict[str, RiskBound]:
+        return judged(sides, self.hypotheses | {"c = 2": self.classes == 2})
 
     def _pairs(self) -> Iterable[tuple[Sequence[Fraction], Sequence[Fraction]]]:
         return zip(self.probabilities, self.neighbor_probabilities, strict=True)

@@ -1,18 +1,13 @@
 """The bounds of Nock and Sebban's paper, and ours, set against a finite problem's true risks."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from soi_verified.errors import InputError
 from soi_verified.formulas import neighbors as formulas
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.numbers.arithmetics import EXACT
 from soi_verified.oracle.points.checked import read_number, read_probability
-
-if TYPE_CHECKING:
-    from soi_verified.oracle.problem import FiniteProblem
 
 MAX_CLASSES = 100_000
 
@@ -31,11 +26,8 @@ class RiskBound:
     unmet: tuple[str, ...]
     smaller: Exact
     larger: Exact
-
-    @property
-    def value(self) -> Exact:
-        """The side that is the bound."""
-        return self.smaller if self.claim.endswith("lower") else self.larger
+    value: Exact
+    """The side that is the bound."""
 
     @property
     def applicable(self) -> bool:
@@ -50,42 +42,41 @@ class RiskBound:
         return self.slack >= 0
 
 
-_CLAIMS = {
-    "lower": ("Thms 1–3", "P* ≤ P_S", ()),
-    "cover-hart": ("Cover and Hart", "P_∞ ≤ CH", ()),
-    "drakopoulos-max": ("Thm 1", "P_S ≤ CH + max δ", ("H",)),
-    "drakopoulos-norm": ("Thm 2", "P_S ≤ CH + L·(1 − βP*)/√β", ("H'",)),
-    "main": ("Thm 3", "P_S ≤ CH + δ_m·(1 − βP*)", ("H", "H*")),
-    "two-classes": ("Cor 4", "P_S ≤ CH + δ_m·(1 − 2P*)", ("H", "c = 2")),
-    "unconditional": ("Thm 3 without (H*)", "P_S ≤ CH + δ_m·(1 − βP*) + A", ("H",)),
-    "bayes-lower": ("Thm 3 solved for P*", "bound ≤ P*", ("H",)),
+class Statement(NamedTuple):
+    name: str
+    text: str
+    hypotheses: tuple[str, ...] = ()
+    from_below: bool = False
+
+
+_STATEMENTS = {
+    "neighbors.lower": Statement("Thms 1–3", "P* ≤ P_S", from_below=True),
+    "neighbors.cover-hart": Statement("Cover and Hart", "P_∞ ≤ CH"),
+    "neighbors.drakopoulos-max": Statement("Thm 1", "P_S ≤ CH + max δ", ("H",)),
+    "neighbors.drakopoulos-norm": Statement("Thm 2", "P_S ≤ CH + L·(1 − βP*)/√β", ("H'",)),
+    "neighbors.main": Statement("Thm 3", "P_S ≤ CH + δ_m·(1 − βP*)", ("H", "H*")),
+    "neighbors.two-classes": Statement("Cor 4", "P_S ≤ CH + δ_m·(1 − 2P*)", ("H", "c = 2")),
+    "beyond.unconditional": Statement("Thm 3 without (H*)", "P_S ≤ CH + δ_m·(1 − βP*) + A", ("H",)),
+    "beyond.bayes-lower": Statement("Thm 3 solved for P*", "bound ≤ P*", ("H",), from_below=True),
 }
-_OURS = ("unconditional", "bayes-lower")
 
 Sides = dict[str, tuple[Exact, Exact]]
+"""By claim, the smaller side and the larger."""
 
 
-def overall(problem: FiniteProblem) -> dict[str, RiskBound]:
-    classes, bayes, risk = Exact(problem.classes), Exact(problem.bayes_risk), Exact(problem.risk)
-    deviation = problem.bayes_deviation
+def main_sides(
+    classes: Exact, bayes: Exact, risk: Exact, deviation: Exact, allowance: Exact, *, covaries: bool
+) -> Sides:
+    """Thm 3 and what follows from it. `covaries` says whether (H*) holds."""
     main = formulas.main_bound(classes, bayes, deviation)
-    explained = risk if problem.hypotheses["H*"] else risk - problem.allowance
     # Only where (H) fails can the risk be too high to solve for. Then 0 is all that is known.
-    least = _least_bayes_risk(classes, explained, deviation)
-    sides = _shared_sides(bayes, risk, Exact(problem.asymptotic_risk), problem.class_deviations) | {
-        "main": (risk, main),
-        "two-classes": (risk, formulas.two_class_bound(EXACT, bayes, deviation)),
-        "unconditional": (risk, main + problem.allowance),
-        "bayes-lower": (least or Exact(0), bayes),
+    least = _least_bayes_risk(classes, risk if covaries else risk - allowance, deviation)
+    return {
+        "neighbors.main": (risk, main),
+        "neighbors.two-classes": (risk, formulas.two_class_bound(EXACT, bayes, deviation)),
+        "beyond.unconditional": (risk, main + allowance),
+        "beyond.bayes-lower": (least or Exact(0), bayes),
     }
-    return _judged(problem, sides)
-
-
-def local(problem: FiniteProblem, point: int) -> dict[str, RiskBound]:
-    here = [Exact(a) for a in problem.probabilities[point]]
-    bayes, risk = Exact(problem.local_bayes_risks[point]), Exact(problem.local_risks[point])
-    asymptotic = formulas.local_risk(EXACT, here, here)
-    return _judged(problem, _shared_sides(bayes, risk, asymptotic, problem.deviations[point]))
 
 
 def bayes_interval(
@@ -121,25 +112,25 @@ def _least_bayes_risk(classes: Exact, risk: Exact, deviation: Exact) -> Exact | 
         return None
 
 
-def _shared_sides(
+def shared_sides(
     bayes: Exact, risk: Exact, asymptotic: Exact, deviations: tuple[Exact, ...]
 ) -> Sides:
     """The bounds that have the same form at a point as overall."""
     classes, norm = Exact(len(deviations)), formulas.deviation_norm(EXACT, deviations)
     return {
-        "lower": (bayes, risk),
-        "cover-hart": (asymptotic, formulas.cover_hart(classes, bayes)),
-        "drakopoulos-max": (risk, formulas.max_bound(classes, bayes, max(deviations))),
-        "drakopoulos-norm": (risk, formulas.norm_bound(EXACT, classes, bayes, norm)),
+        "neighbors.lower": (bayes, risk),
+        "neighbors.cover-hart": (asymptotic, formulas.cover_hart(classes, bayes)),
+        "neighbors.drakopoulos-max": (risk, formulas.max_bound(classes, bayes, max(deviations))),
+        "neighbors.drakopoulos-norm": (risk, formulas.norm_bound(EXACT, classes, bayes, norm)),
     }
 
 
-def _judged(problem: FiniteProblem, sides: Sides) -> dict[str, RiskBound]:
-    truth = problem.hypotheses | {"c = 2": problem.classes == 2}
+def judged(sides: Sides, truth: dict[str, bool]) -> dict[str, RiskBound]:
+    """`truth` says which hypotheses hold."""
     bounds = {}
-    for key, pair in sides.items():
-        name, statement, hypotheses = _CLAIMS[key]
-        claim = f"{'beyond' if key in _OURS else 'neighbors'}.{key}"
+    for claim, (smaller, larger) in sides.items():
+        name, text, hypotheses, from_below = _STATEMENTS[claim]
         unmet = tuple(hypothesis for hypothesis in hypotheses if not truth[hypothesis])
-        bounds[claim] = RiskBound(claim, name, statement, hypotheses, unmet, *pair)
+        value = smaller if from_below else larger
+        bounds[claim] = RiskBound(claim, name, text, hypotheses, unmet, smaller, larger, value)
     return bounds

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from copy import copy
+from copy import copy, deepcopy
 from typing import Any, Self
 
 import numpy as np
@@ -130,6 +130,24 @@ def take(points: Points, rows: slice | NDArray[np.intp]) -> Points:
 
 def is_rounded(points: Points) -> bool:
     return isinstance(points, Coordinates) and points.rounded
+
+
+def detached(point: Any) -> Any:
+    """A copy that does not change with the original. What equals only itself stays itself."""
+    if has(point, "detach"):
+        return point.detach().clone()
+    if isinstance(point, Hashable) and not isinstance(point, tuple):
+        return point
+    if type(point) in (list, tuple):
+        return type(point)(map(detached, point))
+    if has(point, "_make"):
+        return point._make(map(detached, point))
+    if isinstance(point, dict | set):
+        point = copy(point)
+        if isinstance(point, dict):
+            point |= {key: detached(value) for key, value in point.items()}
+        return point
+    return deepcopy(point)
 
 
 def read_coordinates(data: Any, name: str, like: Coordinates | None = None) -> Coordinates:
