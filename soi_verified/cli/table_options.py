@@ -11,8 +11,8 @@ Prototypes = Annotated[
     Path,
     typer.Argument(
         metavar="PROTOTYPES",
-        help="CSV, TSV, .npy or .npz: a point a row, with its label in the column named label, "
-        "or else in the last.",
+        help="CSV, TSV, Parquet, .npy or .npz, or - for standard input: a point a row. Its label "
+        "is in the column named label, or the only one of text, or else the last.",
     ),
 ]
 MetricName = Annotated[
@@ -23,14 +23,21 @@ MetricName = Annotated[
 ]
 Positive = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="The positive label. Needed unless labels are ±1 or 0/1."),
+    typer.Option(
+        metavar="NAME",
+        help="The positive class, against all others. Needed unless labels are ±1 or 0/1.",
+    ),
 ]
 LabelColumn = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The column that holds the labels.")
+    str | None,
+    typer.Option(metavar="NAME", help="The labels' column, by name or by number from 1."),
 ]
 Columns = Annotated[
     str | None,
-    typer.Option(metavar="A,B,...", help="The columns that hold coordinates. By default, all."),
+    typer.Option(
+        metavar="A,B,...",
+        help="The coordinates' columns: names, or numbers such as 3-32. By default, all.",
+    ),
 ]
 Reading = Annotated[
     ReadAs,

@@ -2,6 +2,8 @@
 
 import re
 import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,16 +11,15 @@ from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
 from soi_verified.files import memory
+from soi_verified.files.sheets import MISSING, NUMBER
+from soi_verified.files.sheets.roles import FALSE, TRUE, Label, label_key
+from soi_verified.files.streams import note
 from soi_verified.files.tables import Table
+from soi_verified.oracle.points.columns import listed
 from soi_verified.oracle.spaces import Metric
 from soi_verified.oracle.spheres import SphereClassifier
 
-_WHOLE = re.compile(r"[-+]?\d{1,18}([.,]0*)?(e[-+]?0+)?")
-
-Label = int | str
-
-_TRUE: set[Label] = {1, "true"}
-_FALSE: set[Label] = {-1, 0, "false"}
+MAX_CLASSES = 10_000
 
 
 @dataclass(frozen=True)
@@ -27,55 +28,77 @@ class Labels:
 
     positive: Label
     negative: Label
+    against_rest: bool = False
+    """Whether every other class is negative too."""
 
     @classmethod
     def of(cls, table: Table, positive: str | None) -> "Labels":
-        found: dict[Label, Label] = {}
-        for text in _spellings(table):
-            key = _key(text)
-            if key not in found and len(found) == 2:
-                first, second = found.values()
-                raise InputError(
-                    f"{_place(table, text)}: {reprlib.repr(text)} is a third label, after "
-                    f"{first!r} and {second!r}. Labels are read from the column named label, "
-                    "or else from the last"
-                )
-            found.setdefault(key, key if isinstance(key, int) else text)
-        listed = " and ".join(map(repr, found.values()))
+        found = classes(table)
+        names = list(found.values())
+        if len(found) > 2 and positive is None:
+            raise InputError(
+                f"{_place(table, list(found)[2])}: {reprlib.repr(str(names[2]))} is a third label, "
+                f"after {names[0]!r} and {names[1]!r}. Set one class against the rest with "
+                "--positive, or choose another column with --label-column"
+            )
         if len(found) < 2:
-            raise InputError(f"{table.path}: both labels must occur, but every label is {listed}")
+            raise InputError(f"{table.path}: both labels must occur, but every one is {names[0]!r}")
         if positive is not None:
-            if (chosen := _key(positive)) not in found:
+            if (chosen := label_key(positive)) not in found:
                 raise InputError(
-                    f"--positive {positive!r}: the labels in {table.path} are {listed}"
+                    f"--positive {positive!r}: the labels in {table.path} are {listed(names)}"
                 )
-        elif found.keys() & _TRUE and found.keys() & _FALSE:
-            [chosen] = found.keys() & _TRUE
+        elif found.keys() & TRUE and found.keys() & FALSE:
+            [chosen] = found.keys() & TRUE
         else:
-            raise InputError(f"{table.path}: the labels are {listed}: name one with --positive")
-        return cls(found.pop(chosen), *found.values())
+            raise InputError(
+                f"{table.path}: the labels are {listed(names)}: name one with --positive"
+            )
+        name = found.pop(chosen)
+        return cls(name, f"not {name}" if len(found) > 1 else found.popitem()[1], bool(positive))
 
     def signs(self, table: Table) -> NDArray[np.int8]:
         """±1 for each row. One file may write 0 where the other writes −1."""
-        keys = {text: _key(text) for text in _spellings(table)}
-        positive, negative = {_key(str(self.positive))}, {_key(str(self.negative))}
-        if positive <= _TRUE and negative <= _FALSE and len(_FALSE & set(keys.values())) == 1:
-            positive, negative = _TRUE, _FALSE
-        for text, key in keys.items():
-            if key not in positive and key not in negative:
+        found = classes(table)
+        positive, negative = {label_key(str(self.positive))}, {label_key(str(self.negative))}
+        if positive <= TRUE and negative <= FALSE and len(FALSE & found.keys()) == 1:
+            positive, negative = TRUE, FALSE
+        others = [key for key in found if key not in positive | negative]
+        for key in others:
+            # With no positive row, the two files more likely spell their classes differently.
+            if not (self.against_rest and positive & found.keys() and _is_class(found[key])):
                 raise InputError(
-                    f"{_place(table, text)}: the label {reprlib.repr(text)} is neither "
+                    f"{_place(table, key)}: the label {reprlib.repr(str(found[key]))} is neither "
                     f"{self.positive!r} nor {self.negative!r}"
                 )
-        found = table.labels.is_in([text for text, key in keys.items() if key in positive])
-        return found.to_numpy().astype(np.int8) * np.int8(2) - np.int8(1)
+        if others:
+            if table.sheet.may_have_header and not table.labels.is_duplicated()[0]:
+                raise InputError(f"{table.place(0)} may be a header: name the labels' column label")
+            rest = [name for key, name in found.items() if key not in positive]
+            note(f"{table.path}: {self.positive!r} is set against {listed(rest)}")
+        spellings = [text for text in _spellings(table) if label_key(text) in positive]
+        return table.labels.is_in(spellings).to_numpy().astype(np.int8) * np.int8(2) - np.int8(1)
+
+
+def classes(table: Table) -> dict[Label, Label]:
+    """Each label's first spelling, by what all its spellings share."""
+    found: dict[Label, Label] = {}
+    for text in _spellings(table):
+        found.setdefault(key := label_key(text), key if isinstance(key, int) else text)
+    return found
 
 
 def build_model(table: Table, labels: Labels, metric: Metric) -> SphereClassifier:
     signs = labels.signs(table)
     memory.require(memory.FOR_LIBRARY)
-    try:
+    with locating(table):
         return SphereClassifier(table.points, signs, metric)
+
+
+@contextmanager
+def locating(table: Table) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         raise located(error, table) from None
 
@@ -91,15 +114,20 @@ def located(error: InputError, table: Table) -> InputError:
     return InputError(f"{table.path}: {message}")
 
 
-def _key(text: str) -> Label:
-    """What two spellings of one label share: 1, +1 and 1.0, or Cat and cat."""
-    plain = text.strip().casefold().replace("−", "-")
-    return int(re.split("[.,e]", plain)[0]) if _WHOLE.fullmatch(plain) else plain
+def _is_class(label: Label) -> bool:
+    """A measurement is none, and nor is a mark for a missing value."""
+    return isinstance(label, int) or not (NUMBER.fullmatch(label) or MISSING.fullmatch(label))
 
 
 def _spellings(table: Table) -> list[str]:
-    return table.labels.fill_null("").unique(maintain_order=True).to_list()
+    if len(spellings := table.labels.fill_null("").unique(maintain_order=True)) > MAX_CLASSES:
+        raise InputError(
+            f"{table.path}: there are over {MAX_CLASSES:,} labels. "
+            "Choose their column with --label-column"
+        )
+    return spellings.to_list()
 
 
-def _place(table: Table, text: str) -> str:
+def _place(table: Table, key: Label) -> str:
+    text = next(text for text in _spellings(table) if label_key(text) == key)
     return table.place((table.labels.fill_null("") == text).arg_true()[0])

@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -79,6 +79,16 @@ def replacing(path: Path) -> Iterator[Path]:
         if scratch and error.filename not in (None, str(scratch)):
             raise
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+
+
+def write_text(path: Path | None, parts: Iterable[str]) -> None:
+    """In UTF-8, to the file or else to standard output."""
+    if path:
+        with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
+            file.writelines(parts)
+    else:
+        sys.stdout.buffer.writelines(part.encode() for part in parts)
+        sys.stdout.flush()
 
 
 def _descriptor(path: Path) -> int | None:

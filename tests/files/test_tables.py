@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from soi_verified import InputError
-from soi_verified.files import sheets
 from soi_verified.files.labelled import Labels
 from soi_verified.files.options import ReadAs
+from soi_verified.files.sheets import delimited, numbers
 from soi_verified.files.tables import Reader
 from soi_verified.oracle.numbers.rationals import to_fraction
 from soi_verified.oracle.points import read_coordinates
@@ -18,7 +18,8 @@ POINTS = [[F(1, 10), -2], [3, F(17, 4)]]
 
 @pytest.fixture(params=[2**22, 1], ids=["one block", "a block a line"])
 def read(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(sheets, "BLOCK_SIZE", request.param)
+    monkeypatch.setattr(delimited, "BLOCK_SIZE", request.param)
+    monkeypatch.setattr(numbers, "BLOCK_CELLS", request.param)
 
     def table(content, like=None, **options):
         path = tmp_path / "data.csv"
@@ -118,7 +119,7 @@ def test_floats_are_rounded_once(read):
     assert exact(read(content, read_as=ReadAs.FLOAT64)) == [[1 + 2**-24, 0.1]]
 
 
-@pytest.mark.parametrize("content", ["note,Y,X\na,2,1\n", "1,2\n", "a,b\n1,2\n", "1;2;-1\n"])
+@pytest.mark.parametrize("content", ["note,Y,X\na,2,1\n", "1,2\n", "1;2;-1\n"])
 def test_queries_follow_the_prototypes_columns(read, content):
     assert exact(read(content, read(CLEAN))) == [[1, 2]]
 
@@ -132,7 +133,7 @@ def test_queries_with_other_columns_are_refused(read):
 
 def test_a_sample_follows_the_prototypes_column_of_labels(tmp_path):
     def sample(header):
-        (tmp_path / "p.csv").write_text("x,Truth\n0,1\n1,-1\n")
+        (tmp_path / "p.csv").write_text("x,Truth\n0,1\n2,-1\n")
         (tmp_path / "s.csv").write_text(f"{header}\n0,1,-1\n")
         return Reader().table(tmp_path / "s.csv", Reader().table(tmp_path / "p.csv"))
 

@@ -62,7 +62,7 @@ def draw_regions(
     figure = _figure(7.5, 6 if prototypes.dimension == 2 else 4.5)
     axes = figure.subplots()
     colours = np.where(model.labels > 0, _BLUE, _ORANGE)
-    names = [*(prototypes.names or ["x₁", "x₂"][: prototypes.dimension]), "f"]
+    names = [*(prototypes.roles.names or ["x₁", "x₂"][: prototypes.dimension]), "f"]
     if prototypes.dimension == 1:
         _draw_line(axes, model, centres, radii, colours, np.linspace(low, high, 4 * _PIXELS))
         centres, points = (np.column_stack([p, np.zeros(len(p))]) for p in (centres, points))

@@ -1,6 +1,6 @@
 """Labels and correctly rounded values of f for many queries, as CSV or JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from typing import Any
@@ -10,7 +10,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from soi_verified.files import memory
-from soi_verified.files.labelled import Label, Labels
+from soi_verified.files.labelled import Labels
+from soi_verified.files.writing import csv_parts, spreadsheet_text
 from soi_verified.oracle.blocks import Progress
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Points, take
@@ -32,34 +33,38 @@ class Predictions:
     values: pl.Series
     """As text."""
 
-    def csv(self) -> Iterator[str]:
+    def csv(self, identifiers: Mapping[str, pl.Series]) -> Iterator[str]:
         memory.require(_room(len(self.values)))
-        names = map(_spreadsheet_text, (self.labels.negative, self.labels.positive))
-        frame = pl.DataFrame(
-            {"label": self._pick(*names), "value": self.values, "uncovered": self.uncovered}
-        )
-        yield frame.clear().write_csv()
-        for block in frame.iter_slices(_BLOCK_ROWS):
-            yield block.write_csv(include_header=False)
+        names = pl.Series([str(self.labels.negative), str(self.labels.positive)])
+        labels = self._pick(spreadsheet_text(names))
+        columns = {"label": labels, "value": self.values, "uncovered": self.uncovered}
+        return csv_parts(columns, identifiers)
 
-    def json(self) -> Iterator[str]:
+    def json(self, identifiers: Mapping[str, pl.Series]) -> Iterator[str]:
         memory.require(_room(4 * len(self.values)) + 4 * int(self.values.estimated_size()))
         names: list[Any] = [self.labels.negative, self.labels.positive]
         if not all(isinstance(name, int) for name in names):
             names = list(map(str, names))
-        values = self.values if self.digits > FLOAT_DIGITS else self.values.cast(pl.Float64)
         document = {
-            "labels": self._pick(*names).implode(),
-            "values": values.implode(),
+            "labels": self._pick(pl.Series(names)).implode(),
             "uncovered": pl.Series(self.uncovered).implode(),
             "uncovered_count": [int(self.uncovered.sum())],
             "positive": [names[1]],
             "digits": [self.digits],
         }
-        yield pl.DataFrame(document).write_ndjson()
+        if identifiers:
+            lists = {name: cells.implode() for name, cells in identifiers.items()}
+            document["identifiers"] = pl.DataFrame(lists).to_struct()
+        # A number beyond the range of floats is text, since most readers of JSON would make it 0.
+        as_text = (self.values.cast(pl.Float64).abs() < 1e-300) & (self.values != "0.0")
+        values = '"' + self.values + '"' if self.digits > FLOAT_DIGITS else self.values
+        if self.digits <= FLOAT_DIGITS and as_text.any():
+            values = ('"' + values + '"').zip_with(as_text, values)
+        yield pl.DataFrame(document).write_ndjson().removesuffix("}\n")
+        yield f',"values":[{values.str.join(",").item()}]}}\n'
 
-    def _pick(self, *names: Any) -> pl.Series:
-        return pl.Series(names).gather(self.positive.astype(np.uint32))
+    def _pick(self, names: pl.Series) -> pl.Series:
+        return names.gather(self.positive.astype(np.uint32))
 
 
 def predict(
@@ -166,8 +171,3 @@ def _like_floats(texts: pl.Series, digits: int) -> pl.Series:
         return texts
     floats = texts.cast(pl.Float64)
     return floats.cast(pl.String).zip_with(floats.abs() > 1e-300, texts)
-
-
-def _spreadsheet_text(label: Label) -> str:
-    """A spreadsheet would run text that begins like a formula."""
-    return f"'{label}" if isinstance(label, str) and label[:1] in "=+-@\t\r" else str(label)

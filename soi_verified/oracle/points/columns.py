@@ -79,7 +79,7 @@ def check_identifiers(header: Sequence[str], numbers: Callable[[int], Floats | N
         else:
             doubt = could_identify(values) and len(header) - len(named) > 1
         if doubt:
-            raise InputError(f"the column {name!r} may be a coordinate, or may identify the rows")
+            raise InputError(f"the column {name!r} may be a coordinate or an identifier")
 
 
 def could_identify(values: Floats) -> bool:
