@@ -7,8 +7,15 @@ From Soi Require Export Basics.
 Fixpoint fold_from (op : R -> R -> R) (start : R) (a : Z -> R) (m : Z) (n : nat) : R :=
   match n with O => start | S n => op (fold_from op start a m n) (a (m + Z.of_nat n)%Z) end.
 Definition sum_over m n a := fold_from Rplus 0 a m (Z.to_nat (n + 1 - m)).
+Definition product_over m n a := fold_from Rmult 1 a m (Z.to_nat (n + 1 - m)).
 Definition least_over m n a := fold_from Rmin (a m) a (m + 1) (Z.to_nat (n - m)).
 Definition greatest_over m n a := fold_from Rmax (a m) a (m + 1) (Z.to_nat (n - m)).
+
+Definition ceiling (x : R) : Z := (- Int_part (- x))%Z.
+Definition factorial (n : Z) := product_over 1 n IZR.
+Definition if_else (A : Prop) (x y : R) := indicator A * x + (1 - indicator A) * y.
+Definition choose (n k : Z) :=
+  if_else (0 <= k <= n)%Z (factorial n / (factorial k * factorial (n - k))) 0.
 
 (** x^y. A negative base is meant for whole exponents, and 0^0 is 1. *)
 Definition power (x y : R) :=
@@ -30,6 +37,18 @@ Lemma sum_step a m n : (m <= n + 1)%Z -> sum_over m (n + 1) a = sum_over m n a +
 Proof.
   intros. unfold sum_over. rewrite Z.add_sub_swap, fold_step by lia. do 2 f_equal. lia.
 Qed.
+
+Lemma product_empty a m n : (n < m)%Z -> product_over m n a = 1.
+Proof. intros. unfold product_over. now replace (Z.to_nat _) with O by lia. Qed.
+
+Lemma product_step a m n :
+  (m <= n + 1)%Z -> product_over m (n + 1) a = product_over m n a * a (n + 1)%Z.
+Proof.
+  intros. unfold product_over. rewrite Z.add_sub_swap, fold_step by lia. do 2 f_equal. lia.
+Qed.
+
+Definition factorial_product n := eq_refl (factorial n).
+Definition binomial_quotient n k := eq_refl (choose n k).
 
 Lemma least_one a m : least_over m m a = a m.
 Proof. unfold least_over. now rewrite Z.sub_diag. Qed.
@@ -65,6 +84,20 @@ Proof.
   destruct (Rlt_dec x 0); [rewrite <- plus_IZR, !Hwhole, powerRZ_add by lra; simpl; ring |].
   destruct H as [H%IZR_le | H]; split_indicators; lra.
 Qed.
+
+Definition sin_add := sin_plus.
+Definition cos_add := cos_plus.
+Definition sin_odd := sin_neg.
+Definition cos_even := cos_neg.
+Definition sin_right_angle := sin_PI2.
+Definition sin_positive := sin_gt_0.
+Definition sin_below := sin_lt_x.
+Definition tan_quotient x := eq_refl (tan x).
+Definition atan_range := atan_bound.
+Definition atan_inverse := tan_atan.
+
+Lemma sin_cos_squares x : sin x ^ 2 + cos x ^ 2 = 1.
+Proof. rewrite <- (sin2_cos2 x). unfold Rsqr. ring. Qed.
 
 (** * Lists as the kernel's vectors, which are numbered from 1 *)
 
@@ -130,4 +163,4 @@ Ltac same_classifier Π x :=
   same_formula.
 
 (** The axiom follows from the lemma, with comparisons of integers read in Z. *)
-Ltac by_lemma lemma := intros; apply lemma; tauto.
+Tactic Notation "by_lemma" uconstr(lemma) := intros; eapply lemma; (eassumption || tauto).

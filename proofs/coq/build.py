@@ -18,6 +18,7 @@ MODULES = (
     "Statements",
     "Basics",
     "Kernel",
+    "Integrable",
     "Evaluation",
     "Covers",
     "Probability",

@@ -31,6 +31,8 @@ FORMULAS: tuple[Callable[..., Any], ...] = (
     generalization.kl_bound,
     generalization.relative_entropy,
 )
+# Their proofs need Coquelicot, and the ledger does not use them.
+BEYOND_LEDGER = axioms.analysis.STATEMENTS
 # The theorems use these arguments only where they are positive.
 POSITIVE = ("k", "lipschitz", "gamma")
 
@@ -89,12 +91,12 @@ def classifier_goals() -> Iterator[Goal]:
 
 
 def axiom_goal(name: str, statement: Term) -> Goal:
-    symbols = sorted(map(declare, statement.symbols))
-    quantifier = f"forall {' '.join(symbols)}, " if symbols else ""
+    symbols = " ".join(sorted(map(declare, statement.symbols)))
+    quantifier = f"forall Point (P' : distribution Point) {symbols}, "
     return Goal(
         f"the kernel's axiom {name} holds",
         quantifier + show(statement, BOOL),
-        f"by_lemma Kernel.{name.replace('-', '_')}",
+        f"by_lemma {name.replace('-', '_')}",
     )
 
 
@@ -126,7 +128,11 @@ def goals() -> list[Goal]:
     return [
         *map(formula_goal, FORMULAS),
         *classifier_goals(),
-        *(axiom_goal(name, statement) for name, statement in axioms.STATEMENTS.items()),
+        *(
+            axiom_goal(*axiom)
+            for axiom in axioms.STATEMENTS.items()
+            if axiom[0] not in BEYOND_LEDGER
+        ),
         *oracle_goals(*instance),
     ]
 

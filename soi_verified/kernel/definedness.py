@@ -1,28 +1,16 @@
-"""The obligation that every division, root, logarithm and power in a term is defined."""
+"""The obligation that every operation in a term is within its domain."""
 
 from functools import cache
 
-from soi_verified.kernel.syntax import TRUE, all_of, any_of, between, equal, floor, forall, implies
-from soi_verified.kernel.terms import BINDERS, INT, Term, body_at, fresh
+from soi_verified.kernel.syntax import TRUE, all_of, implies
+from soi_verified.kernel.terms import BINDERS, OPERATIONS, Term, body_at, fresh
 
 
 def domain_condition(term: Term) -> Term:
-    """When the outermost operation of a term is defined. 0⁰ is 1."""
-    match term.op, term.args:
-        case "div", (_, divisor) if not (divisor.op == "number" and divisor.data != 0):
-            return ~equal(divisor, 0)
-        case "sqrt", (radicand,):
-            return radicand >= 0
-        case "log", (value,):
-            return value > 0
-        case "pow", (base, exponent):
-            if exponent.op == "number" and exponent.sort is INT and exponent.data >= 0:
-                return TRUE
-            whole = TRUE if exponent.sort is INT else equal(exponent, floor(exponent))
-            return any_of(base > 0, equal(base, 0) & (exponent >= 0), (base < 0) & whole)
-        case (("least" | "greatest"), (first, last, _)):
-            return first <= last
-    return TRUE
+    """When the outermost operation of a term is defined."""
+    if term.op in ("number", "symbol", "bound", "and", "or"):
+        return TRUE
+    return (BINDERS.get(term.op) or OPERATIONS[term.op]).domain(*term.args)
 
 
 def definedness(root: Term) -> Term:
@@ -38,9 +26,9 @@ def definedness(root: Term) -> Term:
         if term.op in BINDERS:
             index = fresh("i", term.data)
             inner = conditions(body_at(term, index))
-            if term.op != "forall":
-                inner = _guarded(between(args[0], index, args[1]), inner)
-            parts = [*map(conditions, args[:-1]), (forall(index, all_of(*inner)),) if inner else ()]
+            wherever = BINDERS[term.op].wherever
+            inner = (wherever(index, all_of(*inner), *args[:-1]),) if inner else ()
+            parts = [*map(conditions, args[:-1]), inner]
         elif term.op == "if":
             then, other = _guarded(args[0], conditions(args[1])), conditions(args[2])
             parts = [conditions(args[0]), then, _guarded(~args[0], other)]

@@ -36,6 +36,7 @@ _DESCRIPTIONS = {
     "floor": "(and (<= {0} {1}) (< {1} (+ {0} 1.0)))",
     "ceil": "(and (<= {1} {0}) (< (- {0} 1.0) {1}))",
 }
+SEEN_INTO = frozenset({*_TEMPLATES, *_DESCRIPTIONS})
 # Stated for each pair of integers that is compared, since z3 can search for it without end.
 _INTEGERS_APART = "(or (= {0} {1}) (<= (+ {0} 1.0) {1}) (<= (+ {1} 1.0) {0}))"
 

@@ -1,20 +1,16 @@
-"""Runs an SMT solver in a process of its own, which is killed if it overruns."""
+"""Runs an SMT solver in a process of its own. A query's time is counted in CPU seconds."""
 
 import atexit
 import json
 import os
-import select
-import subprocess
+import signal
 import sys
-from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 from threading import Lock
-from typing import Any
 
-_STARTUP_SECONDS = 60
-_GRACE_SECONDS = 0.1
+from soi_verified.child import Child, ChildError
 
 
 @dataclass(frozen=True)
@@ -26,69 +22,49 @@ class Answer:
 
 
 class Solver:
-    """One solver, "z3" or "cvc5". Its process starts on first use and serves many queries."""
+    """One solver, "z3" or "cvc5". `spent` is the time that all its queries have taken."""
 
-    _process: subprocess.Popen[bytes] | None
+    _child: Child | None
 
     def __init__(self, name: str) -> None:
-        self.name = name
+        self.name, self.spent = name, 0.0
         self._forget()
         os.register_at_fork(after_in_child=self._forget)
         atexit.register(self.stop)
 
     def check(self, script: str, seconds: float, strategy: str = "") -> Answer:
         """Decide an SMT-LIB script. `strategy` is a tactic of z3, or cvc5's name=value options."""
+        request = json.dumps({"script": script, "seconds": seconds, "strategy": strategy}).encode()
         with self._lock:
+            child = self.start()
             try:
-                reply = self._ask({"script": script, "seconds": seconds, "strategy": strategy})
-            except TimeoutError:
-                reply = {"status": "timeout"}
-            except (OSError, ValueError):
-                reply = {"status": "crashed"}
-        model = dict(reply.get("model", ()))
+                # The solver ends itself. This wait is only for one that is given no CPU at all.
+                reply = json.loads(child.exchange(request, 60 + 20 * seconds))
+            except BaseException as error:
+                late = child.status in (None, -signal.SIGPROF)
+                self.stop()  # a late reply must never be taken for the answer to the next query
+                if not isinstance(error, ChildError):
+                    raise
+                reply = {"status": "timeout" if late else "crashed", "spent": seconds}
+            self.spent += reply["spent"]
+        model = reply.get("model", {})
         return Answer(reply["status"], {name: Fraction(text) for name, text in model.items()})
 
-    def start(self) -> subprocess.Popen[bytes]:
+    def start(self) -> Child:
         """Start the process now, if it is not running, and do not wait for it."""
-        if self._process is None:
-            program = [sys.executable, "-P", str(Path(__file__).with_name("solver_process.py"))]
-            pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-            self._process = subprocess.Popen([*program, self.name], -1, None, pipe, pipe, nowhere)
-            self._ready = False
-        return self._process
+        if self._child is None:
+            program = str(Path(__file__).with_name("solver_process.py"))
+            self._child = Child([sys.executable, "-P", program, self.name], {})
+        return self._child
 
     def stop(self) -> None:
-        process, self._process = self._process, None
-        if process is not None:
-            with suppress(BrokenPipeError), process:
-                process.kill()
+        child, self._child = self._child, None
+        if child is not None:
+            child.close()
 
     def _forget(self) -> None:
-        self._process = None
+        self._child = None
         self._lock = Lock()
-
-    def _ask(self, request: dict[str, Any]) -> Any:
-        process = self.start()
-        assert process.stdin is not None
-        try:
-            if not self._ready:
-                self._ready = _read(process, _STARTUP_SECONDS)
-            process.stdin.write(json.dumps(request).encode() + b"\n")
-            process.stdin.flush()
-            return _read(process, request["seconds"] + _GRACE_SECONDS)
-        except BaseException:
-            # A late reply must never be taken for the answer to the next query.
-            self.stop()
-            raise
-
-
-def _read(process: subprocess.Popen[bytes], seconds: float) -> Any:
-    assert process.stdout is not None
-    poll = select.poll()
-    poll.register(process.stdout, select.POLLIN)
-    if not poll.poll(max(seconds, 0) * 1000):
-        raise TimeoutError
-    return json.loads(process.stdout.readline())
 
 
 Z3 = Solver("z3")

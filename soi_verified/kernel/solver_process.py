@@ -3,9 +3,13 @@
 import json
 import signal
 import sys
+import time
 from functools import cache
 from importlib import import_module
+from threading import Event, Thread
 from typing import Any
+
+_GRACE_SECONDS = 0.1
 
 
 @cache
@@ -18,9 +22,18 @@ def ask_z3(z3: Any, script: str, seconds: float, strategy: str) -> dict[str, Any
     # nlsat's does not anyway, and making a context takes longer than most of its queries.
     context = shared_context(z3) if strategy == "qfnra-nlsat" else z3.Context()
     solver = z3.Tactic(strategy or "default", context).solver()
-    solver.set("timeout", max(1, int(seconds * 1000)))
     solver.from_string(script)
+    deadline, done = time.process_time() + seconds, Event()
+
+    def interrupt_when_spent() -> None:  # z3's own limit is on the wall clock
+        while not done.wait(max(deadline - time.process_time(), 0.002)):
+            if time.process_time() >= deadline:
+                solver.interrupt()
+
+    (timer := Thread(target=interrupt_when_spent, daemon=True)).start()
     status = str(solver.check())
+    done.set()
+    timer.join()
     model = {}
     if status == "sat":
         values = solver.model()
@@ -34,7 +47,6 @@ def ask_z3(z3: Any, script: str, seconds: float, strategy: str) -> dict[str, Any
 
 def ask_cvc5(cvc5: Any, script: str, seconds: float, strategy: str) -> dict[str, Any]:
     solver = cvc5.Solver(cvc5.TermManager())
-    solver.setOption("tlimit-per", str(max(1, int(seconds * 1000))))
     for option in strategy.split():
         solver.setOption(*option.split("="))
     parser = cvc5.InputParser(solver)
@@ -48,13 +60,13 @@ def ask_cvc5(cvc5: Any, script: str, seconds: float, strategy: str) -> dict[str,
 def serve(name: str) -> None:
     library = import_module(name)
     ask = {"z3": ask_z3, "cvc5": ask_cvc5}[name]
-    print("true", flush=True)
     for line in sys.stdin:
-        request = json.loads(line)
-        # Ends this process even if the one that would kill it has itself been killed.
-        signal.alarm(int(request["seconds"]) + 2)
-        print(json.dumps(ask(library, **request)), flush=True)
-        signal.alarm(0)
+        request, start = json.loads(line), time.process_time()
+        # The signal ends this process, if the solver does not stop in time.
+        signal.setitimer(signal.ITIMER_PROF, max(request["seconds"], 0) + _GRACE_SECONDS)
+        answer = ask(library, **request)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        print(json.dumps(answer | {"spent": time.process_time() - start}), flush=True)
 
 
 if __name__ == "__main__":

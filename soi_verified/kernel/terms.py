@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from functools import cache
+from threading import RLock
 from typing import Any, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -26,30 +27,56 @@ class Sort(Enum):
     INT = "int"
     REAL = "real"
     POINT = "point"  # a member of an arbitrary non-empty set
+    EXTENDED = "extended"  # a real or ±∞. It can be compared, and be the end of a range
 
     def holds(self, other: Sort) -> bool:
-        return self is other or (self is REAL and other is INT)
+        return self is other or (self, other) in ((REAL, INT), (EXTENDED, INT), (EXTENDED, REAL))
 
 
-BOOL, INT, REAL, POINT = Sort
+BOOL, INT, REAL, POINT, EXTENDED = Sort
 Operand: TypeAlias = "Term | int | Fraction"
 
-# Each operation's argument sorts, and its result's. None means: an integer if all arguments are.
-SIGNATURES: dict[str, tuple[tuple[Sort, ...], Sort | None]] = {
-    "pi": ((), REAL),
-    "not": ((BOOL,), BOOL),
-    "implies": ((BOOL, BOOL), BOOL),
-    "if": ((BOOL, REAL, REAL), None),
-    **dict.fromkeys(("neg", "abs"), ((REAL,), None)),
-    **dict.fromkeys(("floor", "ceil"), ((REAL,), INT)),
-    **dict.fromkeys(("sqrt", "log", "exp"), ((REAL,), REAL)),
-    **dict.fromkeys(("add", "sub", "mul", "min", "max"), ((REAL, REAL), None)),
-    **dict.fromkeys(("div", "pow"), ((REAL, REAL), REAL)),
-    **dict.fromkeys(("lt", "le", "eq"), ((REAL, REAL), BOOL)),
-}
-# These run over an integer index. Their arguments are the first index, the last, and the body.
-FOLDS = ("sum", "least", "greatest")
-BINDERS = (*FOLDS, "forall")
+
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    """All that the kernel knows of an operation. The conditions take its arguments."""
+
+    takes: tuple[Sort, ...]
+    gives: Sort | None  # None: an integer if all its numbers are
+    domain: Callable[..., Term]  # where it is defined
+    continuous: Callable[..., Term]  # where, within its domain, it is continuous
+    smooth: Callable[..., Term]  # where, within its domain, `derivative` is right
+    derivative: Callable[..., Term] | None  # of the term, its arguments, then their derivatives
+    # Of the term and its arguments' intervals: balls whose hull holds all its values there.
+    # One is not finite if it may be undefined.
+    enclosure: Callable[..., list[Any]] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Binder:
+    """An operation whose last argument, the body, has a variable of its own."""
+
+    binds: tuple[Sort, ...]  # the sorts that the variable may have
+    takes: tuple[Sort, ...]
+    gives: Sort
+    domain: Callable[..., Term]
+    # Of a variable, a formula and the other arguments: the formula holds where the body counts.
+    wherever: Callable[..., Term]
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A binder that combines its body's values from a first integer to a last."""
+
+    combine: str
+    empty: int | None  # None: it needs at least one term
+
+
+# `operations` and `binders` fill these when the kernel is imported.
+OPERATIONS: dict[str, Operation] = {}
+BINDERS: dict[str, Binder] = {}
+FOLDS: dict[str, Fold] = {}
+INFINITIES = {"infinity": 1, "minus_infinity": -1}
 
 
 @dataclass(frozen=True)
@@ -90,11 +117,14 @@ class Term:
             sort = _sort_of(op, terms, data)
             if op in BINDERS:
                 depths[-2] -= 1
+            if op in ("lt", "le") and (truth := _against_infinity(op, *terms)) is not None:
+                return Term("and" if truth else "or")
             term = object.__new__(cls)
             fields = {"op": op, "args": terms, "data": data, "sort": sort, "symbols": symbols}
             for name, value in (*fields.items(), ("loose", max(depths))):
                 object.__setattr__(term, name, value)
-            _TERMS[key] = term
+            with _INTERNING:  # another thread may have made the same term meanwhile
+                term = _TERMS.setdefault(key, term)
         return term
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
@@ -135,6 +165,7 @@ class Term:
 
 
 _TERMS: WeakValueDictionary[object, Term] = WeakValueDictionary()
+_INTERNING = RLock()
 
 
 def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
@@ -146,19 +177,27 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
         domain, result = data.domain, data.sort
     elif op == "bound" and type(data[0]) is int and data[0] >= 0 and type(data[1]) is Sort:
         domain, result = (), data[1]
-    elif op in BINDERS and data in (tuple(Sort) if op == "forall" else (INT,)):
-        domain, result = ((BOOL,), BOOL) if op == "forall" else ((INT, INT, REAL), REAL)
+    elif op in BINDERS and data in BINDERS[op].binds:
+        domain, result = BINDERS[op].takes, BINDERS[op].gives
     elif op in ("and", "or") and data is None:
         domain, result = (BOOL,) * len(args), BOOL
     elif op == "eq" and data is None and args and args[0].sort in (BOOL, POINT):
         domain, result = (args[0].sort,) * 2, BOOL
-    elif op in SIGNATURES and data is None:
-        domain, result = SIGNATURES[op]
+    elif op in OPERATIONS and data is None:
+        domain, result = OPERATIONS[op].takes, OPERATIONS[op].gives
     else:
         raise KernelError(f"there is no operation {op!r} with {data!r}")
     if len(args) != len(domain) or not all(map(Sort.holds, domain, (a.sort for a in args))):
         raise KernelError(f"{op} takes {[sort.value for sort in domain]}, not {list(args)}")
     return result or (REAL if any(a.sort is REAL for a in args) else INT)
+
+
+def _against_infinity(op: str, left: Term, right: Term) -> bool | None:
+    """The truth of a comparison that ±∞ decides."""
+    low, high = (INFINITIES.get(t.op, None if t.sort is EXTENDED else 0) for t in (left, right))
+    if low is None or high is None or low == high == 0:
+        return None
+    return low < high if op == "lt" else low <= high
 
 
 def as_term(value: Operand) -> Term:
@@ -183,7 +222,7 @@ def is_variable(term: Term) -> bool:
 
 
 def bind(op: str, index: Term, body: Operand, *limits: Operand) -> Term:
-    """Bind the variable `index` in `body`, though not in the `limits` of a fold."""
+    """Bind the variable `index` in `body`, though not in the `limits`."""
     body = as_term(body)
     if not is_variable(index) or body.loose:
         raise KernelError(f"cannot bind {index} in {body}")

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from soi_verified.child import FATAL
 from soi_verified.testing.candidate import Candidate
-from soi_verified.testing.candidate.process import FATAL
 from soi_verified.testing.cases import Case
 from soi_verified.testing.cases.checks import Check
 from soi_verified.testing.judging.diagnose import CHANCE, STATE, likely_cause

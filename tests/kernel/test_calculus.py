@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 import sympy
 
-from soi_verified.kernel.calculus import bisection, derivative, monotone
+from soi_verified.kernel.bisection import bisection
+from soi_verified.kernel.calculus import derivative, monotone
 from soi_verified.kernel.syntax import exp, floor, if_else, log, minimum, sqrt, sum_over
 from soi_verified.kernel.terms import INT, KernelError, Symbol, as_term, body_at, variable
 from soi_verified.language.evaluate import holds

@@ -5,7 +5,8 @@ import mpmath
 import pytest
 from flint import ctx
 
-from soi_verified.kernel.enclosure import _rational, bounds, interval, intervals
+from soi_verified.kernel.balls import rational
+from soi_verified.kernel.enclosure import bounds, interval, intervals
 from soi_verified.kernel.syntax import between, ceil, exp, floor, log, maximum, pi, sqrt, sum_over
 from soi_verified.kernel.terms import INT, KernelError, as_term, variable
 from soi_verified.language.evaluate import holds
@@ -19,7 +20,7 @@ def box(low, high):
 
 def enclosure(term, limits, bits=64):
     with ctx.workprec(bits):
-        return tuple(map(_rational, interval(term, intervals(limits))))
+        return tuple(map(rational, interval(term, intervals(limits))))
 
 
 def ends(formula):

@@ -5,7 +5,8 @@ from fractions import Fraction
 import pytest
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.calculus import bisection, derivative, monotone
+from soi_verified.kernel.bisection import bisection
+from soi_verified.kernel.calculus import derivative, monotone
 from soi_verified.kernel.enclosure import bounds
 from soi_verified.kernel.field import identity, is_field_operation
 from soi_verified.kernel.smtlib import refutation_query
@@ -136,7 +137,7 @@ REFUSALS = [
     (lambda: Symbol("f", ("int",)), "the sorts of f must be members of Sort"),
     (lambda: setattr(x, "op", ""), "terms are immutable"),
     (lambda: bool(A), "a term is neither true nor false until it is proved or evaluated"),
-    (lambda: Term("sin"), "there is no operation 'sin' with None"),
+    (lambda: Term("gamma"), "there is no operation 'gamma' with None"),
     (lambda: x + A, "add takes ['real', 'real'], not [x, A]"),
     (lambda: x + 0.5, "0.5 is not a term, an int or a Fraction"),
     (lambda: bind("forall", -x, A), "cannot bind neg(x) in A"),

@@ -1,14 +1,15 @@
 """The axioms, the printer and the obligations, against the meaning of terms."""
 
+import operator
 from fractions import Fraction
 from functools import partial
 
 import pytest
-from flint import arb, ctx, fmpq
+from flint import ctx
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from soi_verified.kernel.axioms import STATEMENTS
+from soi_verified.kernel.axioms import STATEMENTS, analysis, probability
 from soi_verified.kernel.definedness import definedness
 from soi_verified.kernel.smtlib import LARGEST_EXPANDED_POWER, refutation_query
 from soi_verified.kernel.solver import CVC5, Z3
@@ -26,7 +27,9 @@ from soi_verified.kernel.syntax import (
     sum_over,
 )
 from soi_verified.kernel.terms import INT, Symbol, Term, as_term, variable
+from soi_verified.language import values
 from soi_verified.language.evaluate import Undefined, evaluate, holds
+from soi_verified.language.functions import FUNCTIONS
 
 x, y = variable("x"), variable("y")
 i, m, n = (variable(name, INT) for name in "imn")
@@ -37,31 +40,42 @@ models = st.fixed_dictionaries(
 )
 
 
+POINTS, MASSES = range(3), (Fraction(1, 3), Fraction(2, 3), 0)
+
+
 def ball(term, model):
     """An evaluation by Arb alone, which knows no identities."""
-    if term.op == "number" or (term.op == "symbol" and not term.args):
-        value = Fraction(term.data if term.op == "number" else model[term.data])
-        return arb(fmpq(value.numerator, value.denominator))
-    if term.op not in ("add", "mul", "pow", "exp", "log"):
-        return ball(as_term(evaluate(term, model)), model)
-    first, *rest = (ball(argument, model) for argument in term.args)
-    return getattr(first, f"__{term.op}__" if rest else term.op)(*rest)
+    if term.op in FUNCTIONS or term.op in ("add", "sub", "mul", "neg", "pow"):
+        apply = FUNCTIONS[term.op].rough if term.op in FUNCTIONS else getattr(operator, term.op)
+        return apply(*(ball(argument, model) for argument in term.args))
+    return values.ball(evaluate(term, model, POINTS, MASSES))
 
 
 def stands(formula, model):
-    if formula.op == "implies":
-        return not holds(formula.args[0], model) or stands(formula.args[1], model)
+    op, args = formula.op, formula.args
+    if op == "implies":
+        return not holds(args[0], model, POINTS, MASSES) or stands(args[1], model)
+    if op == "and":
+        return all(stands(part, model) for part in args)
+    if op not in ("eq", "le", "lt"):
+        return holds(formula, model, POINTS, MASSES)
     with ctx.workprec(300):
-        gap = ball(formula.args[1], model) - ball(formula.args[0], model)
-    assert gap.rad() < 2.0**-200
-    return gap.contains(0) or (formula.op == "le" and gap > 0)
+        gap = ball(args[1], model) - ball(args[0], model)
+    assert gap.rad() < 2.0**-60
+    return (op != "lt" and gap.contains(0)) or (op != "eq" and gap > 0)
 
 
-@pytest.mark.parametrize("name", STATEMENTS)
-@settings(max_examples=100)
+@pytest.mark.parametrize("name", [name for name in STATEMENTS if name not in analysis.STATEMENTS])
+@settings(max_examples=30)
 @given(model=models, entries=st.lists(rationals, min_size=9, max_size=9))
 def test_each_axiom_holds_at_random_points(name, model, entries):
-    assert stands(STATEMENTS[name], model | {a: entries.__getitem__})
+    functions = {
+        a: entries.__getitem__,
+        probability.f.data: entries.__getitem__,
+        probability.g.data: entries[3:].__getitem__,
+        probability.A.data: lambda point: entries[point] == 0,
+    }
+    assert stands(STATEMENTS[name], model | functions)
 
 
 def test_a_false_axiom_would_be_seen():

@@ -3,7 +3,6 @@ import signal
 import threading
 from fractions import Fraction
 
-import psutil
 import pytest
 
 from soi_verified.kernel import rules
@@ -52,13 +51,17 @@ def test_a_time_out_proves_nothing():
     assert refusal.value.status in ("timeout", "unknown")
 
 
-def test_a_solver_that_ignores_its_limit_is_killed(solver):
-    solver.check(UNSAT, 60)
-    stuck = solver.start()
-    os.kill(stuck.pid, signal.SIGSTOP)
-    assert solver.check(UNSAT, 0.05).status == "timeout"
-    assert not psutil.pid_exists(stuck.pid)
+def test_a_query_past_its_limit_ends_and_is_counted(solver):
+    assert solver.check(ENDLESS, 0.2).status in ("timeout", "unknown")
+    assert 0.19 <= solver.spent < 1
     assert solver.check(SAT, 60).status == "sat"
+
+
+def test_time_without_the_processor_is_not_counted(solver):
+    solver.check(UNSAT, 60)
+    os.kill(solver.start().pid, signal.SIGSTOP)
+    threading.Timer(1, os.kill, (solver.start().pid, signal.SIGCONT)).start()
+    assert solver.check(UNSAT, 0.5).status == "unsat"
 
 
 def test_a_killed_solver_gives_no_answer_and_is_replaced(solver):

@@ -12,7 +12,7 @@ from soi_verified.kernel.enclosure import interval, intervals
 from soi_verified.kernel.field import identity
 from soi_verified.kernel.terms import INT, KernelError, Term, as_term, variable
 from soi_verified.language.evaluate import evaluate, holds
-from soi_verified.language.evaluate.values import ball
+from soi_verified.language.values import ball
 
 x, y, u, v = map(variable, "xyuv")
 HALF = Fraction(1, 2)

@@ -162,7 +162,7 @@ def test_sorts(term, sort):
         lambda: forall(a(i), TRUE),
         lambda: forall(x, x),
         lambda: bind("sum", j, loose, 1, n),
-        lambda: Term("sin", (x,)),
+        lambda: Term("gamma", (x,)),
         lambda: Term("add", (x,)),
         lambda: Term("add", (x, y), "extra"),
         lambda: Term("and", (), "extra"),

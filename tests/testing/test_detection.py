@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from soi_verified.child import ChildError
 from soi_verified.testing.candidate import Function, worker
-from soi_verified.testing.candidate.process import CandidateError
 from soi_verified.testing.cases.checks import select
 from soi_verified.testing.engine import run_checks
 from soi_verified.testing.judging import reference, shrink
@@ -36,7 +36,7 @@ class InProcess(Function):
         with np.errstate(all="ignore"):
             kind, content = self.caller.call(case)
         if kind != "answer":
-            raise CandidateError(kind, content)
+            raise ChildError(kind, content)
         return content
 
 

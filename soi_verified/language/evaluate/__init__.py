@@ -1,25 +1,40 @@
 """The value of a term in a model: exact where it can be, and otherwise an Arb ball.
 
 This confirms every witness, so it is kept plain. A model maps each `Symbol` to a value or, for a
-function, to a callable. A quantifier over points runs through `points`.
+function, to a callable. A quantifier over points runs through `points`, and an expectation
+weighs them by `masses`. Limits, integrals and the like are left undecided.
 """
 
 import operator
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 from flint import arb, ctx
 
-from soi_verified.kernel.terms import BINDERS, BOOL, INT, POINT, Symbol, Term, as_term, variable
-from soi_verified.language.evaluate import values
-from soi_verified.language.evaluate.values import Undecided
+from soi_verified.kernel.terms import (
+    BINDERS,
+    BOOL,
+    FOLDS,
+    INT,
+    POINT,
+    Symbol,
+    Term,
+    as_term,
+    variable,
+)
+from soi_verified.language import values
+from soi_verified.language.functions import FUNCTIONS
+from soi_verified.language.values import Undecided, whole
+from soi_verified.oracle.numbers import Exact
 
 Model = Mapping[Symbol, Any]
 Indices = tuple[Any, ...]  # the values of the enclosing binders' variables, innermost first
 
 PRECISIONS = (128, 1024, 8192)
+_OPERATIONS = values.ARITHMETIC | {op: function.exact for op, function in FUNCTIONS.items()}
 _COMPARISONS = {"lt": operator.lt, "le": operator.le, "eq": operator.eq}
 
 __all__ = ["Model", "Undecided", "Undefined", "evaluate", "holds", "index_range"]
@@ -33,13 +48,15 @@ class Undefined(ArithmeticError):
         self.term = term
 
 
-def evaluate(term: Term, model: Model, points: Iterable[Hashable] = ()) -> Any:
+def evaluate(
+    term: Term, model: Model, points: Iterable[Hashable] = (), masses: Sequence[Any] = ()
+) -> Any:
     """A bool, a point, an int, a Fraction, an `Exact` or a ball. It may raise `Undecided`."""
     points = tuple(points)
     for bits in PRECISIONS:
         with ctx.workprec(bits):
             try:
-                value = _Evaluation(model, points).value(term, ())
+                value = _Evaluation(model, points, masses).value(term, ())
             except Undecided:
                 continue
             if isinstance(value, values.Logarithm):
@@ -51,10 +68,12 @@ def evaluate(term: Term, model: Model, points: Iterable[Hashable] = ()) -> Any:
     raise Undecided(term)
 
 
-def holds(formula: Term, model: Model, points: Iterable[Hashable] = ()) -> bool | None:
+def holds(
+    formula: Term, model: Model, points: Iterable[Hashable] = (), masses: Sequence[Any] = ()
+) -> bool | None:
     """Whether a formula is true, or None if no precision tried can tell."""
     try:
-        return bool(evaluate(formula, model, points))
+        return bool(evaluate(formula, model, points, masses))
     except Undecided:
         return None
 
@@ -73,9 +92,10 @@ def index_range(formula: Term) -> tuple[Term, Term, Term] | None:
 
 
 class _Evaluation:
-    def __init__(self, model: Model, points: Sequence[Hashable]) -> None:
+    def __init__(self, model: Model, points: Sequence[Hashable], masses: Sequence[Any]) -> None:
         self.model = model
         self.points = points
+        self.masses = list(map(values.simplest, masses))
         self.known: dict[Any, Any] = {}
 
     def value(self, term: Term, indices: Indices) -> Any:
@@ -93,8 +113,16 @@ class _Evaluation:
 
     def compute(self, term: Term, indices: Indices) -> Any:
         op, args = term.op, term.args
+        if op in FOLDS:
+            entries = (self.value(args[2], (i, *indices)) for i in self.range(*args[:2], indices))
+            return _fold(op, entries)
+        if op == "forall":
+            return self.quantified(term, indices)
+        if op in ("expectation", "integrable"):
+            mean = self.mean(args[0], indices)
+            return op == "integrable" or mean
         if op in BINDERS:
-            return self.quantified(term, indices) if op == "forall" else self.fold(term, indices)
+            raise Undecided(term)
         if op in ("and", "or"):
             return (all if op == "and" else any)(self.value(a, indices) for a in args)
         if op == "implies":
@@ -113,13 +141,13 @@ class _Evaluation:
             return _COMPARISONS[op](order, 0)
         if {op, args[0].op if args else op} == {"exp", "log"}:
             return self.value(args[0].args[0], indices)
-        return values.OPERATIONS[op](*operands)
+        return _OPERATIONS[op](*operands)
 
     def symbol(self, symbol: Symbol, operands: list[Any]) -> Any:
         value = self.model[symbol]
         if symbol.domain:
             sorted_operands = zip(symbol.domain, operands, strict=True)
-            value = value(*[_whole(x) if sort is INT else x for sort, x in sorted_operands])
+            value = value(*[whole(x) if sort is INT else x for sort, x in sorted_operands])
         value = value if symbol.sort in (BOOL, POINT) else values.simplest(value)
         if symbol.sort is INT and not isinstance(value, arb) and values.floor(value) != value:
             raise ValueError(f"{symbol.name} is an integer, but has the value {value}")
@@ -127,10 +155,14 @@ class _Evaluation:
             raise ValueError(f"{symbol.name} has the value {value}, which is not among the points")
         return value
 
-    def fold(self, term: Term, indices: Indices) -> Any:
-        first, last, body = term.args
-        entries = (self.value(body, (i, *indices)) for i in self.range(first, last, indices))
-        return values.fold(term.op, entries)
+    def mean(self, body: Term, indices: Indices) -> Any:
+        signs = list(map(values.sign, self.masses))
+        if -1 in signs or values.compare(_fold("sum", self.masses), 1):
+            raise ValueError("the masses are not those of a distribution")
+        likely = compress(zip(self.points, self.masses, strict=True), signs)
+        return _fold(
+            "sum", (values.multiply(p, self.value(body, (x, *indices))) for x, p in likely)
+        )
 
     def quantified(self, term: Term, indices: Indices) -> bool:
         body = term.args[0]
@@ -145,13 +177,21 @@ class _Evaluation:
 
     def range(self, first: Term, last: Term, indices: Indices) -> range:
         low, high = (self.value(limit, indices) for limit in (first, last))
-        return range(_whole(values.OPERATIONS["ceil"](low)), _whole(values.floor(high)) + 1)
+        return range(whole(_OPERATIONS["ceil"](low)), whole(values.floor(high)) + 1)
 
 
-def _whole(value: Any) -> int:
-    if isinstance(value, arb):
-        raise Undecided(value)
-    return int(values.floor(value))
+def _fold(op: str, entries: Iterable[Any]) -> Any:
+    total: Any = FOLDS[op].empty
+    for count, entry in enumerate(entries):
+        if total is None:
+            total = entry
+        else:
+            # A long sum of roots grows with every term.
+            grown = op == "sum" and type(total) is Exact and count > ctx.prec
+            total = _OPERATIONS[FOLDS[op].combine](values.ball(total) if grown else total, entry)
+    if total is None:
+        raise values.OutsideDomain
+    return total
 
 
 @lru_cache(maxsize=1 << 16)

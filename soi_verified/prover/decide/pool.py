@@ -3,21 +3,22 @@
 import atexit
 import os
 import pickle
-import select
-import signal
-import subprocess
 import sys
 import time
+from base64 import b64decode, b64encode
 from contextlib import suppress
 from typing import Any
 
+from soi_verified.child import Child, ChildError
 from soi_verified.errors import InputError
 
-_STARTUP_SECONDS = 60
+_STARTUP_SECONDS = 120
 _RESERVE_SECONDS = 0.15  # for a search that runs out of time to say what it tried
 
-_idle: list[subprocess.Popen[bytes]] = []
-_running: set[subprocess.Popen[bytes]] = set()
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}  # work is counted in CPU time
+
+_idle: list[Child] = []
+_running: set[Child] = set()
 
 
 class Unfinished(Exception):
@@ -30,22 +31,19 @@ class Unfinished(Exception):
 
 def run(job: str, seconds: float, *arguments: object) -> tuple[Any, float]:
     """A job's result and the time that it took. Starting a process is not counted."""
-    process = _worker()
-    assert process.stdin is not None
-    start = time.monotonic()
+    worker, start = _worker(), time.monotonic()
+    request = job, max(seconds - _RESERVE_SECONDS, 0.8 * seconds), arguments
     try:
-        pickle.dump((job, max(seconds - _RESERVE_SECONDS, 0.8 * seconds), arguments), process.stdin)
-        process.stdin.flush()
-        reply = _read(process, 0.99 * seconds)
-    except (OSError, EOFError, pickle.UnpicklingError) as error:
+        line = worker.exchange(b64encode(pickle.dumps(request)), 0.99 * seconds)
+    except BaseException as error:
         taken = time.monotonic() - start
-        _stop(process)
-        reason = "the time ran out" if isinstance(error, TimeoutError) else "the prover was killed"
+        _stop(worker)
+        if not isinstance(error, ChildError):
+            raise
+        reason = "the time ran out" if error.kind == "hang" else "the prover was killed"
         raise Unfinished(reason, taken) from None
-    except BaseException:
-        _stop(process)
-        raise
-    _idle.append(process)
+    _idle.append(worker)
+    reply = pickle.loads(b64decode(line))
     if isinstance(reply, InputError):
         raise reply
     if isinstance(reply, RuntimeError):
@@ -56,43 +54,28 @@ def run(job: str, seconds: float, *arguments: object) -> tuple[Any, float]:
 @atexit.register
 def stop_all() -> None:
     _idle.clear()
-    for process in list(_running):
-        _stop(process)
+    for worker in list(_running):
+        worker.kill()
 
 
-def _worker() -> subprocess.Popen[bytes]:
+def _worker() -> Child:
     with suppress(IndexError):
-        while (process := _idle.pop()).poll() is not None:
-            _stop(process)
-        return process
-    program, pipe = [sys.executable, "-P", "-m", f"{__package__}.worker"], subprocess.PIPE
-    process = subprocess.Popen(
-        program, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, process_group=0
-    )
-    _running.add(process)
+        while (worker := _idle.pop()).status is not None:
+            _stop(worker)
+        return worker
+    worker = Child([sys.executable, "-P", "-m", f"{__package__}.worker"], _ONE_THREAD)
+    _running.add(worker)
     try:
-        _read(process, _STARTUP_SECONDS)
-    except (TimeoutError, EOFError):
-        _stop(process)
+        worker.exchange(b"", _STARTUP_SECONDS)
+    except ChildError:
+        _stop(worker)
         raise Unfinished("the prover did not start; is memory short?", 0) from None
-    return process
+    return worker
 
 
-def _read(process: subprocess.Popen[bytes], seconds: float) -> Any:
-    assert process.stdout is not None
-    poll = select.poll()
-    poll.register(process.stdout, select.POLLIN)
-    if not poll.poll(seconds * 1000):
-        raise TimeoutError
-    return pickle.load(process.stdout)
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """Kill a worker together with its solver."""
-    with suppress(KeyError):
-        _running.remove(process)
-        with suppress(OSError), process:
-            os.killpg(process.pid, signal.SIGKILL)
+def _stop(worker: Child) -> None:
+    _running.discard(worker)
+    worker.close()
 
 
 def _forget() -> None:

@@ -8,8 +8,8 @@ from typing import Any
 from soi_verified.kernel.terms import BOOL, INT, Term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.evaluate import Model, Undefined, evaluate, holds
-from soi_verified.language.evaluate.values import ball
 from soi_verified.language.read.statement import Statement
+from soi_verified.language.values import ball
 from soi_verified.language.write.printing import number_text, to_latex, to_text
 from soi_verified.prover.decide.results import Result, Verdict
 from soi_verified.prover.refute.witness import Witness

@@ -1,10 +1,11 @@
-"""The program that `pool` runs: it reads jobs, and writes their results, as pickles."""
+"""The program that `pool` runs: a job a line, and a result a line, as pickles in base64."""
 
 import os
 import pickle
 import resource
-import signal
 import sys
+import traceback
+from base64 import b64decode, b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -39,22 +40,22 @@ def serve() -> None:
     sys.setrecursionlimit(12_000)
     sys.set_int_max_str_digits(0)
     reply: Any = Z3.check("", 10).status
-    while True:
-        pickle.dump(reply, replies)
+    for line in sys.stdin.buffer:
+        if line.strip():  # an empty line asks whether it is ready
+            reply = _answer(jobs, *pickle.loads(b64decode(line)))
+        replies.write(b64encode(pickle.dumps(reply)) + b"\n")
         replies.flush()
-        try:
-            job, seconds, arguments = pickle.load(sys.stdin.buffer)
-        except EOFError:
-            return
-        # Ends this process even if the one that would kill it has itself been killed.
-        signal.alarm(int(seconds) + 2)
-        try:
-            reply = jobs[job](seconds, *arguments)
-        except InputError as error:
-            reply = error
-        except Exception as error:  # a fault in the search must cost one verdict, not the batch
-            reply = RuntimeError(f"the prover stopped with {type(error).__name__}")
-        signal.alarm(0)
+
+
+def _answer(jobs: dict[str, Callable[..., Any]], job: str, seconds: float, arguments: Any) -> Any:
+    try:
+        return jobs[job](seconds, *arguments)
+    except InputError as error:
+        return error
+    except Exception as error:  # a fault in the search must cost one verdict, not the batch
+        if os.environ.get("SOI_TRACEBACK"):
+            return RuntimeError(traceback.format_exc())
+        return RuntimeError(f"the prover stopped with {type(error).__name__}")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from typing import Any
 from soi_verified.kernel.syntax import all_of
 from soi_verified.kernel.terms import (
     BINDERS,
+    FOLDS,
     INT,
     Symbol,
     Term,
@@ -17,14 +18,14 @@ from soi_verified.kernel.terms import (
     substitute,
     variable,
 )
-from soi_verified.language.evaluate import Model, Undecided, evaluate, values
+from soi_verified.language import values
+from soi_verified.language.evaluate import Model, Undecided, evaluate
 from soi_verified.prover.logic import opened, subterms
 from soi_verified.prover.search.rewriting import replace, uses, variables
 
 _LENGTHS = (1, 2, 3, 0, 4, 6, 10)
 _LONGEST_LEVELLED = 20_000
 _SHAPES = (lambda u, v, i: u * i**v, lambda u, v, i: u * v**i)
-_OPERATIONS = {"sum": "add", "least": "min", "greatest": "max"}
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,9 @@ def _combined(binder: Term, entries: list[Term]) -> Term:
     if binder.op == "forall":
         return all_of(*entries)
     if not entries:
-        return as_term(0) if binder.op == "sum" else 1 / as_term(0)
-    return reduce(lambda x, y: Term(_OPERATIONS[binder.op], (x, y)), entries)
+        empty = FOLDS[binder.op].empty
+        return 1 / as_term(0) if empty is None else as_term(empty)
+    return reduce(lambda x, y: Term(FOLDS[binder.op].combine, (x, y)), entries)
 
 
 def _unrolled(formulas: Sequence[Term], fixed: Mapping[Term, Term]) -> View:

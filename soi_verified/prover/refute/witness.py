@@ -13,7 +13,7 @@ from flint import arb
 
 from soi_verified.kernel.terms import INT, Term, substitute
 from soi_verified.language.evaluate import Model, Undecided, Undefined, evaluate, holds
-from soi_verified.language.evaluate.values import ball
+from soi_verified.language.values import ball
 from soi_verified.oracle.numbers import Exact
 from soi_verified.prover.refute.descent import explore
 from soi_verified.prover.refute.views import View, views

@@ -11,7 +11,7 @@ from soi_verified.kernel.rules import NotProved
 from soi_verified.kernel.syntax import all_of, equal, implies
 from soi_verified.kernel.terms import BINDERS, INT, Term, as_term, variable
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.language.evaluate.values import ball
+from soi_verified.language.values import ball
 from soi_verified.prover.lemma import apply
 from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.search.facts import facts_about, is_opaque

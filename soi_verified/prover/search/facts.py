@@ -11,9 +11,11 @@ from itertools import combinations, product
 from soi_verified.kernel import rules
 from soi_verified.kernel.enclosure import bounds
 from soi_verified.kernel.field import Field
+from soi_verified.kernel.smtlib import SEEN_INTO
 from soi_verified.kernel.syntax import any_of, equal, exp, implies, log
 from soi_verified.kernel.terms import INT, KernelError, Term, as_term
 from soi_verified.kernel.theorem import Theorem
+from soi_verified.language.functions import FUNCTIONS
 from soi_verified.prover import exp_log, powers
 from soi_verified.prover.exp_log import same_order
 from soi_verified.prover.lemma import follows, lemma
@@ -25,7 +27,8 @@ _MOST_PAIRED = 8
 
 
 def is_opaque(term: Term) -> bool:
-    return term.op in ("exp", "log", "pi") or (term.op == "pow" and not powers.is_small(term))
+    unseen = term.op in FUNCTIONS and term.op not in SEEN_INTO
+    return unseen or (term.op == "pow" and not powers.is_small(term))
 
 
 def facts_about(terms: Sequence[Term], level: int) -> list[Theorem]:
@@ -42,7 +45,7 @@ def facts_about(terms: Sequence[Term], level: int) -> list[Theorem]:
 
 @lru_cache(maxsize=4096)
 def about_one(term: Term, level: int) -> list[Theorem]:
-    found = []
+    found = [*FUNCTIONS[term.op].lemmas(*term.args)] if term.op in FUNCTIONS else []
     rounding = term.op in ("floor", "ceil")
     if not term.symbols and (rounding or is_opaque(term)):
         with suppress(KernelError):

@@ -7,14 +7,16 @@ Arb cannot tell apart count as equal.
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 from flint import arb
 
-from soi_verified.kernel.terms import BINDERS, INT, Term, fresh
+from soi_verified.kernel.balls import rational
+from soi_verified.kernel.terms import BINDERS, BOOL, FOLDS, INT, Term, fresh
 from soi_verified.language.evaluate import index_range
-from soi_verified.language.evaluate.values import ball
+from soi_verified.language.functions import FUNCTIONS
+from soi_verified.language.values import ball
 from soi_verified.prover.logic import opened, subterms
 
 Point = dict[Term, arb]
@@ -36,10 +38,9 @@ def is_zero(number: arb) -> bool:
 
 def as_fraction(number: arb) -> Fraction:
     """The midpoint, if it is of a size that can be written down."""
-    mantissa, exponent = map(int, number.mid().man_exp())
-    if abs(exponent) > 12_000:
+    if abs(number.mid().man_exp()[1]) > 12_000:
         raise OverflowError
-    return Fraction(mantissa) * Fraction(2) ** exponent
+    return rational(number.mid())
 
 
 def _less(left: arb, right: arb) -> bool | None:
@@ -70,8 +71,8 @@ def _power(base: arb, exponent: arb) -> arb:
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg", "abs")},
-    **{op: getattr(arb, op) for op in ("pi", "log", "exp", "floor", "ceil", "min", "max")},
+    **{op: function.rough for op, function in FUNCTIONS.items()},
+    **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg")},
     "div": operator.truediv,
     "pow": _power,
     "sqrt": lambda x: arb(0) if is_zero(x) else x.sqrt(),
@@ -124,9 +125,9 @@ def _compiled(root: Term) -> Callable[[Point], Any]:
 
 def _loop(binder: Term) -> Callable[[Point], Any]:
     index = fresh("i", INT)
-    failure = None if binder.op == "forall" else NAN
-    if binder.op == "forall" and not index_range(binder):
-        return lambda _: failure
+    failure = None if binder.sort is BOOL else NAN
+    if binder.op not in FOLDS and not (binder.op == "forall" and index_range(binder)):
+        return lambda point: point.get(binder, failure)
     *limits, body = opened(binder, index)
     entry = _compiled(body)
     longest = LONGEST_NESTED_LOOP if any(t.op in BINDERS for t in subterms(body)) else LONGEST_LOOP
@@ -141,8 +142,11 @@ def _loop(binder: Term) -> Callable[[Point], Any]:
         for position in range(int(first.fmpz()), int(last.fmpz()) + 1):
             inner[index] = arb(position)
             entries.append(entry(inner))
-        if binder.op in ("sum", "forall"):
-            return sum(entries, arb(0)) if binder.op == "sum" else _all(*entries)
-        return (min if binder.op == "least" else max)(entries, default=NAN)
+        if binder.op == "forall":
+            return _all(*entries)
+        fold = FOLDS[binder.op]
+        if not entries:
+            return NAN if fold.empty is None else arb(fold.empty)
+        return reduce(_OPERATIONS[fold.combine], entries)
 
     return run

@@ -5,7 +5,7 @@ from random import Random
 
 from flint import arb
 
-from soi_verified.kernel.terms import BINDERS, INT, Term
+from soi_verified.kernel.terms import FOLDS, INT, Term
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.numeric import Point, value
 from soi_verified.prover.search.polynomials import zeros
@@ -38,7 +38,7 @@ class Region:
         self.edges = {x: edges([*hypotheses, *terms], x) for x in self.variables}
         equations = [h for h in hypotheses if h.op == "eq"]
         self.forced = {x: edges(equations, x) for x in self.variables}
-        folds = [term for term in subterms(*hypotheses, *terms) if term.op in BINDERS]
+        folds = [t for t in subterms(*hypotheses, *terms) if t.op in FOLDS or t.op == "forall"]
         self.lengths = {x for x in self.variables if x.sort is INT for f in folds if uses(f, x)}
         self.lengths |= set(variables(*(limit for fold in folds for limit in fold.args[:-1])))
         solvable = (

@@ -5,7 +5,7 @@ from functools import partial
 from soi_verified.prover.search.context import Effort
 from soi_verified.prover.search.goal import Search, Tactic
 from soi_verified.prover.search.ranges import facts_on_entries, fold_law
-from soi_verified.prover.tactics import cases, connectives, integers, solver
+from soi_verified.prover.tactics import analysis, cases, connectives, integers, solver
 from soi_verified.prover.tactics.calculus import (
     concavity,
     intervals,
@@ -31,6 +31,7 @@ from soi_verified.prover.tactics.sums.strategy import on_sums
 
 _TACTICS = (
     Tactic("logic", connectives.introduce, final=True),
+    *analysis.TACTICS,
     Tactic("sums", on_sums, final=True),
     Tactic("sampling", solver.give_up_if_false, final=True),
     Tactic("the solver", solver.solver),

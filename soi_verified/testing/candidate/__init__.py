@@ -12,12 +12,13 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from soi_verified.child import FATAL, Child, ChildError
 from soi_verified.errors import InputError
 from soi_verified.testing.candidate import worker
-from soi_verified.testing.candidate.process import FATAL, CandidateError, Child
 from soi_verified.testing.cases import FORMAT_VERSION, Array, Case
 from soi_verified.testing.options import Options
 
+_IF_LATE = ": if it is only slow, raise --timeout; a program must flush each line"
 _IN_CHILD = "SOI_CHECK_CANDIDATE"
 
 
@@ -31,7 +32,7 @@ class Candidate(ABC):
         self._child: Child | None = None
 
     def answer(self, case: Case) -> Array:
-        """The answers as float64, or `CandidateError`."""
+        """The answers as float64, or `ChildError`."""
         if self._child is None:
             self._child = self._start()
         # Enough extra time for a loop in plain Python over all pairs of points.
@@ -40,7 +41,7 @@ class Candidate(ABC):
         seconds = self.options.timeout * (1 + pairs * (10 + case.dimension) / 2e7)
         try:
             return self._read(self._child.exchange(self.request(case), seconds))
-        except CandidateError as error:
+        except ChildError as error:
             if error.kind in FATAL:
                 self.stop()
             raise
@@ -96,12 +97,12 @@ class Function(Candidate):
         path = [str(Path.cwd()), *sys.path] if isinstance(self._target, str) else sys.path
         greeting = worker.encode((self._target, path, {k: v for k, v in files.items() if v}))
         # -P keeps a user's numbers.py or random.py from hiding the standard one during start-up.
-        child = Child([sys.executable, "-P", "-m", worker.__name__], {_IN_CHILD: "1"})
+        child = Child([sys.executable, "-P", "-m", worker.__name__], {_IN_CHILD: "1"}, _IF_LATE)
         try:
             self._read(child.exchange(greeting, 10 + self.options.timeout))
         except BaseException as error:
             child.close()
-            if isinstance(error, CandidateError):
+            if isinstance(error, ChildError):
                 first_line = str(error).partition("\n")[0]
                 raise InputError(f"cannot load {self.name}: {first_line}") from None
             raise
@@ -110,7 +111,7 @@ class Function(Candidate):
     def _read(self, reply: bytes) -> Array:
         kind, content = worker.decode(reply)
         if kind != "answer":
-            raise CandidateError(kind, content)
+            raise ChildError(kind, content)
         return np.asarray(content)
 
 
@@ -137,7 +138,7 @@ class Program(Candidate):
 
     def _start(self) -> Child:
         try:
-            return Child(self._command, {})
+            return Child(self._command, {}, _IF_LATE)
         except OSError as error:
             raise InputError(
                 f"cannot run {self._command[0]}: {error.strerror}."
@@ -153,7 +154,7 @@ class Program(Candidate):
         except (ValueError, TypeError, OverflowError, RecursionError):
             shown = reply[:100].decode(errors="replace")
             message = f"replied {shown!r}, which is not a JSON array of numbers"
-            raise CandidateError("protocol", message) from None
+            raise ChildError("protocol", message) from None
 
 
 def is_function_name(text: str) -> bool:

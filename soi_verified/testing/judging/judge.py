@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from soi_verified.child import ChildError
 from soi_verified.testing.candidate import Candidate
-from soi_verified.testing.candidate.process import CandidateError
 from soi_verified.testing.cases import Array, Case
 from soi_verified.testing.judging import reference
 from soi_verified.testing.options import Options
@@ -38,7 +38,7 @@ class Grade:
 def attempt(candidate: Candidate, case: Case, options: Options) -> Grade:
     try:
         answers = candidate.answer(case)
-    except CandidateError as error:
+    except ChildError as error:
         if not case.is_finite and error.kind in ("exception", "exit"):
             return Grade(right=1)
         return Grade(fault=Fault(error.kind, str(error)))

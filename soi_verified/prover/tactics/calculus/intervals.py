@@ -10,10 +10,10 @@ from math import ceil, floor
 
 from flint import arb
 
-from soi_verified.kernel.calculus import bisection
+from soi_verified.kernel.bisection import bisection
 from soi_verified.kernel.terms import REAL, Term, as_term
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.language.evaluate.values import ball
+from soi_verified.language.values import ball
 from soi_verified.prover.lemma import apply
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.numeric import as_fraction, is_zero, value

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from soi_verified.kernel.terms import Term
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.language.evaluate.values import ball
+from soi_verified.language.values import ball
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.facts import about_one, about_two, facts_about
 from soi_verified.prover.search.goal import Goal

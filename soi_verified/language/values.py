@@ -5,14 +5,14 @@ Arb's precision. Otherwise it is a ball that contains the true value.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpz
 
+from soi_verified.kernel import balls
 from soi_verified.oracle.numbers import Exact
 
 _RATIONAL = (int, Fraction)
@@ -40,7 +40,7 @@ def ball(value: Any) -> arb:
     if isinstance(value, Logarithm):
         return ball(value.argument).log() * ball(value.scale)
     if isinstance(value, _RATIONAL):
-        return arb(fmpq(value.numerator, value.denominator))
+        return balls.ball(value)
     return value if isinstance(value, arb) else value.ball(ctx.prec)
 
 
@@ -71,8 +71,8 @@ def compare(left: Any, right: Any) -> int:
 def add(left: Any, right: Any) -> Any:
     if isinstance(left, _EXACT) and isinstance(right, _EXACT):
         return simplest(left + right)
-    if _is_zero(left) or _is_zero(right):
-        return right if _is_zero(left) else left
+    if is_zero(left) or is_zero(right):
+        return right if is_zero(left) else left
     if isinstance(left, Logarithm) and isinstance(right, Logarithm):
         ratio = left.scale / right.scale
         factors = power(left.argument, ratio.numerator), power(right.argument, ratio.denominator)
@@ -83,7 +83,7 @@ def add(left: Any, right: Any) -> Any:
 def multiply(left: Any, right: Any) -> Any:
     if isinstance(left, _EXACT) and isinstance(right, _EXACT):
         return simplest(left * right)
-    if _is_zero(left) or _is_zero(right):
+    if is_zero(left) or is_zero(right):
         return 0
     for one, other in ((left, right), (right, left)):
         if isinstance(one, Logarithm) and isinstance(other, _RATIONAL):
@@ -103,9 +103,9 @@ def divide(left: Any, right: Any) -> Any:
             * left.scale
             / right.scale
         )
-        if _is_zero(add(left, multiply(right, -ratio))):
+        if is_zero(add(left, multiply(right, -ratio))):
             return ratio
-    return 0 if _is_zero(left) else ball(left) / ball(right)
+    return 0 if is_zero(left) else ball(left) / ball(right)
 
 
 def power(base: Any, exponent: Any) -> Any:
@@ -146,7 +146,7 @@ def log(value: Any) -> Any:
 def exp(value: Any) -> Any:
     if isinstance(value, Logarithm):
         return power(value.argument, value.scale)
-    return 1 if _is_zero(value) else ball(value).exp()
+    return 1 if is_zero(value) else ball(value).exp()
 
 
 def floor(value: Any) -> Any:
@@ -158,33 +158,18 @@ def floor(value: Any) -> Any:
     return int(rounded.fmpz())
 
 
-def minimum(left: Any, right: Any) -> Any:
-    try:
-        return left if compare(left, right) <= 0 else right
-    except Undecided:
-        return ball(left).min(ball(right))
+def whole(value: Any) -> int:
+    """The value of a term whose sort is the integers."""
+    if isinstance(value, arb):
+        raise Undecided(value)
+    return int(floor(value))
 
 
-def maximum(left: Any, right: Any) -> Any:
-    try:
-        return left if compare(left, right) >= 0 else right
-    except Undecided:
-        return ball(left).max(ball(right))
+def negate(value: Any) -> Any:
+    return multiply(value, -1)
 
 
-def fold(op: str, entries: Iterable[Any]) -> Any:
-    if op == "sum":
-        total: Any = 0
-        for count, entry in enumerate(entries):
-            # A long sum of roots grows with every term.
-            total = add(ball(total) if type(total) is Exact and count > ctx.prec else total, entry)
-        return total
-    if not (entries := list(entries)):
-        raise OutsideDomain
-    return reduce(minimum if op == "least" else maximum, entries)
-
-
-def _is_zero(value: Any) -> bool:
+def is_zero(value: Any) -> bool:
     return isinstance(value, _RATIONAL) and value == 0
 
 
@@ -216,20 +201,11 @@ def _root(base: Any, degree: int) -> Any:
     return root if root**degree == base else None
 
 
-OPERATIONS: dict[str, Callable[..., Any]] = {
-    "pi": arb.pi,
-    "neg": lambda value: multiply(value, -1),
-    "abs": lambda value: maximum(value, multiply(value, -1)),
+ARITHMETIC: dict[str, Callable[..., Any]] = {
+    "neg": negate,
     "add": add,
-    "sub": lambda left, right: add(left, multiply(right, -1)),
+    "sub": lambda left, right: add(left, negate(right)),
     "mul": multiply,
     "div": divide,
     "pow": power,
-    "min": minimum,
-    "max": maximum,
-    "sqrt": sqrt,
-    "log": log,
-    "exp": exp,
-    "floor": floor,
-    "ceil": lambda value: -floor(multiply(value, -1)),
 }

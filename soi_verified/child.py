@@ -14,11 +14,10 @@ FATAL = ("hang", "crash", "exit", "protocol")
 LONGEST_REPLY = 64 << 20
 _KEPT_OUTPUT = 2000
 _CHUNK = 1 << 16
-_HANG_ADVICE = "if it is only slow, raise --timeout; a program must flush each line"
 
 
-class CandidateError(Exception):
-    """The candidate gave no usable answer."""
+class ChildError(Exception):
+    """A child gave no usable answer."""
 
     def __init__(self, kind: str, message: str) -> None:
         super().__init__(message)
@@ -26,7 +25,12 @@ class CandidateError(Exception):
 
 
 class Child:
-    def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+    """`advice` ends the message for a reply that is late."""
+
+    def __init__(
+        self, command: Sequence[str], environment: Mapping[str, str], advice: str = ""
+    ) -> None:
+        self._advice = advice
         # The guard leads the process group, and kills it when its input closes. That happens
         # however this process ends, even by SIGKILL.
         self._guard = subprocess.Popen(
@@ -56,12 +60,21 @@ class Child:
         self._lines = 0
         self._last_errors = b""
 
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def status(self) -> int | None:
+        """How it ended, if it has."""
+        return self._process.poll()
+
     def exchange(self, request: bytes, seconds: float) -> bytes:
         """Send a line, and return the next line of output."""
         deadline = time.monotonic() + seconds
         unsent = memoryview(request + b"\n")
         self._last_errors = b""
-        with selectors.DefaultSelector() as selector:
+        with selectors.PollSelector() as selector:
             selector.register(self._input, selectors.EVENT_WRITE)
             selector.register(self._output, selectors.EVENT_READ)
             selector.register(self._errors, selectors.EVENT_READ)
@@ -81,10 +94,16 @@ class Child:
                 if ended and (late or not events):
                     raise self._ending()
                 if late:
-                    raise self._error("hang", f"gave no answer in {seconds:.3g} s: {_HANG_ADVICE}")
+                    raise self._error("hang", f"gave no answer in {seconds:.3g} s{self._advice}")
         line, _, self._received = self._received.partition(b"\n")
         self._lines -= 1
         return bytes(line)
+
+    def kill(self) -> None:
+        """This alone may be called while another thread waits for a reply."""
+        if self._guard.returncode is None:
+            with suppress(OSError):
+                os.killpg(self._guard.pid, signal.SIGKILL)
 
     def close(self, patience: float = 0) -> None:
         """End the process and all that it started, after some seconds to finish by itself."""
@@ -93,6 +112,7 @@ class Child:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(patience)
         finally:
+            self.kill()
             self._guard.communicate()
             self._process.kill()
             self._process.wait()
@@ -116,12 +136,12 @@ class Child:
             raise self._error("protocol", f"wrote more than {LONGEST_REPLY >> 20} MB in reply")
         return bool(data)
 
-    def _ending(self) -> CandidateError:
+    def _ending(self) -> ChildError:
         status = self._process.returncode
         if status < 0:
             return self._error("crash", f"crashed ({signal.strsignal(-status)})")
         return self._error("exit", f"exited with status {status} before it answered")
 
-    def _error(self, kind: str, message: str) -> CandidateError:
+    def _error(self, kind: str, message: str) -> ChildError:
         output = self._last_errors.decode(errors="replace").strip()
-        return CandidateError(kind, f"{message}\n{output}".strip())
+        return ChildError(kind, f"{message}\n{output}".strip())
