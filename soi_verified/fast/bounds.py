@@ -47,6 +47,19 @@ def longest_square(estimate: Any, error: Any, query_square: Any) -> Any:
     return (estimate + 6 * error * query_square) / (1 - 4 * error)
 
 
+def query_margin(coarse_square: Any, rest_square: Any) -> Any:
+    """The query's part of what rounding to bytes can hide of a squared distance.
+
+    It is given the squared lengths of the rounded query, and of what rounding took away.
+    """
+    return coarse_square / 110 + 66 * rest_square
+
+
+def prototype_margin(square: Any, rest_square: Any) -> Any:
+    """The prototype's part of it, from its own squared length and that of what rounding took."""
+    return square / 66 + 110 * rest_square
+
+
 def least_influence(depth: Any, depth_squared: Any) -> Any:
     """At most 1 − √(1 − depth). It is linear, so it bounds sums of such terms too."""
     return depth / 2 + depth_squared / 8

@@ -34,7 +34,7 @@ def _boxes(
     boxes = [(np.arange(len(placed)), placed.T.copy(), np.arange(len(outer)), 0)]
     while boxes:
         rows, columns, among, axis = boxes.pop()
-        centers = ruler.prototypes.take(among, axis=0)
+        centers = ruler.rows(among)
         nearest = centers.clip(columns.min(axis=1), columns.max(axis=1))
         among = among[ruler.lengths(nearest - centers) <= outer[among]]
         if not among.size:

@@ -51,9 +51,9 @@ class Depths:
     def __init__(self, ruler: NormRuler, shells: Shells, dtype: Any) -> None:
         self.dtype = dtype
         self._ruler = ruler
-        self._screen = screen = Screen(ruler, np.arange(len(shells.outer)), dtype)
-        outer = np.maximum(shells.outer, _SMALLEST_SPHERE * screen.extent)
-        screen.aim(1 + 2 * screen.error, -1 / outer**2)
+        outer = np.maximum(shells.outer, _SMALLEST_SPHERE * ruler.extent)
+        offset = 1 + 2 * Screen.error_of(ruler, dtype)
+        self._screen = screen = Screen(ruler, np.arange(len(outer)), dtype, offset, -1 / outer**2)
         gaps = bounds.depth_gap(screen.error, screen.squares / outer**2, shells.inner, outer)
         self.gaps = np.minimum(gaps * (1 + 2**-10), 1).astype(dtype)
         additions = min(len(outer), _CHUNK) + 2 * (len(outer) // _CHUNK)
@@ -107,7 +107,7 @@ class Depths:
         """Those pairs in batches: the queries' rows, the spheres, and the measured distances."""
         batch: list[tuple[Indices, Indices]] = []
         size, spheres = 0, np.arange(len(self.gaps))
-        for tile, chunk, table, _ in self._screen.products(placed, _CHUNK, among):
+        for tile, chunk, table in self._screen.products(placed, _CHUNK, among):
             if size >= _BATCH:
                 yield self._measured(placed, batch)
                 batch, size = [], 0
@@ -123,7 +123,7 @@ class Depths:
         return rows, which, self._ruler.pairs(placed, rows, which)
 
     def _tables(self, placed: Floats, among: Among) -> Iterator[tuple[slice, Among, NDArray[Any]]]:
-        for tile, chunk, table, _ in self._screen.products(placed, _CHUNK, among):
+        for tile, chunk, table in self._screen.products(placed, _CHUNK, among):
             yield tile, chunk, table.clip(0, 1, out=table)
 
     def _short_tables(
@@ -135,9 +135,9 @@ class Depths:
             yield from self._tables(placed, among)
             return
         landmarks = np.random.default_rng(0).choice(spheres[among], _LANDMARKS)
-        deepest = [table.argmax(axis=0) for _, _, table, _ in products(placed, _CHUNK, landmarks)]
+        deepest = [table.argmax(axis=0) for _, _, table in products(placed, _CHUNK, landmarks)]
         order = np.concatenate(deepest).astype(np.uint8).argsort(kind="stable")
-        for tile, chunk, table, _ in products(placed.take(order, axis=0), _CHUNK, among):
+        for tile, chunk, table in products(placed.take(order, axis=0), _CHUNK, among):
             holding = np.flatnonzero(table.max(axis=1) > 0)
             table = table.take(holding, axis=0)
             yield order[tile], spheres[chunk][holding], table.clip(0, 1, out=table)

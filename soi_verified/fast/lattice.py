@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from soi_verified.fast.rulers import ALL, Among, Floats, Mask, NormRuler, Ruler, tiles, whole_rows
+from soi_verified.fast.rulers import (
+    ALL,
+    Among,
+    Floats,
+    Mask,
+    NormRuler,
+    Ruler,
+    part_of,
+    tiles,
+    whole_rows,
+)
 
 Cells = NDArray[np.int16]
 
@@ -21,15 +31,19 @@ class Lattice(Ruler):
     dtype = np.float32
 
     def __init__(self, ruler: NormRuler, which: Among = ALL) -> None:
-        self._adds = ruler.name == "manhattan"
-        self._corner = ruler.prototypes.min(axis=0)
+        self._join = ruler.rule.join
+        self._corner = ruler.corners[0]
         self._step = ruler.spread / _STEPS
-        super().__init__(self.snap(ruler.prototypes[which])[0], ruler.dimension // _SLAB + 4)
-        self.blur = ruler.blur[which] + 1.001 * self._step * (ruler.dimension if self._adds else 1)
+        cells = np.empty((len(ruler.blur[which]), ruler.dimension), np.int16, order="F")
+        for tile in tiles(*cells.shape):
+            cells[tile] = self.snap(ruler.rows(part_of(which, tile)))[0]
+        super().__init__(cells, ruler.dimension // _SLAB + 4)
+        diagonal = ruler.lengths(np.full((1, ruler.dimension), self._step))
+        self.blur = ruler.blur[which] + 1.001 * diagonal
 
     @classmethod
     def build(cls, ruler: Ruler, which: Among = ALL) -> "Lattice | None":
-        if isinstance(ruler, NormRuler) and ruler.name != "euclidean":
+        if isinstance(ruler, NormRuler) and ruler.rule.screen == "lattice":
             return cls(ruler, which) if ruler.dimension <= _MOST_DIMENSIONS else None
         return None
 
@@ -50,7 +64,7 @@ class Lattice(Ruler):
 
     def between(self, few: Cells, many: Cells) -> NDArray[np.float32]:
         """D, with a row for each of the few. NumPy is quickest along long rows."""
-        join = np.add if self._adds else np.maximum
+        join = self._join
 
         def slab(first: int) -> Any:
             axes = slice(first, first + _SLAB)

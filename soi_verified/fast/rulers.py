@@ -7,9 +7,11 @@ from math import frexp
 from typing import Any
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
 from soi_verified.fast.bounds import UNIT, accumulated
+from soi_verified.fast.norms import NormRule
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -80,6 +82,15 @@ class Ruler(ABC):
     def table(self, placed: NDArray[Any], which: Among) -> Floats:
         """D, with a row for each chosen prototype and a column for each point."""
 
+    def pairs(self, placed: NDArray[Any], rows: Indices, which: Indices) -> Floats:
+        """D between each of the rows and the prototype that goes with it."""
+        cells = zip(rows[:, None], which[:, None], strict=True)
+        return np.array([self.table(placed[row], index).item() for row, index in cells])
+
+    def unscaled(self, measured: Floats) -> Floats:
+        """Measurements as distances in the metric's own units."""
+        return measured
+
     def faithful(self, placed: NDArray[Any]) -> Mask:
         """The points whose measurements compare, across all such points, just as distances do."""
         return np.full(len(placed), self.is_faithful)
@@ -89,101 +100,124 @@ class NormRuler(Ruler):
     """Sums over the differences of coordinates, in units where the prototypes' spread is modest.
 
     `rounded` says that prototypes or queries may be only the nearest floats to the true points,
-    which are first moved, exactly, so that `origin` is at 0.
+    which are first moved, exactly, so that `origin` is at 0. The prototypes stay in the dtype that
+    they came in, and `rows` gives some of them in these units.
     """
 
-    def __init__(self, name: str, prototypes: Floats, origin: Any, *, rounded: bool) -> None:
-        self.name = name
+    def __init__(
+        self, rule: NormRule, prototypes: NDArray[Any], origin: Any, *, rounded: bool
+    ) -> None:
+        self.rule = rule
         self.origin = origin
-        self.order = {"manhattan": 1, "euclidean": 2, "chebyshev": np.inf}[name]
         self.rounded = rounded
         self.dimension = prototypes.shape[1]
-        spread = float(np.ptp(prototypes, axis=0).max()) or 1.0
+        self._slabs = [slice(first, first + _SLAB) for first in range(0, self.dimension, _SLAB)]
+        super().__init__(prototypes, rule.roundings(min(self.dimension, _SLAB) + len(self._slabs)))
+        corners = self._corners()
+        spread = float(np.ptp(corners, axis=0).max()) or 1.0
         self.shift = 0 if _PLAIN_SPREADS[0] <= spread <= _PLAIN_SPREADS[1] else -frexp(spread)[1]
         self.spread = float(np.ldexp(spread, self.shift))
-        self._slabs = [slice(first, first + _SLAB) for first in range(0, self.dimension, _SLAB)]
-        additions = min(self.dimension, _SLAB) + len(self._slabs)
-        roundings = {"manhattan": additions, "euclidean": additions // 2 + 3, "chebyshev": 2}[name]
-        super().__init__(self._scaled(prototypes), roundings)
+        self.corners = self._scaled(corners)
         if rounded:
-            self.blur += 4 * UNIT * np.abs(self.prototypes).sum(axis=1)
+            for tile in tiles(*prototypes.shape):
+                self.blur[tile] += 4 * UNIT * np.abs(self.rows(tile)).sum(axis=1)
             self.blur += np.ldexp(4.0 * self.dimension, self.shift - 1074)
         # A power of two so coarse that sums of squares of its multiples are exact.
         self._grid = 2.0 ** (frexp(self.spread * self.dimension)[1] - 22)
-        self.is_faithful = not rounded and all(
-            self._on_grid(self.prototypes[tile]).all() for tile in tiles(*prototypes.shape)
-        )
 
     @classmethod
-    def build(cls, name: str, points: Any, *, rounded: bool) -> "NormRuler | None":
+    def build(cls, rule: NormRule, points: Any, *, rounded: bool) -> "NormRuler | None":
         """A ruler, unless float64 cannot hold the prototypes well enough to be of use."""
         for origin in (None, points[0]) if points.rounded else (None,):
-            prototypes = points.floats(origin)
-            if max(prototypes.max(), -prototypes.min()) < _LARGEST_COORDINATE:
-                ruler = cls(name, prototypes, origin, rounded=rounded)
+            prototypes = points.floats(origin) if points.rounded else points.cells
+            if max(float(prototypes.max()), -float(prototypes.min())) < _LARGEST_COORDINATE:
+                ruler = cls(rule, prototypes, origin, rounded=rounded)
                 sharp = ruler.blur.max() <= ruler.spread * (_SHARP if points.rounded else 1)
-                if sharp and np.isfinite(ruler.prototypes).all():
+                if sharp and np.isfinite(ruler.corners).all():
+                    ruler.is_faithful = not rounded and all(
+                        ruler._on_grid(ruler.rows(tile)).all() for tile in tiles(*prototypes.shape)
+                    )
                     return ruler
         return None
 
     @cached_property
     def center(self) -> Floats:
         """The middle of the prototypes, whatever a few outliers do."""
-        sample = self.prototypes[:: max(1, len(self.prototypes) // 256)]
+        sample = self.rows(slice(None, None, max(1, len(self.prototypes) // 256)))
         return np.array(np.sort(sample, axis=0)[len(sample) // 2])
+
+    @property
+    def extent(self) -> float:
+        """No prototype is farther from the centre, by the Euclidean distance."""
+        return float(self.spread * self.dimension**0.5)
+
+    def rows(self, which: Among) -> Floats:
+        cells = self.prototypes
+        cells = cells[which] if isinstance(which, slice) else cells.take(which, axis=0)
+        return self._scaled(cells.astype(float, copy=False))
 
     def place(self, points: Any) -> Floats:
         return self._scaled(points.floats(self.origin))
 
     def table(self, placed: Floats, which: Among) -> Floats:
+        chosen = np.arange(*which.indices(len(self.blur))) if isinstance(which, slice) else which
+        runs = tiles(len(chosen), self.dimension)
+        parts = [self.between(self.rows(chosen[run]), placed) for run in runs]
+        return parts[0] if len(parts) == 1 else np.vstack(parts)
+
+    def between(self, some: Floats, others: Floats) -> Floats:
+        """D, with a row for each of some placed points and a column for each of the others."""
         from scipy.spatial.distance import cdist
 
-        metric: Any = {"manhattan": "cityblock", "euclidean": "sqeuclidean"}.get(
-            self.name, self.name
-        )
-        prototypes = self.prototypes[which]
-        return self._joined(cdist(prototypes[:, s], placed[:, s], metric) for s in self._slabs)
+        name: Any = self.rule.cdist
+        return self._joined(cdist(some[:, slab], others[:, slab], name) for slab in self._slabs)
 
     def pairs(self, placed: Floats, rows: Indices, which: Indices) -> Floats:
-        """D between each of the rows and the prototype that goes with it."""
         measured = np.empty(len(rows))
-        for tile in tiles(len(rows), self.dimension):
-            gaps = placed.take(rows[tile], axis=0) - self.prototypes.take(which[tile], axis=0)
+        for tile in tiles(len(rows), 2 * self.dimension):
+            gaps = self.rows(which[tile])
+            gaps -= placed.take(rows[tile], axis=0)
             measured[tile] = self.lengths(gaps)
         return measured
 
     def lengths(self, gaps: Floats) -> Floats:
         """D, from each row of differences."""
-        return self._joined(self._part(gaps[:, slab]) for slab in self._slabs)
+        return self._joined(self.rule.of_rows(gaps[:, slab]) for slab in self._slabs)
 
     def faithful(self, placed: Floats) -> Mask:
         return self._on_grid(placed) if self.is_faithful else super().faithful(placed)
 
-    def firsts(self, which: Indices) -> Indices:
-        """The places in `which` of the prototypes that are not known to repeat an earlier one."""
-        if self.rounded or self.shift < 0:
-            return np.arange(len(which))
-        rows = self.prototypes[which]
-        return np.sort(np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True)[1])
+    def unscaled(self, measured: Floats) -> Floats:
+        return np.ldexp(measured, -self.shift)
 
-    def _part(self, gaps: Floats) -> Any:
-        if self.name == "euclidean":
-            return np.einsum("ij,ij->i", gaps, gaps)
-        return np.linalg.norm(gaps, self.order, axis=1)
+    def by_size(self, among: Indices) -> Indices:
+        """The prototypes, nearest first, as seen from a query that is 0 wherever they are not."""
+        powers = self.powers_from(np.zeros(self.dimension), among)
+        return np.asarray(among[sorted(range(len(among)), key=powers.__getitem__)])
+
+    def powers_from(self, point: Floats, which: Indices) -> list[fmpq]:
+        """The exact distances between the floats, raised to the norm's power."""
+        runs = (self.rows(which[run]) for run in tiles(len(which), self.dimension))
+        return [power for rows in runs for power in self.rule.exact_powers(point, rows)]
+
+    def _corners(self) -> Floats:
+        """Of a box that holds the prototypes."""
+        return np.array([self.prototypes.min(axis=0), self.prototypes.max(axis=0)], float)
 
     def _joined(self, parts: Iterator[Any]) -> Floats:
         """D, from each slab's sum or maximum."""
-        total: Floats = reduce(np.maximum if self.name == "chebyshev" else np.add, parts)
-        return np.sqrt(total, out=total) if self.name == "euclidean" else total
+        total: Floats = reduce(self.rule.join, parts)
+        return np.sqrt(total, out=total) if self.rule.power == 2 else total
 
     def _on_grid(self, placed: Floats) -> Mask:
         on_grid = np.rint(placed / self._grid) * self._grid == placed
-        return whole_rows(on_grid & (np.abs(placed - self.prototypes[0]) <= 4 * self.spread))
+        return whole_rows(on_grid & (np.abs(placed - self.rows(slice(1))) <= 4 * self.spread))
 
     def _scaled(self, floats: Floats) -> Floats:
-        if not self.shift:
-            return floats
-        scaled = np.ldexp(floats, self.shift)
-        # What underflows must not pass for a point of the grid.
-        scaled[(scaled == 0) & (floats != 0)] = 2.0**-1074
-        return scaled
+        return keep_nonzero(np.ldexp(floats, self.shift), floats) if self.shift else floats
+
+
+def keep_nonzero(scaled: Floats, floats: Floats) -> Floats:
+    """What underflows must not pass for a point of the grid, or for a gap in a sparse row."""
+    scaled[(scaled == 0) & (floats != 0)] = 2.0**-1074
+    return scaled

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast.bounds import accumulated
+from soi_verified.fast.norms import EUCLIDEAN
 from soi_verified.fast.rulers import (
     ALL,
     FEW_DIMENSIONS,
@@ -32,14 +33,26 @@ class Screen:
     an offset near 1, and by that without the 1 for an offset of 0.
     """
 
-    def __init__(self, ruler: NormRuler, which: Indices, dtype: Any) -> None:
+    def __init__(
+        self, ruler: NormRuler, which: Indices, dtype: Any, offset: float, weights: Floats
+    ) -> None:
         self.dtype = dtype
         self.center = ruler.center
-        self.error: float = accumulated(3 * ruler.dimension + 32, unit(dtype))
-        self.extent = ruler.spread * ruler.dimension**0.5
-        self._prototypes, self._which = ruler.prototypes, which
-        self.squares = np.concatenate([np.einsum("ij,ij->i", p, p) for _, p in self._centered()])
-        self._matrix = np.empty((len(which), ruler.dimension + 2), dtype)
+        self.error = self.error_of(ruler, dtype)
+        self.extent = ruler.extent
+        self.squares = np.empty(len(which))
+        self.matrix = np.empty((len(which), ruler.dimension + 2), dtype)
+        for tile in tiles(len(which), 4 * ruler.dimension):
+            centered = ruler.rows(which[tile])
+            centered -= self.center
+            self.squares[tile] = EUCLIDEAN.of_rows(centered)
+            self.matrix[tile, :-2] = np.multiply(centered, -2 * weights[tile, None], out=centered)
+        self.matrix[:, -2] = (1 - self.error) * weights
+        self.matrix[:, -1] = (1 - self.error) * weights * self.squares + offset
+
+    @staticmethod
+    def error_of(ruler: NormRuler, dtype: Any) -> float:
+        return float(accumulated(3 * ruler.dimension + 32, unit(dtype)))
 
     @staticmethod
     def dtypes(ruler: NormRuler) -> list[Any]:
@@ -47,21 +60,11 @@ class Screen:
         small = ruler.dimension <= 2**16 and len(ruler.prototypes) <= 2**22
         return [np.float32, np.float64] if small else [np.float64]
 
-    def aim(self, offset: float, weights: Floats) -> None:
-        for tile, centered in self._centered():
-            self._matrix[tile, :-2] = centered * (-2 * weights[tile, None])
-        self._matrix[:, -2] = (1 - self.error) * weights
-        self._matrix[:, -1] = (1 - self.error) * weights * self.squares + offset
-
     def products(
         self, placed: Floats, most_prototypes: int, among: Among = ALL
-    ) -> Iterator[tuple[slice, Among, NDArray[Any], NDArray[Any]]]:
-        """Runs of queries and of prototypes, their table, and each query's |x|².
-
-        A query so far away that it might overflow is tabled as the centre with a large |x|², and
-        its |x|² is given as infinite. Each table is overwritten by the next.
-        """
-        chosen = self._matrix[among]
+    ) -> Iterator[tuple[slice, Among, NDArray[Any]]]:
+        """Runs of queries and of prototypes, and their table, which the next one overwrites."""
+        chosen = self.matrix[among]
         count, width = chosen.shape
         height = min(count, most_prototypes)
         least = max(
@@ -69,7 +72,7 @@ class Screen:
         )
         buffer = np.empty(0, self.dtype)
         for run in tiles(len(placed), width, least):
-            queries, squares = self._augmented(placed[run])
+            queries, _ = self.augmented(placed[run])
             for tile in tiles(len(queries), height, least):
                 part, start = queries[tile], run.start + tile.start
                 if buffer.size < height * len(part):
@@ -79,14 +82,14 @@ class Screen:
                     table = buffer[: len(matrix) * len(part)].reshape(len(matrix), -1)
                     np.matmul(matrix, part.T, out=table)
                     rows = slice(start, start + len(part))
-                    yield rows, part_of(among, chunk), table, squares[tile]
+                    yield rows, part_of(among, chunk), table
 
-    def _centered(self) -> Iterator[tuple[slice, Floats]]:
-        for tile in tiles(len(self._which), len(self.center)):
-            yield tile, self._prototypes[self._which[tile]] - self.center
+    def augmented(self, placed: Floats) -> tuple[NDArray[Any], Floats]:
+        """The rows (x, |x|², 1), and each |x|².
 
-    def _augmented(self, placed: Floats) -> tuple[NDArray[Any], Floats]:
-        """The rows (x, |x|², 1)."""
+        A query so far away that it might overflow becomes the centre with a large |x|², and its
+        |x|² is given as infinite.
+        """
         count, dimension = placed.shape
         if dimension <= FEW_DIMENSIONS:
             queries = np.empty((dimension + 2, count), self.dtype).T
@@ -95,7 +98,7 @@ class Screen:
         else:
             queries = np.empty((count, dimension + 2), self.dtype)
             np.subtract(placed, self.center, out=queries[:, :-2], casting="same_kind")
-        squares = np.einsum("ij,ij->i", queries[:, :-2], queries[:, :-2])
+        squares = EUCLIDEAN.of_rows(queries[:, :-2])
         queries[:, -2], queries[:, -1] = squares, 1
         limit = (2**15 * self.extent) ** 2
         if squares.max() > limit:

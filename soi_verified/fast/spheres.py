@@ -59,7 +59,7 @@ class SphereFilter:
         self._additions = min(len(radii), _CHUNK) + len(radii).bit_length()
         self._depths: dict[Any, Depths] = {}
         self._single = self._quickest = None
-        if isinstance(ruler, NormRuler) and ruler.name == "euclidean":
+        if isinstance(ruler, NormRuler) and ruler.rule.screen == "product":
             self._single = self._quickest = self._in(Screen.dtypes(ruler)[0])
             if self._quickest.gaps.mean() > _USEFUL_GAP:
                 self._quickest = self._in(np.float64)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 from numbers import Integral
 from threading import Lock
@@ -23,6 +23,7 @@ EXACT_COST = 10_000
 
 _BLOCK_COST = 2**25
 _SHARED_COST = 2**22  # Less work than this does not repay starting threads.
+_UNTHREADED = 2**13  # BLAS starts no threads for so few multiplications.
 _BLOCK_ROWS = 2**18  # With fewer, threads spend their time handing over the interpreter.
 _BLOCK_CELLS = 2**20
 
@@ -51,7 +52,12 @@ def gather(
     if len(points) > step or len(points) * cost > _SHARED_COST:
         step = -(-len(points) // (count + count % 2))  # An even number shares out better.
     blocks = [slice(start, start + step) for start in range(0, len(points), step)]
-    with _results(function, [take(points, block) for block in blocks], n_jobs) as results:
+    # Even for one block, BLAS's threads would spin against those of the caller.
+    alone = len(blocks) <= 1 and len(points) * cost * width < _UNTHREADED
+    with (
+        nullcontext() if alone else BLAS.single_threaded() as threads,
+        _results(function, [take(points, block) for block in blocks], n_jobs, threads) as results,
+    ):
         for block, result in zip(blocks, results, strict=True):
             out[..., block] = result
             if progress:
@@ -61,26 +67,22 @@ def gather(
 
 @contextmanager
 def _results(
-    function: Callable[[Points], T], blocks: list[Points], n_jobs: int | None
+    function: Callable[[Points], T], blocks: list[Points], n_jobs: int | None, threads: int | None
 ) -> Iterator[Iterator[T]]:
-    if len(blocks) <= 1:
-        yield (quietly(function, block) for block in blocks)
-        return
-    with BLAS.single_threaded() as threads:
-        if n_jobs is None:
-            # joblib polls for results, which would double the time of a short job.
-            pool = ThreadPoolExecutor(threads)
-            try:
-                yield pool.map(partial(quietly, function), blocks)
-            finally:
-                pool.shutdown(cancel_futures=True)
-        elif n_jobs == 1:
-            yield map(partial(quietly, function), blocks)
-        else:
-            from joblib import Parallel, delayed
+    if len(blocks) <= 1 or n_jobs == 1:
+        yield map(partial(quietly, function), blocks)
+    elif n_jobs is None:
+        # joblib polls for results, which would double the time of a short job.
+        pool = ThreadPoolExecutor(threads)
+        try:
+            yield pool.map(partial(quietly, function), blocks)
+        finally:
+            pool.shutdown(cancel_futures=True)
+    else:
+        from joblib import Parallel, delayed
 
-            with Parallel(n_jobs, prefer="threads", return_as="generator") as parallel:
-                yield parallel(delayed(quietly)(function, block) for block in blocks)
+        with Parallel(n_jobs, prefer="threads", return_as="generator") as parallel:
+            yield parallel(delayed(quietly)(function, block) for block in blocks)
 
 
 def quietly(function: Callable[..., T], *arguments: Any) -> T:
@@ -101,26 +103,25 @@ class _Blas:
         """Limit BLAS until its last user leaves. Yields the number of threads that it had."""
         with self._lock:
             if not self._users:
-                libraries = _libraries()
-                self._threads = min(
-                    (info["num_threads"] for info in libraries.info()), default=None
-                )
-                self._limit = libraries.limit(limits=1)
+                self._threads = {library: library.num_threads for library in _libraries()}
+                for library in self._threads:
+                    library.set_num_threads(1)
             self._users += 1
         try:
-            yield self._threads
+            yield min(self._threads.values(), default=None)
         finally:
             with self._lock:
                 self._users -= 1
                 if not self._users:
-                    self._limit.restore_original_limits()
+                    for library, threads in self._threads.items():
+                        library.set_num_threads(threads)
 
 
 @cache
 def _libraries() -> Any:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas")
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 BLAS = _Blas()

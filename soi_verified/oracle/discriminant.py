@@ -17,7 +17,7 @@ from soi_verified.oracle.blocks import EXACT_COST, Progress, quietly
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.numbers.arithmetics import EXACT
 from soi_verified.oracle.points import Coordinates, Points, take
-from soi_verified.oracle.prototypes import Prototypes, Search, planned
+from soi_verified.oracle.prototypes import Finder, Prototypes, planned
 
 FEW = 12
 """For this many prototypes or queries, an exact value comes sooner without the filter."""
@@ -57,8 +57,8 @@ class Discriminant:
 
     def radius(self, index: int) -> Exact:
         if index not in self._radii:
-            point = self.prototypes.points[index]
-            distances = self.prototypes.distances(point, self._rivals(index))
+            points = self.prototypes.points
+            distances = self.prototypes.distances(points, index, self._rivals(index))
             self._radii[index] = formulas.radius(EXACT, distances)
         return self._radii[index]
 
@@ -119,7 +119,7 @@ class Discriminant:
     ) -> Iterator[Any]:
         if fast is None:
             for row in range(len(queries)):
-                yield function(self._terms(queries[row], self._everyone))
+                yield function(self._terms(queries, row, self._everyone))
             return
         # Ties come in crowds, on a grid above all, and most are the same tie.
         known: dict[Hashable, Any] = {}
@@ -127,16 +127,17 @@ class Discriminant:
             if key is None:
                 key = (queries.key(row),) if isinstance(queries, Coordinates) else row
             if key not in known:
-                known[key] = function(self._terms(queries[row], which))
+                known[key] = function(self._terms(queries, row, which))
             yield known[key]
 
-    def _terms(self, point: Any, which: list[int]) -> Terms:
+    def _terms(self, queries: Points, row: int, which: list[int]) -> Terms:
         positive = [index for index in which if self._positive[index]]
         negative = [index for index in which if not self._positive[index]]
+        distances = self.prototypes.distances(queries, row, positive + negative)
         return (
-            self.prototypes.distances(point, positive),
+            distances[: len(positive)],
             list(map(self.radius, positive)),
-            self.prototypes.distances(point, negative),
+            distances[len(positive) :],
             list(map(self.radius, negative)),
         )
 
@@ -151,10 +152,9 @@ class Discriminant:
         """Each prototype's nearest with the other label, and its radius as the ruler measures."""
         nearest, radii = np.empty(len(self.prototypes), np.intp), np.empty(len(self.prototypes))
         for side in (self._positive, ~self._positive):
-            search = Search(self.prototypes, np.flatnonzero(~side))
-            nearest[side], radii[side] = search.run(
-                take(self.prototypes.points, np.flatnonzero(side))
-            )
+            finder = Finder(self.prototypes, np.flatnonzero(~side))
+            found, radii[side] = finder.run(take(self.prototypes.points, np.flatnonzero(side)))
+            nearest[side] = found[:, 0]
         return nearest, radii
 
     def _check_radii(self) -> None:
@@ -164,9 +164,8 @@ class Discriminant:
             doubtful = np.flatnonzero(least <= 0).tolist()
         for index in doubtful:
             if self.radius(index) == 0:
-                [rival, *_] = self.prototypes.closest(
-                    self.prototypes.points[index], self._rivals(index)
-                )
+                points = self.prototypes.points
+                _, rival = self.prototypes.ranked(points, index, self._rivals(index))[0]
                 raise InputError(
                     f"prototypes {index} and {rival} are the same point under both labels, "
                     "so their radii would be 0"

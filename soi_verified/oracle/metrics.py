@@ -1,7 +1,6 @@
 """From what a user passes as `metric` to a metric."""
 
 from collections.abc import Callable
-from copy import copy
 from functools import partial
 from numbers import Rational
 from typing import Any
@@ -10,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
+from soi_verified.fast.norms import NORMS
 from soi_verified.fast.rulers import HUGE, Ruler
 from soi_verified.fast.tables import FunctionRuler
 from soi_verified.oracle.numbers import Exact
-from soi_verified.oracle.points import read_objects
-from soi_verified.oracle.points.arrays import has, read_array
-from soi_verified.oracle.spaces import NAMES, Metric, Norm, Precomputed
+from soi_verified.oracle.points import detached, read_objects
+from soi_verified.oracle.points.arrays import read_array
+from soi_verified.oracle.spaces import Metric, Norm, Precomputed
+from soi_verified.oracle.spaces.cosine import Cosine
 from soi_verified.oracle.spaces.matrix import DistanceMatrix
 from soi_verified.oracle.spaces.strings import Hamming, Levenshtein
 
@@ -23,7 +24,8 @@ MOST_CHECKED = 1000
 """A callable is checked on all the prototypes, or on this many spread evenly among them."""
 
 _METRICS: dict[str, Callable[[], Metric]] = {
-    **{alias: partial(Norm, name) for alias, name in NAMES.items()},
+    **{name: partial(Norm, name) for name in NORMS},
+    "cosine": Cosine,
     **dict.fromkeys(["levenshtein", "edit"], Levenshtein),
     "hamming": Hamming,
     "precomputed": Precomputed,
@@ -51,10 +53,7 @@ class UserMetric(Metric):
     def read_prototypes(self, data: Any, name: str) -> NDArray[Any]:
         points = self.read(data, name)
         for row, point in enumerate(points):
-            if isinstance(point, np.ndarray | list | set | dict | bytearray):
-                points[row] = copy(point)
-            elif has(point, "detach"):
-                points[row] = point.detach().clone()
+            points[row] = detached(point)
         if len(points):
             self._check(points, name)
         return points
@@ -105,6 +104,16 @@ def _checked(value: Any, point: Any, anchor: Any) -> Exact:
 
 
 def as_metric(metric: Any) -> Metric:
+    if not (found := as_order(metric)).is_metric:
+        raise InputError(
+            "the cosine distance is not a metric, so only a search for neighbours can use it:"
+            " scale the rows to length 1, and use the Euclidean distance"
+        )
+    return found
+
+
+def as_order(metric: Any) -> Metric:
+    """A metric, or another measure by which neighbours can be put in order."""
     if isinstance(metric, Metric):
         return metric
     if callable(metric):
@@ -118,4 +127,4 @@ def as_metric(metric: Any) -> Metric:
 
 def distance(x: Any, y: Any, metric: Any = "euclidean") -> Exact:
     """The exact distance between two points."""
-    return as_metric(metric).distance(x, y)
+    return as_order(metric).distance(x, y)

@@ -5,18 +5,23 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
-from soi_verified.fast.neighbors import NeighborFilter, Stage
-from soi_verified.fast.rulers import Ruler
+from soi_verified.fast.nearest import NeighborFilter, Plan
+from soi_verified.fast.rulers import Ruler, tiles
 from soi_verified.oracle.blocks import BLAS, EXACT_COST, Progress, check_jobs, gather, quietly
-from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Coordinates, Points, is_rounded, take
+from soi_verified.oracle.points.columns import coordinate_names, select
+from soi_verified.oracle.spaces import Metric, Norm, OnRows
 
 T = TypeVar("T")
 
 _SAMPLE = 128  # Queries that a filter sees before it chooses its stages.
+_SHARP = 2.0**-30  # A measurement with more blur than this share of it is made exactly.
+_LONG = 16  # Coordinates in a row.
+_ANSWER_COST = 64  # Of each neighbour found, in distances. This keeps a block's lists small.
 
 
 def planned(plan: Callable[[NDArray[Any] | None], T], ruler: Ruler, queries: Points) -> T:
@@ -33,32 +38,65 @@ def planned(plan: Callable[[NDArray[Any] | None], T], ruler: Ruler, queries: Poi
 class Prototypes:
     """What both classifiers keep: points, their metric, and how to work on them."""
 
-    def __init__(self, data: Any, name: str, metric: Any, n_jobs: Any, *, filtered: bool) -> None:
-        self.metric = as_metric(metric)
+    def __init__(
+        self, data: Any, name: str, metric: Metric, n_jobs: Any, *, filtered: bool
+    ) -> None:
+        self.metric = metric
         self.n_jobs = check_jobs(n_jobs)
-        self.points = self.metric.read_prototypes(data, name)
+        self.columns = coordinate_names(data, name)
+        self.points = metric.read_prototypes(select(data, self.columns, name), name)
         kept = self.points.cells if isinstance(self.points, Coordinates) else self.points
         kept.flags.writeable = False
+        self._filtered = filtered
         self._anchors: dict[int, Any] = {}
         self._rulers: dict[bool, Ruler | None] = {} if filtered else {False: None, True: None}
 
     def __len__(self) -> int:
         return len(self.points)
 
-    def read(self, data: Any) -> Points:
-        return self.metric.read(data, "queries", self.points)
+    def read(self, data: Any, name: str = "queries") -> Points:
+        return self.metric.read(select(data, self.columns, name), name, self.points)
 
-    def distances(self, point: Any, which: list[int]) -> list[Exact]:
+    def distances(self, queries: Points, row: int, which: list[int]) -> list[Exact]:
+        """From one of the queries to the prototypes `which`."""
+        if isinstance(self.metric, Norm) and (keys := self._keys(queries, row, which)):
+            return list(map(self.metric.root, keys))
         for index in which:
             if index not in self._anchors:
                 self._anchors[index] = self.metric.anchor(self.points, index)
+        point = queries[row] if which else None
         return [self.metric.between(point, self._anchors[index]) for index in which]
 
-    def closest(self, point: Any, which: list[int]) -> list[int]:
-        """Those of the prototypes `which` that are nearest to the point."""
-        distances = self.distances(point, which)
-        least = min(distances)
-        return [index for index, d in zip(which, distances, strict=True) if d == least]
+    def ranked(self, queries: Points, row: int, which: list[int]) -> list[tuple[Any, int]]:
+        """The prototypes `which`, nearest first, each after a key that ties if distances do."""
+        keys = self._keys(queries, row, which) or self.distances(queries, row, which)
+        return sorted(zip(keys, which, strict=True))
+
+    def measure(self, queries: Points, which: NDArray[np.intp]) -> NDArray[np.float64]:
+        """In floats, from each query to the prototypes in its row of `which`."""
+        measured = np.full(which.shape, np.inf)
+        if ruler := self.ruler(queries):
+            rows = np.repeat(np.arange(len(which)), which.shape[1])
+            lengths = ruler.pairs(ruler.place(queries), rows, which.ravel()).reshape(which.shape)
+            sharp = ruler.blur[which] <= _SHARP * lengths
+            measured[sharp] = ruler.unscaled(lengths[sharp])
+        for row in np.flatnonzero(np.isinf(measured).any(axis=1)).tolist():
+            blurred = np.isinf(measured[row])
+            exact = self.distances(queries, row, which[row, blurred].tolist())
+            measured[row, blurred] = list(map(float, exact))
+        return measured
+
+    def _keys(self, queries: Points, row: int, which: list[int]) -> list[fmpq]:
+        """Empty, unless the rows are floats, and so long that it pays to take them all at once."""
+        metric, points = self.metric, self.points
+        if not (self._filtered and isinstance(metric, OnRows) and points.shape[1] >= _LONG):
+            return []
+        assert isinstance(points, Coordinates) and isinstance(queries, Coordinates)
+        if points.rounded or queries.rounded:
+            return []
+        [point] = queries.take(slice(row, row + 1)).floats()
+        runs = (points.cells[which[run]].astype(float) for run in tiles(len(which), len(point)))
+        return [key for others in runs for key in metric.keys(point, others)]
 
     def ruler(self, queries: Points) -> Ruler | None:
         """Floating-point distances that suit these queries, or None for the plain path."""
@@ -84,7 +122,7 @@ class Prototypes:
         return gather(function, queries, out, count * cost, n_jobs, progress)
 
 
-class Search:
+class Finder:
     """Finds the nearest of the prototypes `among`: the lowest index on a tie."""
 
     def __init__(self, prototypes: Prototypes, among: NDArray[np.intp]) -> None:
@@ -93,25 +131,24 @@ class Search:
         self._filters: dict[Ruler, NeighborFilter] = {}
 
     def run(
-        self, queries: Points, progress: Progress = None
+        self, queries: Points, count: int = 1, progress: Progress = None
     ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-        """The indices, and the distances as the ruler measures them (NaN if there is none)."""
-        stages: list[Stage] = []
-        count, cost = len(self.among), EXACT_COST
+        """A row of `count` indices for each query, and its least distance as the ruler measures."""
+        plan, distances, cost = None, len(self.among), EXACT_COST
         if fast := self._filter(queries):
-            stages, count = planned(fast.plan, fast.ruler, queries)
-            cost = fast.ruler.cost
-        out = np.empty((2, len(queries)))
-        indices, measured = self.prototypes.gather(
-            partial(self._block, stages), queries, out, count=count, cost=cost, progress=progress
-        )
-        return indices.astype(np.intp), measured
+            plan = planned(partial(fast.plan, count, len(queries)), fast.ruler, queries)
+            distances, cost = max(plan.cost, _ANSWER_COST * count), fast.ruler.cost
+        out = np.empty((len(queries), count + 1))
+        block = partial(self._block, plan, count)
+        self.prototypes.gather(block, queries, out.T, count=distances, cost=cost, progress=progress)
+        return out[:, 1:].astype(np.intp), out[:, 0]
 
     def ties(self, query: Points) -> list[int]:
         which = self.among.tolist()
         if fast := self._filter(query):
             which = quietly(lambda: fast.contenders(fast.ruler.place(query)))
-        return self.prototypes.closest(query[0], which)
+        ranked = self.prototypes.ranked(query, 0, which)
+        return [index for key, index in ranked if key == ranked[0][0]]
 
     def _filter(self, queries: Points) -> NeighborFilter | None:
         if (ruler := self.prototypes.ruler(queries)) is None:
@@ -120,15 +157,21 @@ class Search:
             self._filters[ruler] = quietly(NeighborFilter, ruler, self.among)
         return self._filters[ruler]
 
-    def _block(self, stages: list[Stage], queries: Points) -> NDArray[np.float64]:
-        out = np.full((2, len(queries)), np.nan)
-        if (fast := self._filter(queries)) is None:
-            out[0] = [
-                self.ties(take(queries, slice(row, row + 1)))[0] for row in range(len(queries))
-            ]
-            return out
-        for rows, nearest, measured, undecided in fast.search(stages, fast.ruler.place(queries)):
-            out[0, rows], out[1, rows] = nearest, measured
-            for row, which in undecided.items():
-                out[0, row] = self.prototypes.closest(queries[row], which)[0]
-        return out
+    def _block(self, plan: Plan | None, count: int, queries: Points) -> NDArray[np.float64]:
+        """A column for each query: its least distance, and then its neighbours."""
+        out = np.full((len(queries), count + 1), np.nan)
+        indices, least = out[:, 1:], out[:, 0]
+
+        def settle(row: int, place: int, which: list[int]) -> None:
+            ranked = self.prototypes.ranked(queries, row, which)[: count - place]
+            indices[row, place : place + len(ranked)] = [index for _, index in ranked]
+
+        if plan is None or (fast := self._filter(queries)) is None:
+            for row in range(len(queries)):
+                settle(row, 0, self.among.tolist())
+            return out.T
+        for found in fast.search(plan, fast.ruler.place(queries)):
+            indices[found.rows], least[found.rows] = found.which, found.measured[:, 0]
+            for doubt in found.doubts:
+                settle(*doubt)
+        return out.T

@@ -13,6 +13,7 @@ from soi_verified.fast.spheres import Test
 from soi_verified.formulas import spheres as formulas
 from soi_verified.oracle.blocks import Progress
 from soi_verified.oracle.discriminant import Discriminant, Question, Terms, value
+from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.numbers.arithmetics import EXACT
 from soi_verified.oracle.points import Points, take
@@ -45,8 +46,8 @@ class SphereClassifier:
         n_jobs: int | None = None,
         filtered: bool = True,
     ) -> None:
+        self.metric = metric = as_metric(metric)
         self._prototypes = Prototypes(prototypes, "prototypes", metric, n_jobs, filtered=filtered)
-        self.metric = self._prototypes.metric
         self.labels = read_signs(labels, len(self._prototypes), "prototypes").astype(np.int64)
         self.labels.flags.writeable = False
         if (self.labels == self.labels[0]).all():
@@ -57,6 +58,10 @@ class SphereClassifier:
     def prototypes(self) -> Points:
         """The prototypes as `metric` has read them: rows of numbers, strings or indices."""
         return self._prototypes.points
+
+    def read(self, X: Any, name: str = "queries") -> Points:
+        """Queries as the other methods read them."""
+        return self._prototypes.read(X, name)
 
     @cached_property
     def radii(self) -> list[Exact]:
@@ -78,16 +83,16 @@ class SphereClassifier:
 
     def discriminants(self, X: Any, *, progress: Progress = None) -> list[Exact]:
         """f at each point."""
-        return self._spheres.values(self._prototypes.read(X), progress)
+        return self._spheres.values(self.read(X), progress)
 
     def predict(self, X: Any, *, progress: Progress = None) -> NDArray[np.int64]:
         """The sign of f at each point, which is +1 where f is 0."""
-        queries = self._prototypes.read(X)
+        queries = self.read(X)
         return self._spheres.answer(_LABEL, queries, np.empty(len(queries), np.int64), progress)
 
     def uncovered(self, X: Any, *, progress: Progress = None) -> NDArray[np.bool_]:
         """Whether each point lies in no sphere. Spheres are open."""
-        queries = self._prototypes.read(X)
+        queries = self.read(X)
         return self._spheres.answer(_UNCOVERED, queries, np.empty(len(queries), bool), progress)
 
     def enclose(
@@ -98,7 +103,7 @@ class SphereClassifier:
         By default they are within 10⁻⁹ of each other if float64 arithmetic can show that much.
         Given a `width`, they are within width·max(1, |f|), or adjacent. A larger one is quicker.
         """
-        queries = self._prototypes.read(X)
+        queries = self.read(X)
         if width is None:
             return self._enclose(queries, _TIGHT, _tight, _tight_or_dear, progress)
         aim = _read_number(width, "the width").enclose()[0]
@@ -133,7 +138,7 @@ class SphereClassifier:
         return min(self._exact_margins(queries, signs))
 
     def _sample(self, X: Any, y: Any) -> tuple[Points, NDArray[np.int8]]:
-        queries = self._prototypes.read(X)
+        queries = self.read(X)
         return queries, read_signs(y, len(queries), "sample points")
 
     def _enclose(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from soi_verified.errors import InputError
-from soi_verified.oracle.spaces import NAMES
+from soi_verified.fast.norms import NORMS
 
 METRICS = ("euclidean", "manhattan", "chebyshev")
 _CHOICES = {
@@ -29,7 +29,9 @@ class Options:
     def __post_init__(self) -> None:
         # The dtype may be given as numpy.float32, or as numpy.dtype("float32").
         object.__setattr__(self, "dtype", getattr(self.dtype, "__name__", str(self.dtype)))
-        object.__setattr__(self, "metric", NAMES.get(str(self.metric).lower(), self.metric))
+        object.__setattr__(
+            self, "metric", getattr(NORMS.get(str(self.metric).lower()), "name", self.metric)
+        )
         object.__setattr__(self, "levels", as_names(self.levels))
         for name, choices in _CHOICES.items():
             require_one_of(name, getattr(self, name), choices)

@@ -1,5 +1,7 @@
 """The filters against the plain path, on inputs chosen to strain their error bounds."""
 
+import subprocess
+import sys
 from fractions import Fraction as F
 
 import numpy as np
@@ -9,12 +11,16 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from soi_verified import NearestNeighbor, SphereClassifier
-from soi_verified.fast import boxes, depths, lattice, neighbors, rulers, spheres
+from soi_verified.fast import boxes, depths, lattice, rulers, spheres
+from soi_verified.fast.nearest import integers, lists, sieves
+from soi_verified.fast.norms import EUCLIDEAN, NORMS
+from soi_verified.oracle import prototypes as prototypes_module
 from soi_verified.oracle.blocks import quietly
 from soi_verified.oracle.metrics import distance
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Decimals
 
+LISTERS = ("tree", "bytes", "floats")
 USUAL_SLAB = rulers._SLAB
 norms = st.sampled_from(["euclidean", "euclidean", "manhattan", "chebyshev"])
 
@@ -79,7 +85,7 @@ def every_stage(model, queries):
     placed = quietly(fast.ruler.place, points)
     tables = [fast._from_tables, *(stage for stage, _ in quietly(lambda: fast._cheap_tables))]
     results = [quietly(stage, placed) for stage in tables]
-    for dtype in (np.float32, np.float64) if fast.ruler.name == "euclidean" else ():
+    for dtype in (np.float32, np.float64) if fast.ruler.rule is EUCLIDEAN else ():
         screen = fast._in(dtype)
         results += [quietly(stage, placed) for stage in (screen.rough, screen.coarse, screen.fine)]
         results.append(quietly(fast._from_pairs, screen, placed))
@@ -108,37 +114,6 @@ def test_spheres_agree_down_to_adjacent_floats(cloud, metric, text_prototypes, t
         assert (lower <= below).all() and (above <= upper).all()
 
 
-@settings(max_examples=150)
-@given(clouds(), norms, st.booleans(), st.booleans())
-def test_neighbors_agree_down_to_adjacent_floats(cloud, metric, text, tree):
-    points, labels, queries = cloud
-    with pytest.MonkeyPatch.context() as patch:
-        if tree:
-            patch.setattr(neighbors, "_TREE_POINTS", 0)
-        read = as_text if text else np.asarray
-        fast, plain = (
-            NearestNeighbor(read(points), labels, metric, filtered=f) for f in (True, False)
-        )
-        boundary = bisect(lambda x: fast.nearest([x])[0], *points[:2])
-        queries = np.vstack([queries, boundary, np.full(points.shape[1], 1e308)])
-        assert fast.nearest(read(queries)).tolist() == plain.nearest(read(queries)).tolist()
-        assert list(map(fast.ties, queries[-5:])) == list(map(plain.ties, queries[-5:]))
-
-
-@settings(max_examples=100)
-@given(clouds(), st.sampled_from(["manhattan", "chebyshev"]), st.booleans())
-def test_a_lattice_lists_every_nearest_point(cloud, metric, text):
-    points, labels, queries = cloud
-    read = as_text if text else np.asarray
-    model = NearestNeighbor(read(points), labels, metric)
-    queries = read(np.vstack([queries, bisect(lambda x: model.nearest([x])[0], *points[:2])]))
-    queries = model._points.read(queries)
-    if fast := model._search._filter(queries):
-        lists = quietly(lambda: fast._from_lattice(fast._lattice, fast.ruler.place(queries)))
-        for row in set(lists[0].tolist()):
-            assert set(model.ties(queries[row])) <= set(lists[1][lists[0] == row].tolist())
-
-
 @pytest.mark.parametrize("name", ["manhattan", "chebyshev"])
 @pytest.mark.parametrize("dimension", [1, 8, 21])
 def test_a_lattice_keeps_its_word_when_every_coordinate_rounds_one_way(name, dimension):
@@ -146,7 +121,7 @@ def test_a_lattice_keeps_its_word_when_every_coordinate_rounds_one_way(name, dim
         np.tile(np.array(steps)[:, None], dimension)
         for steps in ([0, 5400, 7.4999, 7.5001], [9.4999, 9.5001, -2700.4, 8100.4, 8100.6, -1e9])
     )
-    ruler = rulers.NormRuler(name, prototypes, None, rounded=False)
+    ruler = rulers.NormRuler(NORMS[name], prototypes, None, rounded=False)
     rounded = lattice.Lattice(ruler)
     cells, far = rounded.snap(queries)
     measured, true = rounded.table(cells, rulers.ALL), ruler.table(queries, rulers.ALL)
@@ -185,15 +160,128 @@ def test_every_plan_on_many_queries(metric, dimension, mixed, monkeypatch):
     assert float(model.sample_margin(queries, np.ones(3000))) == pytest.approx(values.min())
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+@settings(max_examples=150)
+@given(clouds(), norms | st.just("cosine"), st.booleans(), st.sampled_from(LISTERS), st.data())
+def test_neighbors_agree_down_to_adjacent_floats(cloud, metric, text, lister, data):
+    points, _, queries = cloud
+    if metric == "cosine":
+        points[~points.any(axis=1)], queries[~queries.any(axis=1)] = 1, 1
+    k = data.draw(st.integers(1, len(points)))
+    points = np.vstack([points, points[:2], points[:1]])
+    with pytest.MonkeyPatch.context() as patch:
+        prefer(lister, patch)
+        read = as_text if text else np.asarray
+        fast, plain = (NearestNeighbor(read(points), None, metric, filtered=f) for f in (1, 0))
+        queries = np.vstack([queries, np.full(points.shape[1], 1e308)])
+        if metric != "cosine" or points.shape[1] > 3:
+            queries = np.vstack([queries, bisect(lambda x: fast.nearest([x])[0], *points[:2])])
+        order = plain.nearest(read(queries), k)
+        assert fast.nearest(read(queries), k).tolist() == order.tolist()
+        assert fast.nearest(read(queries)).tolist() == order[:, 0].tolist()
+        assert list(map(fast.ties, queries[-4:])) == list(map(plain.ties, queries[-4:]))
+
+
+def prefer(lister, patch):
+    """Make small cases take the ways that large ones do."""
+    patch.setattr(prototypes_module, "_LONG", 3)
+    patch.setattr(prototypes_module, "_SAMPLE", 1)
+    if lister == "tree":
+        patch.setattr(lists, "_TREE_POINTS", 0)
+    if lister == "bytes":
+        patch.setattr(integers, "DIMENSIONS", range(2**16))
+        for least in ("_BYTE_POINTS", "_BYTE_QUERIES", "_BYTE_WORK"):
+            patch.setattr(lists, least, 0)
+
+
+def embeddings(kind, count, dimension, random):
+    points = random.normal(size=(count, dimension))
+    if kind == "clusters":
+        points += 30 * random.normal(size=(5, dimension))[np.arange(count) * 5 // count]
+    elif kind == "heavy":
+        points *= random.lognormal(size=(count, 1)) * random.lognormal(size=dimension)
+    elif kind == "pixels":
+        return (points * 2 + 9).clip(1, 255).astype(np.uint8)
+    return points.astype(np.float32)
+
+
+@pytest.mark.parametrize("lister", ["bytes", "floats"])
+@pytest.mark.parametrize("kind", ["normal", "clusters", "heavy", "pixels"])
+@pytest.mark.parametrize("k", [1, 10, 200])
+def test_top_k_over_many_chunks(lister, kind, k, monkeypatch):
+    prefer(lister, monkeypatch)
+    monkeypatch.setattr(rulers, "_SLAB", USUAL_SLAB)
+    monkeypatch.setattr(sieves, "_KEPT_BYTES", 100_000)
+    rows = embeddings(kind, 7061, 24, np.random.default_rng(k))
+    points, queries = rows[60:], rows[::120]
+    squares = cdist(queries, points, "sqeuclidean")
+    expected = squares.argsort(axis=1, kind="stable")[:, :k]
+    assert NearestNeighbor(points).nearest(queries, k).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("kind", ["normal", "heavy", "pixels", "one way"])
+def test_bytes_never_overstate_a_distance(kind):
+    random = np.random.default_rng(0)
+    rows = embeddings(kind, 300, 40, random).astype(float)
+    if kind == "one way":
+        # Each rounding points along the other row, by the share at which the bound is tight.
+        signs = random.choice([-1, 1], (300, 1))
+        rows = signs * np.vstack([np.full((100, 40), 54.499), np.full((200, 40), 32.499)])
+        rows[:100, 0], rows[100:, 0], rows[100:260] = 63, 127, 0
+    ruler = rulers.NormRuler(EUCLIDEAN, rows[100:], None, rounded=False)
+    sieve = integers.ByteSieve(ruler, np.arange(200), sieves.Shelf())
+    [which] = sieve.which
+    run = sieve.prepare(rows[:100], chunk := sieve.make(which))
+    lows = run.lows(chunk, run.table(chunk), np.s_[:, None], rulers.ALL) + run.shifts
+    room = cdist(rows[100:][which.ravel()], rows[:100], "sqeuclidean") - lows
+    assert room.min() >= 0
+    if kind == "one way":
+        assert room[which.ravel() >= 160].min() < room[which.ravel() >= 160].max() / 8
+
+
+def test_a_bad_guess_changes_no_result(monkeypatch):
+    prefer("bytes", monkeypatch)
+    monkeypatch.setattr(integers, "_WALK", -8)
+    rows = embeddings("normal", 3200, 32, np.random.default_rng(0))
+    expected = cdist(rows[:200], rows[200:]).argsort(axis=1)[:, :5]
+    assert NearestNeighbor(rows[200:]).nearest(rows[:200], 5).tolist() == expected.tolist()
+
+
+def test_without_the_extra_floats_do_the_work(monkeypatch):
+    prefer("bytes", monkeypatch)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setattr(integers, "session", integers.session.__wrapped__)
+    assert NearestNeighbor(np.eye(30)).nearest(np.eye(30)[[4]], 2).tolist() == [[4, 0]]
+
+
+def test_the_extra_is_exact_here_and_leaves_no_identifier(tmp_path):
+    script = "from soi_verified.fast.nearest.integers import session; assert session()"
+    subprocess.run([sys.executable, "-c", script], env={"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev"])
 @pytest.mark.parametrize(("dimension", "side"), [(2, 40), (4, 5), (16, 2)])
 def test_neighbors_on_grids(metric, dimension, side):
     random = np.random.default_rng(0)
-    points, queries = (random.integers(side, size=(n, dimension)) for n in (1201, 1100))
-    gaps = np.abs(queries[:, None].astype(np.int16) - points.astype(np.int16))
-    powers = {"euclidean": (gaps**2).sum(2), "manhattan": gaps.sum(2), "chebyshev": gaps.max(2)}
-    nearest = NearestNeighbor(points, range(1201), metric).nearest(queries)
-    assert nearest.tolist() == powers[metric].argmin(axis=1).tolist()
+    points, queries = (random.integers(side, size=(n, dimension)) for n in (1901, 1030))
+    order = cdist(queries, points, metric).argsort(axis=1, kind="stable")
+    model = NearestNeighbor(points, metric=metric)
+    assert model.nearest(queries).tolist() == order[:, 0].tolist()
+    assert model.nearest(queries, 3).tolist() == order[:, :3].tolist()
+
+
+def sparse_rows(count, random, dtype=float):
+    rows = np.zeros((count, 160))
+    columns = random.integers(160, size=(count, 2))
+    np.put_along_axis(rows, columns, random.integers(1, 6, columns.shape), axis=1)
+    return (rows / np.linalg.norm(rows, axis=1, keepdims=True)).astype(dtype)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "cosine"])
+def test_neighbors_of_sparse_unit_rows(metric):
+    rows = sparse_rows(126, np.random.default_rng(0))
+    fast, plain = (NearestNeighbor(rows[6:], None, metric, filtered=f) for f in (1, 0))
+    assert fast.nearest(rows[:6], 5).tolist() == plain.nearest(rows[:6], 5).tolist()
 
 
 @pytest.mark.parametrize("kind", [np.int64, np.uint64, object])
@@ -261,7 +349,7 @@ def test_a_ruler_keeps_its_word_when_every_addition_rounds_one_way(name, slab, m
     small = np.array([0.999, 1.001])[:, None] * 2.0**-53 / np.array([1, slab])[:, None, None]
     queries = np.tile(small.reshape(-1, 1) ** (0.5 if name == "euclidean" else 1), 700)
     queries[:, 0] = 1
-    ruler = rulers.NormRuler(name, np.zeros((1, 700)), None, rounded=False)
+    ruler = rulers.NormRuler(NORMS[name], np.zeros((1, 700)), None, rounded=False)
     rows = np.arange(len(queries))
     for measured in (ruler.table(queries, slice(None))[0], ruler.pairs(queries, rows, rows * 0)):
         for query, length in zip(queries, measured, strict=True):

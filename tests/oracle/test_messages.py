@@ -86,8 +86,8 @@ CLASSIFIERS = [
     (lambda: spheres(PAIR).predict([0, 1]),
      "queries have dimension 1, but prototypes have dimension 2; put a single point in a list"),
     (lambda: spheres(pd.DataFrame(PAIR, columns=["a", "b"])).predict(
-        pd.DataFrame(PAIR, columns=["b", "a"])),
-     "queries have the columns ['b', 'a'], but prototypes have ['a', 'b']"),
+        pd.DataFrame(PAIR, columns=["b", "c"])),
+     "queries: no column is named 'a': there are 'b', 'c'"),
     (lambda: spheres().enclose([0], width=-1), "the width cannot be -1"),
     (lambda: spheres().enclose([0], width="x"), f"the width: {NOT_A_NUMBER}"),
     (lambda: spheres().margin_error([0], [1], "x"), f"gamma: {NOT_A_NUMBER}"),
@@ -98,9 +98,9 @@ CLASSIFIERS = [
 METRICS = [
     (lambda: distance(0, 1, 2),
      "metric must be a name, a function, a Graph or FiniteSpace(matrix)"),
-    (lambda: distance(0, 1, "cosine"),
-     "unknown metric 'cosine': choose from chebyshev, cityblock, edit, euclidean, hamming, "
-     "infinity, l1, l2, levenshtein, manhattan, minkowski, p, precomputed"),
+    (lambda: distance(0, 1, "canberra"),
+     "unknown metric 'canberra': choose from chebyshev, cityblock, cosine, edit, euclidean, "
+     "hamming, infinity, l1, l2, levenshtein, manhattan, minkowski, p, precomputed"),
     (lambda: distance([0], [0, 1]), "points have dimension 1, but other points have dimension 2"),
     (lambda: distance(0, 1, "precomputed"),
      "precomputed distances have no points to measure between"),

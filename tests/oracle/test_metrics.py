@@ -36,8 +36,8 @@ def test_distances_that_fast_code_gets_wrong():
 
 
 def test_what_is_not_a_metric():
-    with pytest.raises(InputError, match="unknown metric 'cosine': choose from chebyshev, "):
-        distance(0, 1, "cosine")
+    with pytest.raises(InputError, match="unknown metric 'canberra': choose from chebyshev, "):
+        distance(0, 1, "canberra")
     with pytest.raises(InputError, match=r"FiniteSpace\(matrix\)"):
         distance(0, 1, np.eye(2))
 

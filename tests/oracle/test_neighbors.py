@@ -1,9 +1,12 @@
+from dataclasses import MISSING, fields
 from fractions import Fraction as F
 
 import numpy as np
 import pytest
 
-from soi_verified import InputError, NearestNeighbor
+from soi_verified import InputError, NearestNeighbor, SphereClassifier, distance
+from soi_verified.fast.norms import NormRule
+from soi_verified.oracle.spaces import Norm
 
 
 def nearest(points, queries):
@@ -66,3 +69,51 @@ def test_one_point_and_no_queries():
 def test_nan_is_named():
     with pytest.raises(InputError, match="points, row 1, column 0: NaN"):
         nearest([0, np.nan], [0])
+
+
+def test_top_k_is_nearest_first_and_then_by_index():
+    model = NearestNeighbor([5, 1, 3, 1, 3, 1])
+    assert model.nearest([2, 4.5], k=4).tolist() == [[1, 2, 3, 4], [0, 2, 4, 1]]
+    assert model.nearest([2], k=1).shape == (1, 1) and model.nearest([], k=3).shape == (0, 3)
+
+
+@pytest.mark.parametrize("k", [0, -1, 3, 1.0, True, "2"])
+def test_bad_k(k):
+    with pytest.raises(InputError, match="k must be a whole number from 1 to 2"):
+        NearestNeighbor([0, 1]).nearest([0], k=k)
+
+
+@pytest.mark.parametrize("scale", [1, 1e300, 1e-300, F(1, 10**400), 10**400], ids=range(5))
+def test_the_cosine_order_ignores_lengths_and_is_exact(scale):
+    points = [[scale, 0], [3, 3], [scale, scale], [2**60, 2**60 + 1], [-1, 0]]
+    model = NearestNeighbor(points, metric="cosine")
+    assert model.nearest([[scale, scale], [0, 1]], 5).tolist() == [[1, 2, 3, 0, 4], [3, 1, 2, 0, 4]]
+    assert model.ties([7, 7]) == [1, 2]
+
+
+def test_a_zero_vector_has_no_cosine():
+    with pytest.raises(InputError, match="points, row 1: a zero vector"):
+        NearestNeighbor([[1, 0], [0, -0.0]], metric="cosine")
+    with pytest.raises(InputError, match="queries, row 0: a zero vector"):
+        NearestNeighbor([[1, 0]], metric="cosine").nearest([["0", "0.0"]])
+
+
+def test_spheres_refuse_the_cosine():
+    for metric in ("cosine", NearestNeighbor([[1]], metric="cosine").metric):
+        with pytest.raises(InputError, match="not a metric"):
+            SphereClassifier([[1, 0], [0, 1]], [1, -1], metric)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "cosine", "hamming"])
+@pytest.mark.parametrize("scale", [1, 1e-200, 1e200])
+def test_distances_to_chosen_points(metric, scale):
+    points = np.array([[3, 4], [-1, 2], [3, 4 + 1e-9]]) * scale
+    found = NearestNeighbor(points, metric=metric).distances(points[:1], [[2, 1, 0]])
+    exact = [float(distance(points[0], point, metric)) for point in points[::-1]]
+    assert found[0].tolist() == pytest.approx(exact, rel=1e-8, abs=0)
+
+
+def test_a_norm_must_be_known_and_complete():
+    with pytest.raises(InputError, match="unknown norm 'l3'"):
+        Norm("l3")
+    assert all(field.default is MISSING for field in fields(NormRule))

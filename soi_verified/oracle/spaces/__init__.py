@@ -4,25 +4,24 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
-from soi_verified.fast.rulers import NormRuler, Ruler, tiles
+from soi_verified.fast.norms import norm_named
+from soi_verified.fast.rulers import Floats, NormRuler, Ruler, tiles
 from soi_verified.fast.tables import ColumnRuler, MatrixRuler
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.points import Coordinates, Points, Row, read_coordinates
+from soi_verified.oracle.points.columns import coordinate_names, select
 from soi_verified.oracle.spaces.matrix import DistanceMatrix, square
-
-NAMES = {
-    **dict.fromkeys(["euclidean", "l2", "minkowski", "p"], "euclidean"),
-    **dict.fromkeys(["manhattan", "cityblock", "l1"], "manhattan"),
-    **dict.fromkeys(["chebyshev", "infinity"], "chebyshev"),
-}
-"""The norms, under each name that scikit-learn has for them."""
 
 
 class Metric(ABC):
     """A way to read points and to measure between them."""
+
+    is_metric = True
+    """If not, it serves only to put neighbours in order."""
 
     @abstractmethod
     def read(self, data: Any, name: str, like: Any = None) -> Points:
@@ -47,27 +46,42 @@ class Metric(ABC):
 
     def distance(self, point: Any, other: Any) -> Exact:
         """The exact distance between two points."""
-        others = self.read([other], "other points")
-        return self.between(self.read([point], "points", others)[0], others[0])
+        names = coordinate_names([other], "other points")
+        others = self.read(select([other], names, "other points"), "other points")
+        points = self.read(select([point], names, "points"), "points", others)
+        return self.between(points[0], others[0])
 
 
-class Norm(Metric):
+class OnRows(Metric):
+    """Between rows of numbers, with a quick and exact way to compare long rows of floats."""
+
+    @abstractmethod
+    def keys(self, point: Floats, others: Floats) -> list[fmpq]:
+        """Rationals that compare as the distances from the point to the others do."""
+
+
+class Norm(OnRows):
     """The Euclidean, Manhattan or Chebyshev distance between rows of numbers."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
+        self.rule = norm_named(name)
+        self.name = self.rule.name
 
     def read(self, data: Any, name: str, like: Any = None) -> Coordinates:
         return read_coordinates(data, name, like)
 
     def between(self, point: Row, anchor: Row) -> Exact:
-        gaps = [a - b for a, b in zip(point, anchor, strict=True)]
-        if self.name == "euclidean":
-            return Exact.sqrt(sum(gap * gap for gap in gaps))
-        return Exact(sum(map(abs, gaps)) if self.name == "manhattan" else max(map(abs, gaps)))
+        powers = (abs(a - b) ** self.rule.power for a, b in zip(point, anchor, strict=True))
+        return self.root(self.rule.join.reduce(np.fromiter(powers, object)))
+
+    def keys(self, point: Floats, others: Floats) -> list[fmpq]:
+        return self.rule.exact_powers(point, others)
+
+    def root(self, key: fmpq) -> Exact:
+        return Exact.sqrt(key) if self.rule.power == 2 else Exact(key)
 
     def ruler(self, prototypes: Coordinates, *, rounded: bool) -> Ruler | None:
-        return NormRuler.build(self.name, prototypes, rounded=rounded)
+        return NormRuler.build(self.rule, prototypes, rounded=rounded)
 
 
 class FiniteSpace(Metric):

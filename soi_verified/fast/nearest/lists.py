@@ -1,0 +1,147 @@
+"""The ways to list, for each query, prototypes among which are its nearest."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from time import thread_time
+from timeit import repeat
+from typing import Any
+
+import numpy as np
+
+from soi_verified.fast import bounds, sparse
+from soi_verified.fast.lattice import Lattice
+from soi_verified.fast.nearest import integers
+from soi_verified.fast.nearest.sieves import MOST_NEIGHBORS, FloatSieve, Lists, Shelf, kth_least
+from soi_verified.fast.rulers import HUGE, Floats, Indices, NormRuler, tiles, whole_rows
+from soi_verified.fast.screen import Screen
+
+_TREE_DIMENSIONS = 15
+_TREE_EXTRAS = (1, 3, 16)  # More neighbours to ask for, until the last is clearly not wanted.
+_TREE_POINTS = 600  # For fewer, a tree does not repay its building.
+_TREE_COST = 600  # Of a query, in distances for each dimension.
+_TREE_SLACK = 2.0**-30  # Far more than the tree's rounding of distances to its boxes.
+_SIEVE_COST = 2**15  # The most that a query is said to cost, so that blocks of them are long.
+_SHORT = 32  # The longest list that the lattice hands on, for each neighbour.
+# Bytes repay their rounding from so many points and queries, and their library from so much work.
+_BYTE_POINTS, _BYTE_QUERIES, _BYTE_WORK = 4096, 512, 2**34
+
+Lister = Callable[[Floats], Lists]
+"""Gives each query a list, or leaves it to the next."""
+
+
+class Listers:
+    """For the prototypes `among`, which are in rising order."""
+
+    def __init__(self, ruler: NormRuler, among: Indices, shelf: Shelf) -> None:
+        self.among = among
+        self._ruler = ruler
+        self._shelf = shelf
+        self._blur = float(ruler.blur[among].max())
+        self._asked = 0
+
+    def plan(self, count: int, queries: int, sample: Floats | None) -> tuple[list[Lister], int]:
+        """Those that suit so many queries like the sample, and a query's cost in distances.
+
+        Whether a tree pays turns on the shape of the data, so it races the screen on the sample.
+        """
+        ruler, size = self._ruler, len(self.among)
+        self._asked += queries
+        screens, cost = self._screens(count, many=sample is not None)
+        if sparse.is_sparse(ruler):
+            screens.insert(1, partial(self._from_supports, count))
+        if ruler.dimension > _TREE_DIMENSIONS or size < _TREE_POINTS * count:
+            return screens, cost
+        on_grid = sample is not None and ruler.faithful(sample).all()  # Then ties are common.
+        trees: list[Lister] = [
+            partial(self._from_tree, count, extra) for extra in _TREE_EXTRAS[int(on_grid) :]
+        ]
+        tree_wins = not screens or size >= _TREE_POINTS * 4 ** (ruler.dimension - 1)
+        if not tree_wins and sample is not None:
+            tree_wins = _time(trees[0], sample) < _time(screens[0], sample)
+        return (trees, _TREE_COST * ruler.dimension) if tree_wins else (screens, cost)
+
+    def _screens(self, count: int, *, many: bool) -> tuple[list[Lister], int]:
+        ruler, size = self._ruler, len(self.among)
+        if ruler.rule.screen == "product" and count <= MOST_NEIGHBORS:
+            sieves = [self._bytes, *self._floats] if self._bytes_pay() else self._floats
+            return [partial(sieve.lists, count) for sieve in sieves], min(size, _SIEVE_COST)
+        if many and self._lattice:
+            return [partial(self._from_lattice, self._lattice, count)], size
+        return [], size
+
+    def _bytes_pay(self) -> bool:
+        size, dimension = len(self.among), self._ruler.dimension
+        return (
+            dimension in integers.DIMENSIONS
+            and size >= _BYTE_POINTS
+            and self._asked >= _BYTE_QUERIES
+            and self._asked * size * dimension >= _BYTE_WORK
+            and not sparse.is_sparse(self._ruler)
+            and integers.session() is not None
+        )
+
+    @cached_property
+    def _bytes(self) -> integers.ByteSieve:
+        return integers.ByteSieve(self._ruler, self.among, self._shelf)
+
+    @cached_property
+    def _floats(self) -> list[FloatSieve]:
+        ruler = self._ruler
+        return [FloatSieve(ruler, self.among, self._shelf, dtype) for dtype in Screen.dtypes(ruler)]
+
+    @cached_property
+    def _lattice(self) -> Lattice | None:
+        return Lattice.build(self._ruler, self.among)
+
+    @cached_property
+    def _tree(self) -> Any:
+        from scipy.spatial import KDTree
+
+        return KDTree(self._ruler.rows(self.among), leafsize=16)
+
+    @cached_property
+    def _supports(self) -> sparse.Supports:
+        return sparse.Supports(self._ruler, self._ruler.by_size(self.among))
+
+    def _from_tree(self, count: int, extra: int, placed: Floats) -> Lists:
+        ruler, asked = self._ruler, count + extra
+        near = np.flatnonzero(whole_rows(np.abs(placed - ruler.center) < HUGE**0.5))
+        measured, which = self._tree.query(placed.take(near, axis=0), asked, p=ruler.rule.order)
+        reach = bounds.outer_radius(measured[:, count - 1], ruler.relative, self._blur)
+        reach *= 1 + _TREE_SLACK
+        reach[measured[:, -1] <= reach] = -1  # This list may go on, so none of it is given.
+        places = np.flatnonzero(measured <= reach[:, None])
+        return Lists(near[places // asked], self.among[which.take(places)])
+
+    def _from_lattice(self, lattice: Lattice, count: int, placed: Floats) -> Lists:
+        cells, far = lattice.snap(placed)
+        blur = lattice.blur.max()
+        lists = []
+        for tile in tiles(len(cells), len(self.among)):
+            table = lattice.between(cells[tile], lattice.prototypes)
+            limits = bounds.outer_radius(kth_least(table.T, count), lattice.relative, blur)
+            limits[far[tile]] = -1
+            lists.append(_listed(table <= limits.astype(table.dtype)[:, None], tile, count, 0))
+        rows, places = np.concatenate(lists, axis=1)
+        return Lists(rows, self.among[places])
+
+    def _from_supports(self, count: int, placed: Floats) -> Lists:
+        """All that share a column with the query, and the first few of the others."""
+        lists = []
+        for run, meets in self._supports.meetings(placed):
+            head = meets[:, : count + meets.sum(axis=1).max()]
+            head |= (~head).cumsum(axis=1) <= count
+            lists.append(_listed(meets, run, count, len(self.among) // 16))
+        rows, places = np.concatenate(lists, axis=1)
+        return Lists(rows, self._supports.which[places])
+
+
+def _listed(marks: Any, run: slice, count: int, more: int) -> tuple[Indices, Indices]:
+    """The rows and columns of the marks, but for rows that have too many."""
+    rows, places = np.divmod(np.flatnonzero(marks), marks.shape[1])
+    short = np.bincount(rows)[rows] <= _SHORT * count + more
+    return rows[short] + run.start, places[short]
+
+
+def _time(lister: Lister, sample: Floats) -> float:
+    return min(repeat(partial(lister, sample), timer=thread_time, repeat=2, number=1))
