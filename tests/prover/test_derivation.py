@@ -77,7 +77,7 @@ def test_a_chain_that_turns_round_concludes_nothing():
         ("given x > 0\n", "no step"),
         ("<= x\n", "line 1: nothing comes before"),
         ("x\ny <= y\n", "line 1: no comparison"),
-        ("x <= x\n\n<= sin(x)", "line 3"),
+        ("x <= x\n\n<= sinc(x)", "line 3"),
         ("x <= x\nlet x = 2", "line 2: x is already in use"),
         ("let 2 = x\n", "definition"),
         ("x <=\n", "line 1"),

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from soi_verified.formulas import covering, generalization, neighbors, spheres
@@ -15,11 +15,17 @@ from soi_verified.prover.symbolic import Terms, Vector
 
 COVERING = Symbol("covering", (REAL,), INT)  # N(X, ρ, d), of any one space
 
+
+def _applied(op: str, *args: Term) -> Term:
+    return Term(op, args)
+
+
 _USUAL: dict[str, Callable[..., Term]] = {
     **dict.fromkeys(("abs", "Abs"), lambda x: abs(x)),
     **dict.fromkeys(("ceil", "ceiling"), ceil),
     **dict.fromkeys(("log", "ln"), log),
     "floor": floor,
+    **{op: partial(_applied, op) for op in ("sin", "cos", "tan", "atan", "factorial")},
     "sqrt": sqrt,
     "exp": exp,
     "log2": lambda x: log(x) / log(2),
@@ -50,6 +56,8 @@ class _Comprehensions(Terms):
 def find(name: str, count: int) -> Function | None:
     if (name, count) == ("log", 2):
         return Function(lambda x, base: log(x) / log(base), ("x", "base"), (False, False))
+    if (name, count) == ("binomial", 2):
+        return Function(partial(_applied, name), ("n", "k"), (False, False))
     function = table().get(name)
     return function if function and len(function.parameters) == count else None
 

@@ -21,8 +21,19 @@ from soi_verified.kernel.syntax import (
     implies,
     pi,
 )
-from soi_verified.kernel.terms import BOOL, INT, REAL, Symbol, Term, as_term, bind, fresh, variable
-from soi_verified.language.read import functions
+from soi_verified.kernel.terms import (
+    BOOL,
+    INT,
+    POINT,
+    REAL,
+    Symbol,
+    Term,
+    as_term,
+    bind,
+    fresh,
+    variable,
+)
+from soi_verified.language.read import functions, textbook
 from soi_verified.language.read.source import Source
 from soi_verified.prover.search.numeric import value
 from soi_verified.prover.symbolic import Vector
@@ -34,6 +45,7 @@ NOT_REAL = ("oo", "inf", "infty", "infinity", "nan")
 _FOLDS = {
     "Sum": "sum",
     "sum": "sum",
+    "Product": "product",
     "Min": "least",
     "min": "least",
     "Max": "greatest",
@@ -63,6 +75,7 @@ class Parser:
     def __init__(self, kinds: Mapping[str, str]) -> None:
         self.kinds, self._declared = dict(kinds), set(kinds)
         self.definitions: dict[str, Term] = {}
+        self.implicit: list[Term] = []
         self.names_used: set[str] = set()
         self.sides: dict[Term, str] = {}  # those of the last formula's comparisons, as written
 
@@ -114,6 +127,8 @@ class Parser:
                         node.right, f"is an exponent beyond the limit of {LARGEST_EXPONENT:,}"
                     )
                 return _OPERATORS[type(node.op)](left, right)
+            case ast.Compare(comparators=[ast.Call(func=ast.Name("O")) as order]):
+                return textbook.big_o(self, node.left, order, scope)
             case ast.Compare() if all(type(op) in _OPERATORS for op in node.ops):
                 nodes = node.left, *node.comparators
                 sides = [self._number(side, scope) for side in nodes]
@@ -152,6 +167,11 @@ class Parser:
             # As a constant, a_i would make many a false claim about sequences true.
             if name not in self._declared and _looks_indexed(name, index):
                 raise self._fail(node, f"does not vary with {index}; an entry is a[{index}]")
+        if (kind := self.kinds.get(name)) == "point":
+            return variable(name, POINT)
+        if kind in ("random", "vector"):
+            at = scope["ω" if kind == "random" else "#"]
+            return Symbol(name, (at.sort,))(at)
         if name == "pi" and name not in self.kinds:
             return pi
         if name.lower() in NOT_REAL and name not in self.kinds:
@@ -162,7 +182,11 @@ class Parser:
 
     def _entry(self, node: ast.Subscript, scope: Scope) -> Term:
         self.names_used.add(name := _name(node.value))
-        if name in scope or name in self.definitions or self.kinds.setdefault(name, "seq") != "seq":
+        if (
+            name in scope
+            or name in self.definitions
+            or self.kinds.setdefault(name, "seq") not in ("seq", "vector")
+        ):
             raise self._fail(node.value, "is a number, so it cannot have an index")
         if (index := self._number(node.slice, scope)).sort is not INT:
             raise self._fail(node.slice, "is an index, so it must be an integer")
@@ -170,6 +194,8 @@ class Parser:
 
     def _call(self, node: ast.Call, scope: Scope) -> Term:
         name, args = _name(node.func), node.args
+        if (special := textbook.call(self, name, args, scope)) is not None:
+            return special
         if (
             name in _FOLDS
             and len(args) == 1

@@ -110,6 +110,9 @@ def _bound_by(node: ast.AST) -> set[str]:
 
 def _integer_names(node: ast.AST, bound: set[str]) -> Iterator[tuple[str, bool]]:
     match node:
+        case ast.Call(func=ast.Name(id="Integral" | "Sup" | "Inf" | "O"), args=[body, *_]):
+            yield from _integer_names(body, bound | _bound_by(node))
+            return
         case ast.Tuple(elts=[_, *places]) | ast.Call(func=ast.Name(id="range"), args=[*places]):
             in_subscript = False
         case ast.Subscript():

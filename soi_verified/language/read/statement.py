@@ -21,6 +21,8 @@ from soi_verified.kernel.terms import (
     substitute,
     variable,
 )
+from soi_verified.language.evaluate import index_range
+from soi_verified.language.read import textbook
 from soi_verified.language.read.functions import COVERING
 from soi_verified.language.read.parser import NOT_REAL, Parser
 from soi_verified.language.read.source import Source, is_name, plain_name
@@ -28,7 +30,7 @@ from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.numeric import value
 from soi_verified.prover.search.rewriting import conjuncts, uses
 
-KINDS = ("real", "int", "seq")
+KINDS = ("real", "int", "seq", "vector", "fn", "metric", "point", "random")
 
 Span = tuple[Term, Term]  # the lowest and the highest of some indices
 
@@ -45,6 +47,7 @@ class Statement:
     implicit: tuple[Term, ...] = ()
     text: str = ""
     sides: Mapping[Term, str] = field(default_factory=dict)
+    kinds: Mapping[Symbol, str] = field(default_factory=dict)
 
     @cached_property
     def guarded(self) -> list[Term]:
@@ -84,7 +87,11 @@ def read(claim: str, given: Sequence[str], kinds: Mapping[str, str]) -> Statemen
     *hypotheses, conclusion = map(parser.formula, sources)
     indices = free_indices(sources, hypotheses, [conclusion], kinds)
     stated = statement(hypotheses, conclusion, indices)
-    return replace(stated, text=sources[-1].text, sides=parser.sides)
+    implicit = (*stated.implicit, *textbook.implicit(kinds), *parser.implicit)
+    symbols = all_of(conclusion, *hypotheses, *implicit).symbols
+    known = {s: parser.kinds.get(s.name, "int") for s in symbols}
+    text = sources[-1].text
+    return replace(stated, text=text, sides=parser.sides, implicit=implicit, kinds=known)
 
 
 def free_indices(
@@ -144,8 +151,12 @@ def statement(hypotheses: Sequence[Term], claim: Term, indices: Sequence[Term]) 
 
 def _guards(term: Term) -> list[Term]:
     """The conditions under which it is defined. The range of a free index needs none."""
-    if term.op != "forall":
-        return [guard for guard in conjuncts(definedness(term)) if not value(guard, {})]
+    if term.op != "forall" or not index_range(term):
+        return [
+            guard
+            for guard in conjuncts(definedness(term))
+            if guard is not TRUE and (guard.symbols or guard.op in BINDERS or not value(guard, {}))
+        ]
     index = fresh("i", INT)
     limits, body = body_at(term, index).args
     return [forall(index, implies(limits, all_of(*inner)))] if (inner := _guards(body)) else []

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpz
 
-from soi_verified.kernel.terms import BOOL, INT, POINT, Sort, Term
+from soi_verified.kernel.terms import BINDERS, BOOL, INT, POINT, Sort, Term
 from soi_verified.language.evaluate import index_range
 
 Names = tuple[str, ...]  # of the enclosing binders' variables, innermost first
@@ -77,6 +77,8 @@ class _Text:
     brackets = "({})"
     operators: dict[str, tuple[str, int, tuple[int, ...]]] = {  # noqa: RUF012
         "pi": ("pi", ATOM, ()),
+        "infinity": ("oo", ATOM, ()),
+        "minus_infinity": ("-oo", SIGN, ()),
         "not": ("not {}", NOT, (NOT,)),
         "implies": ("{} implies {}", IMPLIES, (OR, IMPLIES)),
         "if": ("({1} if {0} else {2})", ATOM, (OR, OR, OR)),
@@ -134,6 +136,12 @@ class _Text:
             return self.relation(op, args, names)
         if op in ("sum", "least", "greatest", "forall"):
             return self.binder(term, names)
+        if op in BINDERS:
+            inner = (_bound_name(term.data, self.free | set(names)), *names)
+            limits = "".join(f", {self.at(FORALL, a, names)}" for a in args[:-1])
+            return f"{op}({self.at(FORALL, args[-1], inner)}, ({inner[0]}{limits}))", ATOM
+        if op not in self.operators:
+            return f"{op}({', '.join(self.at(FORALL, a, names) for a in args)})", ATOM
         if _is_log2(term):
             op, args = "log2", args[0].args
         return self.operation(op, args, names)
@@ -264,8 +272,11 @@ def to_sympy(root: Term) -> Any:
     add, mul, power = held(sp.Add), held(sp.Mul), held(sp.Pow)
     kinds = {"abs": "Abs", "ceil": "ceiling", "floor": "floor", "log": "log", "exp": "exp"}
     kinds |= {op: op.title() for op in ("min", "max", "lt", "le", "eq", "not", "implies")}
+    kinds |= {op: op for op in ("sin", "cos", "tan", "atan", "factorial", "binomial")}
     builders = {op: held(getattr(sp, kind)) for op, kind in kinds.items()} | {
         "pi": lambda: sp.pi,
+        "infinity": lambda: sp.oo,
+        "minus_infinity": lambda: -sp.oo,
         "and": sp.And,
         "or": sp.Or,
         "add": add,
@@ -290,15 +301,20 @@ def to_sympy(root: Term) -> Any:
         op = term.op
         if op in ("number", "bound"):
             return sp.Rational(term.data) if op == "number" else bound[term.data[0]]
-        if op in ("sum", "least", "greatest", "forall"):
+        if op in BINDERS:
             index = symbol(_bound_name(term.data, free | {b.name for b in bound}), term.data)
             limits = [convert(a, bound) for a in term.args[:-1]]
             body = convert(term.args[-1], (index, *bound))
             if op == "forall":
                 return function("ForAll", BOOL)(index, body)
-            return (sp.Sum if op == "sum" else function(op, Sort.REAL))(
-                body, sp.Tuple(index, *limits)
-            )
+            known = {
+                "sum": sp.Sum,
+                "product": sp.Product,
+                "series": sp.Sum,
+                "integral": sp.Integral,
+            }
+            limits += [sp.oo] * (op == "series")
+            return (known.get(op) or function(op, term.sort))(body, sp.Tuple(index, *limits))
         args = [convert(a, bound) for a in term.args]
         if op == "symbol":
             name = term.data.name
