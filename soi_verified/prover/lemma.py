@@ -1,7 +1,6 @@
 """Lemmas that are proved once, on first use, and then instantiated."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, wraps
 from inspect import signature
 
@@ -10,7 +9,7 @@ from soi_verified.kernel.axioms import AXIOMS
 from soi_verified.kernel.terms import BOOL, INT, REAL, Operand, Sort, Term, fresh, variable
 from soi_verified.kernel.theorem import Theorem
 
-_SECONDS = 60  # a lemma's steps take milliseconds; this only guards against a stalled machine
+PATIENCE = 60.0  # a routine step takes milliseconds, so this only ends one that is hopeless
 
 
 def lemma(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
@@ -34,11 +33,26 @@ def axiom(name: str, **values: Operand) -> Theorem:
     return rules.instantiate(AXIOMS[name], table)
 
 
-def follows(goal: Term, *facts: Theorem, integers: bool = False) -> Theorem:
-    if not integers:
-        with suppress(rules.NotProved):
-            return rules.arithmetic(goal, facts, seconds=1, strategy="qfnra-nlsat")
-    return rules.arithmetic(goal, facts, seconds=_SECONDS, integers=integers)
+def follows(
+    goal: Term, *facts: Theorem, integers: bool = False, only: tuple[str, float] | None = None
+) -> Theorem:
+    """One solver leaf: over the reals, and if that is too weak, with the integers.
+
+    Two of z3's strategies take turns, unless `only` names one, with the seconds that it may use.
+    """
+    pair = ("smt" if integers else "qfnra-nlsat", "")
+    turns = [only] if only else [(s, seconds) for seconds in (1, PATIENCE) for s in pair]
+    for strategy, seconds in turns:
+        try:
+            return rules.arithmetic(
+                goal, facts, seconds=seconds, integers=integers, strategy=strategy
+            )
+        except rules.NotProved as error:
+            if (failure := error).status == "sat":
+                break
+    if only or integers or all(term.sort is not INT for term in failure.model):
+        raise failure
+    return follows(goal, *facts, integers=True)
 
 
 def apply(implication: Theorem, *premises: Theorem) -> Theorem:

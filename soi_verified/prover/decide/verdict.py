@@ -1,6 +1,5 @@
 """The verdict on a statement: proof and refutation take turns, each more thorough than the last."""
 
-import time
 from contextlib import suppress
 from random import Random
 
@@ -14,7 +13,7 @@ from soi_verified.prover.decide import reporting
 from soi_verified.prover.decide.results import Result
 from soi_verified.prover.logic import cut, opened, parts, subterms
 from soi_verified.prover.refute.witness import Hunt, Witness
-from soi_verified.prover.search.context import Effort, OutOfTime
+from soi_verified.prover.search.effort import Effort, OutOfTime
 from soi_verified.prover.search.facts import facts_about, is_opaque
 from soi_verified.prover.search.rewriting import is_fold_or_entry, linear
 from soi_verified.prover.search.sampling import Region
@@ -22,7 +21,16 @@ from soi_verified.prover.search.strategy import new_search
 from soi_verified.prover.tactics.connectives import negation
 
 _MOST_TIES = 4
-_MOST_TURNS = 16  # more than fit in the time, unless each ends at once
+_MOST_ROUNDS = 32  # more than fit in the longest limit, unless each ends at once
+
+# Seconds of work in the first round. None depends on the user's limit, so a longer limit only
+# carries the same search further. Most false claims fall in the first few hundred samples, and a
+# true one gains nothing from more, so the hunt has the smaller share.
+_PROVING = 2.0
+_HUNTING = 0.3
+_GROWTH = 1.5  # from one round to the next
+_ON_A_TIE = 0.2
+_ON_THE_HYPOTHESES = 0.5
 
 
 def decide(statement: Statement, seconds: float) -> Result:
@@ -31,11 +39,10 @@ def decide(statement: Statement, seconds: float) -> Result:
 
 class _Decision:
     def __init__(self, statement: Statement, seconds: float) -> None:
-        self.statement, self.seconds = statement, seconds
+        self.statement = statement
         self.hypotheses, self.formula = statement.guarded, statement.formula
         self.obligation = definedness(self.formula)
-        self.deadline = time.monotonic() + seconds
-        self.effort = Effort(self.deadline)
+        self.effort = Effort(seconds)
         self.search = new_search(self.effort)
         self.ties_left = _MOST_TIES
 
@@ -74,11 +81,12 @@ class _Decision:
         hunts = [Hunt(self.hypotheses, claim, target, self._disproves) for target in targets]
         hunts = hunts if self.statement.is_refutable else []
         proofs: dict[Term, Theorem] = {}
-        for turn in range(_MOST_TURNS):
+        for turn in range(_MOST_ROUNDS):
             for hunt in hunts:
-                steps, share = (400 * 8**turn, 0.06) if turn < 2 else (10**9, 0.08)
-                if witness := self._hinted(hunt) or hunt.run(steps, self._after(share)):
-                    return witness
+                with self.effort.at_most(_HUNTING * _GROWTH**turn):
+                    steps = 400 * 8**turn
+                    if witness := self._hinted(hunt) or hunt.run(steps, self.effort.is_spent):
+                        return witness
             self.effort.hints.clear()
             for formula in (self.obligation, self.formula):
                 if formula not in proofs and (proof := self._prove(formula, turn)):
@@ -89,16 +97,15 @@ class _Decision:
                 return rules.well_defined(proofs[self.formula], proofs[self.obligation])
             if self.obligation in proofs:
                 hunts = hunts[-1:]
-            if time.monotonic() > self.deadline:
-                break
+            self.effort.left()
         return None
 
     def _hinted(self, hunt: Hunt) -> Witness | None:
         return next(filter(None, map(hunt.try_hint, self.effort.hints[:6])), None)
 
     def _prove(self, formula: Term, turn: int) -> Theorem | None:
-        self.effort.deadline = self._after((0.3, 0.4, 1)[min(turn, 2)])
-        with suppress(OutOfTime):
+        """What one round cuts short, the next tries again, with all that is proved so far."""
+        with self.effort.at_most(_PROVING * _GROWTH**turn):
             self.effort.stamina = 2.0**turn
             is_algebra = not any(is_opaque(t) or t.op in BINDERS for t in subterms(formula))
             if turn and is_algebra and (proof := self.effort.solve(formula, [], 2 * 3**turn)):
@@ -110,8 +117,7 @@ class _Decision:
     def _disproves(self, formula: Term) -> bool:
         """Whether the kernel shows that a formula without variables is defined, and false."""
         self.ties_left -= 1
-        self.effort.deadline = self._after(0.03)
-        with suppress(OutOfTime):
+        with self.effort.at_most(_ON_A_TIE):
             wanted = definedness(formula) & ~formula
             proof = self.ties_left >= 0 and new_search(self.effort).attempt([], wanted, 2, 0.05)
             return (
@@ -119,13 +125,10 @@ class _Decision:
             )
         return False
 
-    def _after(self, share: float) -> float:
-        return min(time.monotonic() + share * self.seconds, self.deadline)
-
     def _contradiction(self) -> Theorem | None:
         """⊢ the hypotheses do not all hold."""
-        premise, self.effort.deadline = all_of(*self.hypotheses), self._after(0.1)
-        with suppress(OutOfTime):
+        premise = all_of(*self.hypotheses)
+        with self.effort.at_most(_ON_THE_HYPOTHESES):
             if self._seem_satisfiable():
                 return None
             if proof := self._absurd_at_an_end(premise):
@@ -155,6 +158,6 @@ class _Decision:
         if any(map(is_fold_or_entry, subterms(*self.hypotheses))) or any(
             h.op == "forall" for h in self.hypotheses
         ):
-            return Hunt(self.hypotheses, FALSE, FALSE).run(300, self.effort.deadline) is not None
+            return Hunt(self.hypotheses, FALSE, FALSE).run(300, self.effort.is_spent) is not None
         region, random = Region(self.hypotheses), Random(0)
         return any(region.sample(random, 1) is not None for _ in range(30))

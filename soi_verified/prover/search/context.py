@@ -1,19 +1,17 @@
 """A set of hypotheses, and the quick questions that tactics ask about it."""
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 from random import Random
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.rules import NotProved
-from soi_verified.kernel.syntax import all_of, equal, implies
+from soi_verified.kernel.syntax import equal
 from soi_verified.kernel.terms import BINDERS, INT, Term, as_term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.values import ball
-from soi_verified.prover.lemma import apply
 from soi_verified.prover.logic import cut, subterms
+from soi_verified.prover.search.effort import Effort
 from soi_verified.prover.search.facts import facts_about, is_opaque
 from soi_verified.prover.search.numeric import Point, value
 from soi_verified.prover.search.polynomials import Stuck
@@ -31,61 +29,6 @@ Widening = Callable[["Context", Term], tuple["Context", list[Theorem]]]
 
 _SAMPLES = 32
 _ZERO = as_term(0)
-
-
-class OutOfTime(Exception):
-    """The deadline has passed."""
-
-
-class Effort:
-    """The time that a search may take, and what the solver has already said.
-
-    `model` is the last query's, if that was satisfiable, and `hints` holds the newest ones.
-    """
-
-    def __init__(self, deadline: float) -> None:
-        self.deadline = deadline
-        self.patience = 0.05  # seconds for one query
-        self.stamina = 1.0  # how many times as long a last resort may take
-        self.model: dict[Term, Fraction] | None = None
-        self.hints: list[dict[Term, Fraction]] = []
-        self._answers: dict[tuple[Term, bool, str], Theorem | dict[Term, Fraction] | float] = {}
-
-    def left(self) -> float:
-        if (seconds := self.deadline - time.monotonic()) <= 0:
-            raise OutOfTime
-        return seconds
-
-    def solve(
-        self,
-        goal: Term,
-        facts: Sequence[Theorem],
-        share: float = 1,
-        integers: bool = False,
-        strategy: str = "qfnra-nlsat",
-    ) -> Theorem | None:
-        """One query. It is not put again, unless it ran out of time and now has more."""
-        claim = implies(all_of(*(fact.conclusion for fact in facts)), goal)
-        key, seconds = (claim, integers, strategy), min(self.patience * share, self.left())
-        answer = self._answers.get(key, 0.0)
-        if isinstance(answer, float) and answer < seconds:
-            try:
-                answer = _with_powers_hidden(claim, seconds, integers, strategy)
-            except NotProved as failure:
-                answer = failure.model if failure.status == "sat" else seconds
-                self.hints += [failure.model] if failure.model else []
-            self._answers[key] = answer
-        self.model = answer if isinstance(answer, dict) else None
-        return apply(answer, *facts) if isinstance(answer, Theorem) else None
-
-
-def _with_powers_hidden(claim: Term, seconds: float, integers: bool, strategy: str) -> Theorem:
-    """The solver would multiply high powers out, and be lost."""
-    high = [t for t in subterms(claim) if t.op == "pow" and is_opaque(t)]
-    names = {power: variable(f"power {n}") for n, power in enumerate(high)}
-    hidden = replace(claim, names)
-    theorem = rules.arithmetic(hidden, seconds=seconds, integers=integers, strategy=strategy)
-    return rules.instantiate(theorem, {x: power for power, x in names.items()}) if high else theorem
 
 
 class Context:

@@ -8,7 +8,8 @@ from soi_verified.kernel import rules
 from soi_verified.kernel.terms import FOLDS, KernelError, Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.logic import cut, parts
-from soi_verified.prover.search.context import Context, Effort, OutOfTime
+from soi_verified.prover.search.context import Context
+from soi_verified.prover.search.effort import Effort, OutOfTime
 from soi_verified.prover.search.laws import LAWS
 from soi_verified.prover.search.normal import Normal
 from soi_verified.prover.search.polynomials import Stuck

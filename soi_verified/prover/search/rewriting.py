@@ -7,7 +7,7 @@ from soi_verified.kernel import rules
 from soi_verified.kernel.syntax import all_of, equal, implies
 from soi_verified.kernel.terms import BINDERS, BOOL, FOLDS, INT, Term, is_variable, variable
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.lemma import apply, follows, lemma
+from soi_verified.prover.lemma import PATIENCE, apply, follows, lemma
 from soi_verified.prover.logic import subterms
 
 RELATIONS = ("lt", "le", "eq")
@@ -118,7 +118,7 @@ def is_integer_variable(term: Term) -> bool:
 @lru_cache(maxsize=4096)
 def _valid(skeleton: Term, integers: bool) -> Theorem:
     strategy = "smt" if integers or len(skeleton.symbols) > 12 else "qfnra-nlsat"
-    return rules.arithmetic(skeleton, seconds=60, integers=integers, strategy=strategy)
+    return follows(skeleton, integers=integers, only=(strategy, PATIENCE))
 
 
 def _open_arguments(term: Term) -> tuple[Term, ...]:
