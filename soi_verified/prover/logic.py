@@ -8,15 +8,12 @@ from soi_verified.kernel.rules import NotProved
 from soi_verified.kernel.syntax import all_of, between
 from soi_verified.kernel.terms import BINDERS, INT, POINT, Operand, Term, body_at, fresh
 from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.lemma import follows
 
-# Far above what any routine step takes, so that a busy machine changes no verdict.
-PATIENCE = 60.0
 _MATCHING_ROUNDS = 3
 
 
-def derive(
-    goal: Term, *facts: Theorem, context: Sequence[Theorem] = (), seconds: float = PATIENCE
-) -> Theorem:
+def derive(goal: Term, *facts: Theorem, context: Sequence[Theorem] = ()) -> Theorem:
     """Prove a goal from the facts, and from those in the context that speak of the same things."""
     facts = tuple(part for fact in facts for part in parts(fact))
     context = [part for fact in context for part in parts(fact)]
@@ -25,34 +22,28 @@ def derive(
         return known[goal]
     if goal.op == "forall":
         index = fresh("i", goal.data)
-        inner = derive(body_at(goal, index), *facts, context=context, seconds=seconds)
+        inner = derive(body_at(goal, index), *facts, context=context)
         return rules.generalize(index, inner)
     if goal.op == "implies" and _is_quantified(goal):
         premise, conclusion = goal.args
-        inner = derive(conclusion, *facts, rules.assume(premise), context=context, seconds=seconds)
+        inner = derive(conclusion, *facts, rules.assume(premise), context=context)
         return rules.discharge(premise, inner)
     if goal.op == "and" and len(goal.args) != 1:
-        proved = (derive(part, *facts, context=context, seconds=seconds) for part in goal.args)
+        proved = (derive(part, *facts, context=context) for part in goal.args)
         return rules.conjoin(*proved)
     near = _gather(goal, facts, context)
     try:
-        return decide(goal, near, seconds)
+        return follows(goal, *near)
     except NotProved as failure:
         # Few facts keep a leaf easy, so those that are only related to them come second.
         related = _gather(goal, (*facts, *near), context)
         if failure.status != "sat" or len(related) == len(near):
             raise
-    return decide(goal, related, seconds)
+    return follows(goal, *related)
 
 
-def decide(goal: Term, facts: Sequence[Theorem] = (), seconds: float = PATIENCE) -> Theorem:
-    """One solver leaf: over the reals, and if that is too weak, with the integers."""
-    try:
-        return rules.arithmetic(goal, facts, seconds=seconds, strategy="qfnra-nlsat")
-    except NotProved as failure:
-        if failure.status != "sat" or all(term.sort is not INT for term in failure.model):
-            raise
-    return rules.arithmetic(goal, facts, seconds=seconds, integers=True, strategy="smt")
+def decide(goal: Term, facts: Sequence[Theorem] = ()) -> Theorem:
+    return follows(goal, *facts)
 
 
 def detach(implication: Theorem, *facts: Theorem, context: Sequence[Theorem] = ()) -> Theorem:
