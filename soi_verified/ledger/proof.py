@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
-from time import monotonic
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.definedness import definedness
@@ -15,8 +14,9 @@ from soi_verified.language.write.printing import to_text
 from soi_verified.ledger.claim import Claim
 from soi_verified.ledger.notation import definition, expand, expand_theorem
 from soi_verified.prover.folds import by_attainment
-from soi_verified.prover.logic import PATIENCE, at, cut, derive, detach, discharge_all
-from soi_verified.prover.search.context import Effort
+from soi_verified.prover.lemma import PATIENCE
+from soi_verified.prover.logic import at, cut, derive, detach, discharge_all
+from soi_verified.prover.search.effort import Effort
 from soi_verified.prover.search.strategy import new_search
 
 # A theorem; an abbreviation, to unfold wherever it occurs; or one use of an abbreviation.
@@ -65,7 +65,7 @@ class Proof:
     def search(self, name: str, formula: Term, *facts: Theorem) -> Theorem:
         """A named step that the tactics of `soi prove` find, from these facts alone."""
         goal = implies(all_of(*(fact.conclusion for fact in facts)), formula)
-        found = new_search(Effort(monotonic() + PATIENCE)).attempt([], goal, depth=6, patience=2)
+        found = new_search(Effort(PATIENCE)).attempt([], goal, depth=6, patience=2)
         if found is None:
             raise ProofError(f"no proof of the step “{name}” was found")
         return self.then(name, rules.modus_ponens(found, rules.conjoin(*facts)))

@@ -1,10 +1,11 @@
 """Lemmas on exp and log, derived from the axioms. Each takes terms and returns a theorem."""
 
+from soi_verified.kernel.axioms import axiom
 from soi_verified.kernel.rules import congruence
 from soi_verified.kernel.syntax import all_of, equal, exp, implies, log
 from soi_verified.kernel.terms import Operand, Term, as_term
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.lemma import axiom, follows, lemma
+from soi_verified.prover.lemma import follows, lemma
 
 
 def exp_add(x: Operand, y: Operand) -> Theorem:

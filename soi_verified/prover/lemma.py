@@ -5,8 +5,7 @@ from functools import cache, wraps
 from inspect import signature
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.axioms import AXIOMS
-from soi_verified.kernel.terms import BOOL, INT, REAL, Operand, Sort, Term, fresh, variable
+from soi_verified.kernel.terms import BOOL, INT, REAL, Operand, Sort, Term, fresh
 from soi_verified.kernel.theorem import Theorem
 
 PATIENCE = 60.0  # a routine step takes milliseconds, so this only ends one that is hopeless
@@ -25,12 +24,6 @@ def lemma(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
         return rules.instantiate(general(), dict(zip(parameters, terms, strict=True)))
 
     return instance
-
-
-def axiom(name: str, **values: Operand) -> Theorem:
-    """An axiom, with these values for its variables."""
-    table = {variable(key, _sort(key)): value for key, value in values.items()}
-    return rules.instantiate(AXIOMS[name], table)
 
 
 def follows(

@@ -6,7 +6,7 @@ from functools import lru_cache
 from soi_verified.kernel import rules
 from soi_verified.kernel.rules import NotProved
 from soi_verified.kernel.syntax import all_of, between
-from soi_verified.kernel.terms import BINDERS, INT, POINT, Operand, Term, body_at, fresh
+from soi_verified.kernel.terms import BINDERS, POINT, Operand, Term, body_at, fresh
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.lemma import follows
 

@@ -1,6 +1,7 @@
 """Lemmas on powers whose exponent is high, fractional or unknown."""
 
 from soi_verified.kernel import rules
+from soi_verified.kernel.axioms import axiom
 from soi_verified.kernel.field import identity, is_field_operation
 from soi_verified.kernel.smtlib import LARGEST_EXPANDED_POWER
 from soi_verified.kernel.syntax import all_of, equal, exp, implies, log, sqrt
@@ -8,7 +9,7 @@ from soi_verified.kernel.terms import Term, as_term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import exp_log
 from soi_verified.prover.exp_log import exp_monotone, power_as_exp, same_order
-from soi_verified.prover.lemma import apply, axiom, follows, lemma
+from soi_verified.prover.lemma import apply, follows, lemma
 
 SMALL = 12
 

@@ -1,6 +1,5 @@
 """The search for a witness: a simple point, confirmed by `evaluate`, at which a claim fails."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -57,9 +56,9 @@ class Hunt:
                 self._views.append((view, Region(flat, [view.claim])))
         self._work = self._turns()
 
-    def run(self, steps: int, deadline: float) -> Witness | None:
+    def run(self, steps: int, is_spent: Callable[[], bool]) -> Witness | None:
         for _, found in zip(range(steps), self._work, strict=False):
-            if found or time.monotonic() > deadline:
+            if found or is_spent():
                 return found
         return None
 

@@ -6,13 +6,14 @@ from math import isqrt
 from flint import fmpz
 
 from soi_verified.kernel import rules
+from soi_verified.kernel.axioms import axiom
 from soi_verified.kernel.enclosure import bounds
 from soi_verified.kernel.field import Polynomial
 from soi_verified.kernel.syntax import all_of, equal, exp, implies, log, sqrt
 from soi_verified.kernel.terms import INT, Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import exp_log, powers
-from soi_verified.prover.lemma import apply, axiom, follows, lemma
+from soi_verified.prover.lemma import apply, follows, lemma
 from soi_verified.prover.search.normal import Normal, Rule
 from soi_verified.prover.search.polynomials import fraction, quotient_term, raised, term_of
 from soi_verified.prover.search.rewriting import linear

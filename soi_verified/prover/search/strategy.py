@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from soi_verified.prover.search.context import Effort
+from soi_verified.prover.search.effort import Effort
 from soi_verified.prover.search.goal import Search, Tactic
 from soi_verified.prover.search.ranges import facts_on_entries, fold_law
 from soi_verified.prover.tactics import analysis, cases, connectives, integers, solver
