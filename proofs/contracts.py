@@ -10,7 +10,7 @@ from typing import Any
 from soi_verified.certificate import forms
 from soi_verified.formulas import neighbors, spheres
 from soi_verified.formulas.arithmetic import OnSequences
-from soi_verified.ledger.result import UNFINISHED, Evidence
+from soi_verified.ledger.result import UNFINISHED, Check, Evidence
 
 # Far above the need, so that only a contract that is stuck meets it.
 _SECONDS = 120.0
@@ -161,14 +161,14 @@ def dyadic_interval(lipschitz: int) -> bool:
     return bool(2**level <= 2 * lipschitz < 2 ** (level + 1))
 
 
-def confirm(contract: Callable[..., bool]) -> Evidence:
+def confirmed(contract: Callable[..., bool]) -> Check:
     """Passes only on "Confirmed over all paths"."""
-    return _analyze(contract, "CONFIRMED")
+    return lambda _: _analyze(contract, "CONFIRMED")
 
 
-def find_fault(contract: Callable[..., bool]) -> Evidence:
+def broken(contract: Callable[..., bool]) -> Check:
     """Passes only if CrossHair has a counterexample, which shows that it can fail a contract."""
-    return _analyze(contract, "POST_FAIL")
+    return lambda _: _analyze(contract, "POST_FAIL")
 
 
 def _analyze(contract: Callable[..., bool], wanted: str) -> Evidence:

@@ -1,12 +1,6 @@
 """Small facts about real numbers that several proofs share."""
 
-from soi_verified.kernel.syntax import all_of, between, equal, for_each, implies, log
-from soi_verified.kernel.terms import INT, Term, body_at, fresh
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.exp_log import log_monotone, log_one, log_power
-from soi_verified.prover.folds import linearity, termwise
-from soi_verified.prover.lemma import follows, lemma
-from soi_verified.prover.logic import derive
+from soi_verified.ledger import *
 
 
 @lemma

@@ -29,23 +29,7 @@ from soi_verified.proofs.spheres.setting import (
     x,
 )
 
-from soi_verified.kernel.rules import discharge, generalize
-from soi_verified.kernel.syntax import all_of, between, equal, implies
-from soi_verified.kernel.terms import Term
-from soi_verified.ledger.claim import Claim
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import body_of
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.folds import (
-    bounds_each,
-    extended,
-    single,
-    summed,
-    term_at_most_sum,
-    termwise,
-)
-from soi_verified.prover.logic import at, over_range
+from soi_verified.ledger import *
 
 
 def _own_margin(side: Side) -> Term:
@@ -74,7 +58,7 @@ def value_range(proof: Proof) -> None:
     proof.have("both labels occur", abs(f(x)) <= size - 1, limits, size)
     for side, opposite in PI.side_and_opposite:
         point = side.center(j)
-        with proof.supposing(between(1, j, side.count)):
+        with proof.each(j, 1, side.count):
             outside = generalize(i, at(bounds_each(body_of(opposite.radius(i))), j))
             goal = opposite.each(equal(opposite.influence(point), 0))
             silent = proof.have(
@@ -82,8 +66,7 @@ def value_range(proof: Proof) -> None:
             )
             own = proof.detach(term_at_most_sum(side.total_influence(point), j))
             own = proof.have("and its own influence is 1", side.total_influence(point) >= 1, own)
-            margin = proof.derive(_own_margin(side), summed(silent), own, f)
-        proof.then("so its margin is at least 1", over_range(j, 1, side.count, margin))
+            proof.have("so its margin is at least 1", _own_margin(side), summed(silent), own, f)
 
 
 _attained = equal(abs(f(p(1)) - f(q(1))), R_Pi * d(p(1), q(1)))
@@ -187,8 +170,4 @@ def new_prototype(proof: Proof) -> None:
             kept = proof.have("no opposite influence at x changes", goal, shrink)
             last = extended(replace(longer, count=shorter.count).total_influence(x))
             facts = termwise(same), termwise(kept), last, new.f, f
-            unchanged = proof.have("and the new one is 0", equal(new.f(x), f(x)), *facts)
-        proof.then(
-            "that is the claim for this label",
-            discharge(_untouched(longer, before, after), unchanged),
-        )
+            proof.have("and the new one is 0", equal(new.f(x), f(x)), *facts)

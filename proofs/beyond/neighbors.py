@@ -9,9 +9,9 @@ from soi_verified.proofs.neighbors.main import (
     with_covariance,
 )
 from soi_verified.proofs.neighbors.setting import (
+    AT_X,
     H_STAR,
     MINOR,
-    POINT,
     PROBLEM,
     H,
     allowance_x,
@@ -31,16 +31,7 @@ from soi_verified.proofs.neighbors.setting import (
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.rules import discharge
-from soi_verified.kernel.syntax import all_of, equal, for_each, implies, sqrt
-from soi_verified.kernel.terms import Term, body_at
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim
-from soi_verified.ledger.proof import Proof
-from soi_verified.prover.folds import termwise
-from soi_verified.prover.lemma import follows, lemma
-from soi_verified.prover.logic import subterms
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 allowance = integral(allowance_x)
 _ceiling_x = neighbors.allowance_bound(TERMS, minor(delta))
@@ -64,7 +55,7 @@ _ceiling_x = neighbors.allowance_bound(TERMS, minor(delta))
 )
 def unconditional(proof: Proof) -> None:
     sums = multiplied_out(allowance, integral(covariance_x))
-    with proof.supposing(POINT):
+    with proof.supposing(AT_X):
         floor = proof.use(covariance_floor)
         below = integrated(proof, proof.derive(-covariance_x <= allowance_x, floor))
         squares = _ceiling_x.args[0]

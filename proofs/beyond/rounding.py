@@ -7,25 +7,16 @@ from fractions import Fraction
 
 from soi_verified.proofs.lemmas import compare_quotient, scaled
 
-from soi_verified.fast import bounds
+from soi_verified.fast import bounds as filters
 from soi_verified.formulas import spheres
-from soi_verified.kernel.syntax import all_of, between, equal, for_each, implies, maximum, sum_over
-from soi_verified.kernel.terms import INT, Term, as_term, variable
-from soi_verified.ledger.claim import Claim
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import function, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.folds import termwise
-from soi_verified.prover.logic import decide
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 WHERE = "the oracle"
 TENTH = Fraction(1, 10)
 
 u = quantity("u", "the unit roundoff")
 m, n = (quantity(name, "a number of roundings", INT) for name in "mn")
-_first, _second, _both = (bounds.accumulated(count, u) for count in (m, n, m + n))
+_first, _second, _both = (filters.accumulated(count, u) for count in (m, n, m + n))
 
 
 @Claim(
@@ -54,14 +45,14 @@ d, measured_d = quantity("d", "a distance"), quantity("D", "its measurement")
 r, measured_r = quantity("r", "a radius"), quantity("M", "its measurement")
 _inner, _outer, _longest = (
     bound(measured_r, e, blur)
-    for bound in (bounds.inner_radius, bounds.outer_radius, bounds.longest)
+    for bound in (filters.inner_radius, filters.outer_radius, filters.longest)
 )
 _influence = spheres.influence(TERMS, d, r)
 _low, _high = (maximum(edge - measured_d, 0) / _longest for edge in (_inner, _outer))
 
 
 def _measures(true: Term, measured: Term) -> Term:
-    return between(bounds.shortest(measured, e, blur), true, bounds.longest(measured, e, blur))
+    return between(filters.shortest(measured, e, blur), true, filters.longest(measured, e, blur))
 
 
 def _random_measurements(draw: Draw) -> Example:
@@ -70,7 +61,7 @@ def _random_measurements(draw: Draw) -> Example:
     for true, measured in ((d, measured_d), (r, measured_r)):
         values[measured] = length = draw.between(TENTH, 1)
         values[true] = draw.between(
-            bounds.shortest(length, *errors), bounds.longest(length, *errors)
+            filters.shortest(length, *errors), filters.longest(length, *errors)
         )
     return Example(values)
 
@@ -96,8 +87,10 @@ def _random_measurements(draw: Draw) -> Example:
     trials=_random_measurements,
 )
 def direct(proof: Proof) -> None:
-    nearest, farthest = (bound(measured_d, e, blur) for bound in (bounds.shortest, bounds.longest))
-    shortest = bounds.shortest(measured_r, e, blur)
+    nearest, farthest = (
+        bound(measured_d, e, blur) for bound in (filters.shortest, filters.longest)
+    )
+    shortest = filters.shortest(measured_r, e, blur)
     proof.keep(proof.have("the radius is positive", _longest > 0))
     low = proof.have(
         "the inner radius", equal((1 + e) * (_inner - measured_d), shortest - farthest)
@@ -167,7 +160,7 @@ depth, estimate = (
     quantity("U", "the computed depth"),
     quantity("L", "the computed squared distance"),
 )
-_gap = bounds.depth_gap(c, a, as_term(1), as_term(1))
+_gap = filters.depth_gap(c, a, as_term(1), as_term(1))
 
 
 def _random_products(draw: Draw) -> Example:
@@ -197,10 +190,10 @@ def _random_products(draw: Draw) -> Example:
     shows=all_of(
         1 - t + c <= depth,
         implies(depth >= 0, t + c <= 1 - depth + _gap),
-        between(estimate, t, bounds.longest_square(estimate, c, a)),
+        between(estimate, t, filters.longest_square(estimate, c, a)),
     ),
     example=lambda: Example({c: TENTH, t: 1, a: 0, norm: 2, depth: TENTH, estimate: 6 * TENTH}),
-    stronger=t < bounds.longest_square(estimate, c, a),
+    stronger=t < filters.longest_square(estimate, c, a),
     trials=_random_products,
 )
 def screen(proof: Proof) -> None:
@@ -208,7 +201,7 @@ def screen(proof: Proof) -> None:
     excess = proof.have("nor much overstated", depth <= 1 - t + 3 * c + 2 * c * (3 * a + 2 * t))
     proof.have("solve for t", implies(depth >= 0, t + c <= 1 - depth + _gap), excess)
     short = proof.have("likewise the estimate", between(t - 2 * c * (3 * a + 2 * t), estimate, t))
-    proof.have("solve for t", t <= bounds.longest_square(estimate, c, a), short)
+    proof.have("solve for t", t <= filters.longest_square(estimate, c, a), short)
 
 
 s, w = quantity("s", "a distance, over the outer radius"), quantity("w", "a larger one")
@@ -217,12 +210,13 @@ g = quantity("g", "the most by which a depth is overstated")
 _depth = 1 - s * s
 _reduced = maximum(_depth - g, 0)
 _least, _most = (
-    bound(_depth, _depth * _depth) for bound in (bounds.least_influence, bounds.most_influence)
+    bound(_depth, _depth * _depth) for bound in (filters.least_influence, filters.most_influence)
 )
-_widened = s * s + bounds.depth_gap(as_term(0), as_term(0), inner, outer) <= w * w
+_widened = s * s + filters.depth_gap(as_term(0), as_term(0), inner, outer) <= w * w
 _INFLUENCES = {
     "two polynomials bound the root": between(_least, 1 - s, _most),
-    "their slope is at most 1": _least - g <= bounds.least_influence(_reduced, _reduced * _reduced),
+    "their slope is at most 1": _least - g
+    <= filters.least_influence(_reduced, _reduced * _reduced),
     "the gap pays for the inner radius": implies(_widened, 1 - w <= inner / outer - s),
 }
 

@@ -29,18 +29,7 @@ from soi_verified.proofs.spheres.setting import (
 )
 
 from soi_verified.formulas import spheres
-from soi_verified.kernel.rules import conjoin, discharge
-from soi_verified.kernel.syntax import all_of, between, equal, if_else, implies, sum_over
-from soi_verified.kernel.terms import INT, POINT, Term, body_at
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim, Named
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import body_of, define, function, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.folds import bounds_each, linearity, summed_distance, termwise
-from soi_verified.prover.logic import at, decide, over_range
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 eps = quantity("epsilon", "how far a prototype may move")
 t, t_moved = quantity("t", "the distance to a prototype"), quantity("t'", "that after the move")
@@ -166,14 +155,12 @@ def _radius_grows_little(
     triangle, (near, far) = proof.derive(TRIANGLE), facing
     detour = at(triangle, one.center(i), other.center(i), near.center(j))
     detour = conjoin(detour, at(triangle, other.center(i), far.center(j), near.center(j)))
-    path = near.each(one.radius(i) <= d(other.center(i), far.center(j)) + 2 * eps, j)
-    with proof.supposing(between(1, j, near.count)):
+    path = one.radius(i) <= d(other.center(i), far.center(j)) + 2 * eps
+    with proof.each(j, 1, near.count) as short:
         below = bounds_each(body_of(one.radius(i)))
-        short = proof.derive(body_at(path, j).args[1], detour, below, one.radius(i))
+        proof.have("by way of the other prototypes", path, detour, below, one.radius(i))
     least = body_of(other.radius(i))
-    bound = proof.attaining(
-        least, one.radius(i) <= least + 2 * eps, over_range(j, 1, near.count, short)
-    )
+    bound = proof.attaining(least, one.radius(i) <= least + 2 * eps, short)
     return proof.derive(one.radius(i) <= other.radius(i) + 2 * eps, bound, other.radius(i))
 
 
@@ -192,7 +179,7 @@ def stability(proof: Proof) -> None:
     proof.keep(proof.use(radius_positive))
     totals = []
     for (old, new), opposite in zip(_PAIRS, reversed(_PAIRS), strict=True):
-        with proof.supposing(between(1, i, old.count)):
+        with proof.each(i, 1, old.count) as terms:
             both_ways = (
                 _radius_grows_little(proof, old, new, opposite),
                 _radius_grows_little(proof, new, old, opposite[::-1]),
@@ -211,10 +198,12 @@ def stability(proof: Proof) -> None:
                 new.radius(i) >= 0, new.radius(i), proof.attaining(least, least >= 0)
             )
             bound = proof.use(influence_stability, values, radii, triangle, length)
-            term = proof.derive(
-                abs(old.influence(x) - _moved_influence(new)) <= 3 * eps / old.radius(i), bound
+            proof.have(
+                "so each influence moves little",
+                abs(old.influence(x) - _moved_influence(new)) <= 3 * eps / old.radius(i),
+                bound,
             )
-        total = proof.then("add them up", summed_distance(over_range(i, 1, old.count, term)))
+        total = proof.then("add them up", summed_distance(terms.theorem))
         totals += [total, linearity(total.conclusion.args[1])]
     proof.have("add the two labels' totals", _drift <= 3 * eps * R_Pi, *totals, f, f_after, R_Pi)
 
@@ -224,8 +213,7 @@ def stability(proof: Proof) -> None:
             termwise(proof.derive(s.each(equal(_moved_influence(s), s.influence(x))), positive))
             for s in MOVED.sides
         ]
-        usual = proof.have(
+        proof.have(
             "then no sphere vanishes", equal(f_after(x), MOVED.f(x)), *same, f_after, MOVED.f
         )
     proof.keep(discharge(MOVED.valid.formula, positive))
-    proof.then("so that is the usual f", discharge(MOVED.valid.formula, usual))

@@ -24,12 +24,7 @@ from soi_verified.proofs.spheres.parameters import (
 )
 
 from soi_verified.formulas import covering, neighbors
-from soi_verified.kernel.syntax import all_of, equal, exp, log, minimum, sum_over
-from soi_verified.kernel.terms import INT, variable
-from soi_verified.ledger.claim import Claim
-from soi_verified.ledger.notation import function
-from soi_verified.ledger.proof import Proof
-from soi_verified.prover.symbolic import TERMS, Vector
+from soi_verified.ledger import *
 
 i = variable("i", INT)
 deviation = function("delta", "the minor classes' deviations", (INT,))

@@ -1,7 +1,7 @@
 """The steps of our generalization bound that need no probability."""
 
+import math
 from fractions import Fraction
-from math import floor, log2
 
 from soi_verified.proofs.lemmas import log_grows, log_not_negative, scaled, weighted
 from soi_verified.proofs.spheres.bounds import (
@@ -35,33 +35,7 @@ from soi_verified.proofs.spheres.parameters import (
 )
 
 from soi_verified.formulas import covering, generalization
-from soi_verified.kernel.enclosure import bounds
-from soi_verified.kernel.rules import conjoin
-from soi_verified.kernel.syntax import all_of, between, equal, exp, implies, log, pi
-from soi_verified.kernel.terms import Term, as_term
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import define, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.exp_log import (
-    exp_log,
-    exp_monotone,
-    exp_neg,
-    exp_positive,
-    exp_tangent,
-    exp_zero,
-    log_div,
-    log_exp,
-    log_monotone,
-    log_mul,
-    log_one,
-    log_power,
-    log_split,
-    log_tangent,
-)
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 margin_index = dyadic_index(k / gamma)
 accuracy = k / (2 * two**margin_index)
@@ -143,7 +117,7 @@ def _random_tail(draw: Draw) -> Example:
         frequency: draw.between(0, 1),
     }
     ratio = Example(values).value(exp(-tilt * m * frequency) / moment**m)
-    doublings = floor(log2(float(ratio)) + 0.001) + 1
+    doublings = math.floor(math.log2(float(ratio)) + 0.001) + 1
     errors = {true_error: values[chance], margin_error: draw.between(values[frequency], 1)}
     cost = doublings * Fraction(7 if doublings > 0 else 6, 10)
     return Example({**values, **errors, excess: Fraction(2) ** doublings, C: cost})

@@ -2,7 +2,7 @@
 
 from soi_verified.proofs.lemmas import sum_of_squares
 from soi_verified.proofs.neighbors.setting import (
-    POINT,
+    AT_X,
     PROBLEM,
     a,
     b,
@@ -26,14 +26,7 @@ from soi_verified.proofs.neighbors.setting import (
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.rules import discharge
-from soi_verified.kernel.syntax import all_of, between, equal, for_each, implies
-from soi_verified.kernel.terms import body_at
-from soi_verified.ledger.claim import Claim
-from soi_verified.ledger.notation import body_of
-from soi_verified.ledger.proof import Proof
-from soi_verified.prover.folds import bounds_each, summed, term_at_most_sum
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 _minor_a, _minor_b = TERMS.sum(minor(a)), TERMS.sum(minor(b))
 
@@ -42,7 +35,7 @@ _minor_a, _minor_b = TERMS.sum(minor(a)), TERMS.sum(minor(b))
     id="neighbors.minor-classes",
     where="eq. (6)",
     summary="P*(x) is 1 − a_m, which is what the minor classes share.",
-    given=[*PROBLEM, POINT],
+    given=[*PROBLEM, AT_X],
     shows=all_of(
         equal(bayes_x, 1 - a(x, m(x))), equal(_minor_a, bayes_x), equal(_minor_b, 1 - b(x, m(x)))
     ),
@@ -69,7 +62,7 @@ def minor_classes(proof: Proof) -> None:
     where="§3",
     summary="The Bayes risk lies in [0, (c − 1)/c], at a point and for every finitely supported "
     "distribution.",
-    given=[*PROBLEM, POINT],
+    given=[*PROBLEM, AT_X],
     shows=between(0, bayes_x, (c - 1) / c) & between(0, bayes, (c - 1) / c),
     example=lambda: two_points("1 0 0", "1/3 1/3 1/3"),
     stronger=bayes_x < (c - 1) / c,
@@ -90,7 +83,7 @@ def bayes_range(proof: Proof) -> None:
     where="Thms 1–3",
     summary="The rule's risk is at least the Bayes risk, at a point and for every finitely "
     "supported distribution.",
-    given=[*PROBLEM, POINT],
+    given=[*PROBLEM, AT_X],
     shows=(bayes_x <= risk_x) & (bayes <= risk),
     example=lambda: two_points("1 0", "3/4 1/4"),
     stronger=bayes < risk,
@@ -115,7 +108,7 @@ _level = for_each(i, 1, c - 1, equal(minor(a).at(i), neighbors.mean(TERMS, minor
     where="§1",
     summary="With an infinite sample the risk at a point, 1 − a·a, is at most 2P*(x) − βP*(x)², "
     "with equality where the minor classes are level.",
-    given=[*PROBLEM, POINT],
+    given=[*PROBLEM, AT_X],
     shows=all_of(
         equal(asymptotic_x, cover_hart_x - variance_x),
         asymptotic_x <= cover_hart_x,
@@ -158,7 +151,7 @@ def cover_hart(proof: Proof) -> None:
 )
 def jensen(proof: Proof) -> None:
     second_moment = integral(bayes_x**2)
-    with proof.supposing(POINT):
+    with proof.supposing(AT_X):
         total = integrated(proof, proof.have("a square", (bayes_x - bayes) ** 2 >= 0))
     facts = total, multiplied_out(second_moment), bayes
     spread = proof.have("the variance of P*(x) is not negative", bayes**2 <= second_moment, *facts)

@@ -15,10 +15,10 @@ from soi_verified.proofs.neighbors.main import (
     tight_example,
 )
 from soi_verified.proofs.neighbors.setting import (
+    AT_X,
     H_PRIME,
     H_STAR,
     MINOR,
-    POINT,
     PROBLEM,
     H,
     a,
@@ -48,17 +48,7 @@ from soi_verified.proofs.neighbors.setting import (
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.syntax import all_of, between, equal, for_each, if_else, sqrt
-from soi_verified.kernel.terms import Operand, Term, as_term, body_at
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim, Finding, Kind, Named
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import body_of
-from soi_verified.ledger.proof import Fact, Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.folds import bounds_each, skipping, split_off, summed
-from soi_verified.prover.logic import at, over_range
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 hypothesis_weaker = Claim(
     id="neighbors.hypothesis-weaker",
@@ -94,7 +84,7 @@ TIGHT = Named(
 )
 def below_norm(proof: Proof) -> None:
     keep_norms_defined(proof)
-    with proof.supposing(POINT):
+    with proof.supposing(AT_X):
         facts = proof.use(covariance_floor), gap_within_norms(proof)
         share = proof.have(
             "the other classes must make up for a shift",
@@ -213,7 +203,7 @@ def _sum_of_row(proof: Proof, total: Term, first: Operand, rest: Operand, *facts
 
 def _is_a_problem(proof: Proof) -> Theorem:
     masses = summed(proof.derive(everywhere(equal(w(x), Fraction(1, 2)))))
-    with proof.supposing(POINT):
+    with proof.supposing(AT_X):
         rows = (
             _sum_of_row(proof, TERMS.sum(row(a)), 1 - _loss, _loss / (c - 1)),
             _sum_of_row(proof, TERMS.sum(row(b)), 1, 0),
@@ -257,7 +247,7 @@ def equal_penalties(proof: Proof) -> None:
     ours = proof.have("Thm 3's penalty", equal(bayes_deviation, quarter), ours, bayes_deviation)
     proof.have("they are equal", equal(bayes_deviation, norm * root), ours, theirs)
 
-    with proof.supposing(POINT):
+    with proof.supposing(AT_X):
         easy = proof.use(minor_classes, {}, problem, part=bayes_x <= quarter)
         within = proof.have(
             "L is small enough", norm <= neighbors.norm_limit(TERMS, c, bayes_x), easy, theirs

@@ -2,7 +2,7 @@
 
 from soi_verified.proofs.neighbors.bayes import cover_hart_x, minor_classes
 from soi_verified.proofs.neighbors.setting import (
-    POINT,
+    AT_X,
     PROBLEM,
     a,
     b,
@@ -26,12 +26,7 @@ from soi_verified.proofs.neighbors.setting import (
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.syntax import all_of, equal, sum_over
-from soi_verified.kernel.terms import Term
-from soi_verified.ledger.claim import Claim, Finding, Kind
-from soi_verified.ledger.notation import body_of
-from soi_verified.ledger.proof import Proof
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 a_i, b_i = minor(a).at(i), minor(b).at(i)
 
@@ -64,7 +59,7 @@ EXACT_RISK = equal(risk_x, cover_hart_x - shift * headroom_x - covariance_x)
     id="neighbors.decomposition",
     where="eqs. (5)–(8)",
     summary="Each step holds, to P_S(x) = 2P*(x) − βP*(x)² − (b_m − a_m)(1 − βP*(x)) − Cov.",
-    given=[*PROBLEM, POINT],
+    given=[*PROBLEM, AT_X],
     shows=all_of(*_STEPS.values(), EXACT_RISK),
     example=lambda: two_points("3/5 0 2/5", "3/5 2/5 0"),
     stronger=risk_x <= cover_hart_x - shift * headroom_x,
@@ -85,7 +80,7 @@ overall_square = Claim(
     id="neighbors.decomposition-overall-square",
     where="eq. (8)",
     summary="Eq. (8) holds if its P*² is the square of the overall Bayes risk.",
-    given=[*PROBLEM, POINT],
+    given=[*PROBLEM, AT_X],
     shows=equal(risk_x, 2 * bayes_x - neighbors.beta(c) * bayes**2 - variance_x + _correction),
     example=lambda: two_points("1 0", "3/4 1/4"),
     finding=Finding(

@@ -10,8 +10,8 @@ from soi_verified.proofs.neighbors.bayes import (
 from soi_verified.proofs.neighbors.decomposition import EXACT_RISK, decomposition
 from soi_verified.proofs.neighbors.main import integrate_bound, tight_example
 from soi_verified.proofs.neighbors.setting import (
+    AT_X,
     H_PRIME,
-    POINT,
     PROBLEM,
     H,
     a,
@@ -45,17 +45,7 @@ from soi_verified.proofs.neighbors.setting import (
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.rules import generalize
-from soi_verified.kernel.syntax import all_of, between, equal, for_each, if_else, implies, sqrt
-from soi_verified.kernel.terms import INT, Term, body_at
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim, Finding, Kind, Named
-from soi_verified.ledger.notation import body_of, define, function
-from soi_verified.ledger.proof import Proof
-from soi_verified.prover.folds import bounds_each, summed, termwise
-from soi_verified.prover.lemma import follows, lemma
-from soi_verified.prover.logic import at
-from soi_verified.prover.symbolic import TERMS, Vector
+from soi_verified.ledger import *
 
 
 @Claim(
@@ -63,7 +53,7 @@ from soi_verified.prover.symbolic import TERMS, Vector
     where="Thm 1, eq. (1)",
     summary="Under (H), the penalty max δᵢ is enough, at a point and for every finitely "
     "supported distribution.",
-    given=[*PROBLEM, POINT, H],
+    given=[*PROBLEM, AT_X, H],
     shows=all_of(
         risk_x <= asymptotic_x + largest_x,
         risk_x <= neighbors.max_bound(c, bayes_x, largest_x),
@@ -102,7 +92,7 @@ minor_squared_gap = neighbors.dot(TERMS, minor_gaps, minor_gaps)
     where="Thm 2",
     summary="With V and Cov on the minor classes, −Cov(a, b) ≤ V(a − b)/4, and "
     "|a − b|² = β(b_m − a_m)² + V(a − b).",
-    given=[*PROBLEM, POINT],
+    given=[*PROBLEM, AT_X],
     shows=all_of(
         -covariance_x <= allowance_x,
         allowance_x >= 0,
@@ -166,7 +156,7 @@ def gap_within_norms(proof: Proof) -> Theorem:
     where="Thm 2",
     summary="Under (H′), the penalty L√((c − 1)/c)(1 − βP*) is enough, with L′(x) at a point, and "
     "with the suprema over X for every finitely supported distribution.",
-    given=[*PROBLEM, POINT, H, H_PRIME],
+    given=[*PROBLEM, AT_X, H, H_PRIME],
     shows=all_of(
         norm_x <= norm,
         risk_x <= neighbors.norm_bound(TERMS, c, bayes_x, norm_x),

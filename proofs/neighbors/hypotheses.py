@@ -14,10 +14,10 @@ from soi_verified.proofs.neighbors.drakopoulos import (
 )
 from soi_verified.proofs.neighbors.main import tight_example
 from soi_verified.proofs.neighbors.setting import (
+    AT_X,
     H_PRIME,
     H_STAR,
     MINOR,
-    POINT,
     PROBLEM,
     H,
     a,
@@ -45,23 +45,14 @@ from soi_verified.proofs.neighbors.setting import (
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.rules import generalize
-from soi_verified.kernel.syntax import between, equal, for_each, implies
-from soi_verified.kernel.terms import INT, as_term, body_at, substitute
-from soi_verified.ledger.claim import Claim, Named
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import body_of, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.folds import term_at_most_sum, termwise
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 
 @Claim(
     id="neighbors.trivial-deviation",
     where="§2",
     summary="δᵢ = 1 always meets (H).",
-    given=[*PROBLEM, POINT],
+    given=[*PROBLEM, AT_X],
     shows=for_each(i, 1, c, abs(a(x, i) - b(x, i)) <= 1),
     example=tight_example,
     stronger=for_each(i, 1, c, abs(a(x, i) - b(x, i)) < 1),
@@ -113,7 +104,7 @@ def _with_neighbor(draw: Draw) -> Example:
     where="§1, §2",
     summary="Under (H′), the room 1 − βP*(z) at any one point limits the deviations at every "
     "point. If the classes are level at z, there are none.",
-    given=[*PROBLEM, POINT, OTHER, H, H_PRIME],
+    given=[*PROBLEM, AT_X, OTHER, H, H_PRIME],
     shows=(squared_gap <= _limit_z**2) & implies(equal(_headroom_z, 0), equal(squared_gap, 0)),
     example=lambda: two_points("1 0", "0 1").updated({z: 1}),
     stronger=squared_gap < _limit_z**2,
@@ -133,7 +124,7 @@ def norm_restrictive(proof: Proof) -> None:
     summary="Under (H′), 1 − βP*(x) is at most 3 times its value at x's neighbour z. So if (H′) "
     "holds for the sample {z}, and z is nearly level, every point is.",
     given=[
-        *(*PROBLEM, POINT, OTHER, H, H_PRIME),
+        *(*PROBLEM, AT_X, OTHER, H, H_PRIME),
         Named("z is the neighbour of x", for_each(i, 1, c, equal(b(x, i), a(z, i)))),
     ],
     shows=headroom_x <= 3 * _headroom_z,
@@ -192,7 +183,7 @@ def _nearer_neighbors(draw: Draw) -> Example:
 )
 def covariance_near(proof: Proof) -> None:
     spread = neighbors.variance(TERMS, minor(b))
-    with proof.supposing(POINT):
+    with proof.supposing(AT_X):
         parts = covariance_x, variance_x, allowance_x
         means = [neighbors.mean(TERMS, vector) for vector in (minor(a), minor(b), minor_gaps)]
         sums = multiplied_out(*map(body_of, parts), spread, *means)

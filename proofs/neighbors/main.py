@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from soi_verified.proofs import contracts
 from soi_verified.proofs.neighbors.bayes import (
     asymptotic_x,
     bayes_range,
@@ -11,8 +12,8 @@ from soi_verified.proofs.neighbors.bayes import (
 )
 from soi_verified.proofs.neighbors.decomposition import EXACT_RISK, decomposition
 from soi_verified.proofs.neighbors.setting import (
+    AT_X,
     H_STAR,
-    POINT,
     PROBLEM,
     H,
     a,
@@ -44,18 +45,8 @@ from soi_verified.proofs.neighbors.setting import (
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.rules import generalize
-from soi_verified.kernel.syntax import all_of, between, equal
-from soi_verified.kernel.terms import INT, Term
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim, Finding, Kind, Named
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import body_of, function
-from soi_verified.ledger.proof import Proof
+from soi_verified.ledger import *
 from soi_verified.oracle.problem import FiniteProblem
-from soi_verified.prover.folds import bounds_each, single, summed
-from soi_verified.prover.logic import at, subterms
-from soi_verified.prover.symbolic import TERMS
 
 main_bound = neighbors.main_bound(c, bayes, bayes_deviation)
 
@@ -92,7 +83,7 @@ def tight_example() -> Example:
     trials=random_problem,
 )
 def with_covariance(proof: Proof) -> None:
-    with proof.supposing(POINT):
+    with proof.supposing(AT_X):
         exact = proof.use(decomposition, part=EXACT_RISK)
         room = proof.have("the Bayes risk is in range", headroom_x >= 0, proof.use(bayes_range))
         facts = bounds_each(body_of(bayes_deviation)), bayes_deviation
@@ -233,7 +224,7 @@ two_class_bound = neighbors.two_class_bound(TERMS, bayes, bayes_deviation)
 
 def vanishes_for_two_classes(proof: Proof, value: Term) -> Theorem:
     """With one minor class, a covariance is 0 at each point, and so is its integral."""
-    with proof.supposing(POINT):
+    with proof.supposing(AT_X):
         outer = [part for part in subterms(body_of(value)) if part.op == "sum"]
         terms = [single(total) for total in outer]
         means = [
@@ -259,6 +250,7 @@ def vanishes_for_two_classes(proof: Proof, value: Term) -> Theorem:
     example=tight_example,
     stronger=risk < two_class_bound,
     trials=lambda draw: random_problem(draw, classes=2),
+    checks=[contracts.confirmed(contracts.two_class_risk)],
 )
 def two_classes(proof: Proof) -> None:
     bound = proof.use(main, {}, vanishes_for_two_classes(proof, covariance_x))

@@ -2,7 +2,7 @@
 
 from soi_verified.proofs.neighbors.drakopoulos import keep_norms_defined
 from soi_verified.proofs.neighbors.setting import (
-    POINT,
+    AT_X,
     PROBLEM,
     a,
     b,
@@ -27,11 +27,7 @@ from soi_verified.proofs.neighbors.setting import (
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.syntax import all_of, equal, greatest_over, sqrt, sum_over
-from soi_verified.kernel.terms import Term
-from soi_verified.ledger.claim import Claim
-from soi_verified.ledger.proof import Proof
-from soi_verified.prover.symbolic import TERMS, Vector
+from soi_verified.ledger import *
 
 
 def _centered(vector: Vector) -> Term:
@@ -65,7 +61,7 @@ _BOUNDS = all_of(
     id="neighbors.printed-formulas",
     where="§2, §3",
     summary="The risks and bounds of the proofs and of the oracle are the paper's.",
-    given=[*PROBLEM, POINT],
+    given=[*PROBLEM, AT_X],
     shows=_RISKS & _BOUNDS,
     example=lambda: two_points("1/2 1/3 1/6", "1/4 1/2 1/4"),
     stronger="these are identities",

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from soi_verified.proofs.neighbors.setting import (
-    POINT,
+    AT_X,
     PROBLEM,
     a,
     b,
@@ -16,15 +16,7 @@ from soi_verified.proofs.neighbors.setting import (
 )
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.rules import congruence
-from soi_verified.kernel.syntax import equal, sum_over
-from soi_verified.kernel.terms import Term, as_term
-from soi_verified.ledger.claim import Claim, Finding, Kind
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.prover.folds import single, skipping, split_off
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 easier, harder = quantity("P", "a Bayes risk"), quantity("P'", "a larger one")
 deviation = quantity("D", "sup δ_m")
@@ -86,7 +78,7 @@ _ONE, _OTHER = (abs(a(x, index) - b(x, index)) for index in (1, 2))
     id="neighbors.example-deviations",
     where="Fig. 1",
     summary="With two classes, one class's deviation can be smaller than the other's.",
-    given=[*PROBLEM, POINT, equal(c, 2)],
+    given=[*PROBLEM, AT_X, equal(c, 2)],
     shows=(_ONE < _OTHER) | (_OTHER < _ONE),
     example=lambda: two_points("1 0", "3/4 1/4"),
     trials=lambda draw: random_problem(draw, classes=2),

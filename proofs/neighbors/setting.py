@@ -11,19 +11,8 @@ from typing import Any, Literal
 from soi_verified.proofs.lemmas import scaled
 
 from soi_verified.formulas import neighbors
-from soi_verified.kernel.rules import conjoin
-from soi_verified.kernel.syntax import between, equal, for_each
-from soi_verified.kernel.terms import INT, Symbol, Term, body_at, substitute, variable
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Named
-from soi_verified.ledger.example import Example, number_text
-from soi_verified.ledger.notation import body_of, define, function, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
+from soi_verified.ledger import *
 from soi_verified.oracle.problem import FiniteProblem
-from soi_verified.prover.folds import linearity, skipping, split_off, summed, termwise
-from soi_verified.prover.logic import over_range, subterms
-from soi_verified.prover.symbolic import TERMS, Vector
 from soi_verified.testing.strategies import classification_problems
 
 c = quantity("c", "the number of classes", INT)
@@ -135,7 +124,7 @@ PROBLEM = (
         everywhere(between(1, m(x), c) & for_each(i, 1, c, a(x, i) <= a(x, m(x)))),
     ),
 )
-POINT = between(1, x, n)
+AT_X = between(1, x, n)
 H = Named("(H)", everywhere(for_each(i, 1, c, abs(a(x, i) - b(x, i)) <= delta(x, i))))
 H_PRIME = Named(
     "(H′), with the suprema over X", everywhere(norm <= neighbors.norm_limit(TERMS, c, bayes_x))

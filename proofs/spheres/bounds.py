@@ -1,8 +1,8 @@
 """§5: the algebra in the proofs of Thm 5.1 and Cor 5.2."""
 
-from collections.abc import Callable
 from fractions import Fraction
 
+from soi_verified.proofs import contracts
 from soi_verified.proofs.lemmas import log_grows, log_not_negative, scaled
 from soi_verified.proofs.spheres.parameters import (
     MARGIN,
@@ -21,19 +21,7 @@ from soi_verified.proofs.spheres.parameters import (
 )
 
 from soi_verified.formulas import covering, generalization
-from soi_verified.kernel.enclosure import bounds
-from soi_verified.kernel.rules import conjoin, generalize
-from soi_verified.kernel.syntax import all_of, equal, for_each, implies, log, pi, sum_over
-from soi_verified.kernel.terms import INT, Term, as_term, variable
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim, Finding, Kind, Named
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import define, function, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.exp_log import log_monotone, log_mul, log_power
-from soi_verified.prover.folds import linearity, summed
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 i, j = quantity("i", "an integer", INT), variable("j", INT)
 two = as_term(2)
@@ -67,6 +55,7 @@ def _compare_with_power(proof: Proof, exponent: Term) -> Theorem:
     example=lambda: Example({i: 31, R: 2**30}),
     stronger=two**i < 2 * R,
     trials=_random_level,
+    checks=[contracts.confirmed(contracts.dyadic_interval)],
 )
 def dyadic(proof: Proof) -> None:
     proof.keep(bounds(log(2)))
@@ -136,7 +125,6 @@ def epsilon_monotone(proof: Proof) -> None:
 K, levels = quantity("K", "the largest k", INT), quantity("I", "the largest i", INT)
 alpha = function("alpha", "the weights of the numbers of prototypes", (INT,))
 delta_of = function("delta'", "the weights δᵢ of the intervals for R", (INT,))
-Weight = Callable[[Term], Term]
 
 
 SUMMABLE = Named(

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from soi_verified.proofs import contracts
 from soi_verified.proofs.spheres.setting import (
     CLASSIFIER,
     DIAMETER,
@@ -26,18 +27,7 @@ from soi_verified.proofs.spheres.setting import (
 )
 
 from soi_verified.formulas import spheres
-from soi_verified.kernel.rules import discharge
-from soi_verified.kernel.syntax import all_of, between, equal, implies
-from soi_verified.kernel.terms import Term
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim, Finding, Kind, Named
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import body_of, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.folds import bounds_each, summed
-from soi_verified.prover.logic import over_range
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 APART = Named(
     "opposite prototypes are apart",
@@ -59,10 +49,9 @@ APART = Named(
 def radius_positive(proof: Proof) -> None:
     for side in PI.sides:
         r = side.radius(i)
-        with proof.supposing(between(1, i, side.count)):
+        with proof.each(i, 1, side.count):
             positive = proof.attaining(body_of(r), body_of(r) > 0)
-            positive = proof.have("the nearest opposite prototype is apart", r > 0, positive, r)
-        proof.then("so for each prototype", over_range(i, 1, side.count, positive))
+            proof.have("the nearest opposite prototype is apart", r > 0, positive, r)
 
 
 rho = quantity("rho", "any radius")
@@ -91,18 +80,16 @@ def radius(proof: Proof) -> None:
     for side, opposite in PI.side_and_opposite:
         r, least = side.radius(i), body_of(side.radius(i))
         _, small, free, largest = _largest_free_ball(side, opposite).args
-        with proof.supposing(between(1, i, side.count)):
+        with proof.each(i, 1, side.count):
             facts = [
                 proof.have("r is a distance", small, r, proof.attaining(least, least <= 1)),
                 proof.have("no opposite prototype is nearer", free, r, bounds_each(least)),
             ]
-            with proof.supposing(largest.args[0]):
-                within = proof.have(
+            with proof.supposing(largest.args[0]) as within:
+                proof.have(
                     "one lies at distance r", rho <= r, r, proof.attaining(least, rho <= least)
                 )
-            facts.append(discharge(largest.args[0], within))
-            whole = proof.derive(_largest_free_ball(side, opposite), positive, *facts)
-        proof.then("so for each prototype", over_range(i, 1, side.count, whole))
+            proof.have("together", _largest_free_ball(side, opposite), positive, *facts, within)
 
 
 near, far = quantity("t", "a distance from the prototype"), quantity("t'", "a larger distance")
@@ -130,6 +117,10 @@ def _two_distances(draw: Draw) -> Example:
     example=lambda: Example({r: Fraction(1, 2), near: Fraction(1, 2), far: 1}),
     stronger=implies(near <= r, s_near > 0),
     trials=_two_distances,
+    checks=[
+        contracts.confirmed(contracts.influence_range),
+        contracts.broken(contracts.planted_fault),
+    ],
 )
 def influence(proof: Proof) -> None:
     ratio = proof.have("the ratio is below 1 exactly inside", equal(near / r < 1, near < r))
@@ -154,6 +145,7 @@ def bound_total_influence(proof: Proof, side: Side, point: Term) -> Theorem:
     example=lambda: on_the_line("0", "1", x="0"),
     stronger=abs(f(x)) < size - 1,
     trials=random_classifier,
+    checks=[contracts.confirmed(contracts.discriminant_range)],
 )
 def value_range(proof: Proof) -> None:
     proof.keep(proof.use(radius_positive))

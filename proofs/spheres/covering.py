@@ -3,12 +3,10 @@
 from collections.abc import Hashable
 from fractions import Fraction
 
-from soi_verified.proofs.lemmas import power_monotone
 from soi_verified.proofs.spheres.classifier import radius_positive, value_range
 from soi_verified.proofs.spheres.lipschitz import lipschitz
 from soi_verified.proofs.spheres.parameters import (
     MARGIN,
-    N,
     R,
     gamma,
     k,
@@ -31,17 +29,7 @@ from soi_verified.proofs.spheres.setting import (
 )
 
 from soi_verified.formulas import covering
-from soi_verified.kernel.rules import discharge, modus_ponens
-from soi_verified.kernel.syntax import all_of, between, equal, floor, forall, implies, sum_over
-from soi_verified.kernel.terms import POINT, REAL, Term, substitute
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim, Named, Verdict
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import function, quantity
-from soi_verified.ledger.proof import Citation, Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.folds import count, summed
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 v = quantity("v", "a value of f")
 h = quantity("h", "the grid's step and the net's scale; γ in §4.2")
@@ -146,54 +134,11 @@ def cover_constant(proof: Proof) -> None:
     proof.have("a ceiling adds less than 1", between(1, _grid_size, base), steps, large)
 
 
-M = function(
-    "M",
-    "the fewest functions (at least 1) that cover the class with this R, at this scale",
-    (REAL, REAL),
-)
-COUNTING = Citation(
-    "the size of a function space",
-    "There are G^N functions from N points to G values. If each member of a class is within α of "
-    "a function in some set, the class's covering number at α is at most the size of that set.",
-)
-
-
-def cover_by_steps(proof: Proof, margin: Term) -> Theorem:
-    """The step functions are a cover at scale margin/4. Π and x are the worst-served pair."""
-    step = covering.net_scale(R, margin)
-    hypotheses = [substitute(formula, {h: step}) for formula in approximation.hypotheses]
-    with proof.supposing(all_of(*hypotheses)):
-        near = proof.use(approximation, {h: step})
-        # The count needs both: the step function is near, and its values are in the grid.
-        wanted = substitute(between(-reach, level, reach) & (_error <= margin / 4), {h: step})
-        near = proof.have("that is within the scale", wanted, near)
-    covered = discharge(all_of(*hypotheses), near)
-    counted = between(1, M(R, margin / 4), covering.grid_size(TERMS, k, step) ** N(step))
-    cited = proof.cite(COUNTING, implies(covered.conclusion, counted))
-    return proof.then("so they are a cover", modus_ponens(cited, covered))
-
-
-def cover_example() -> Example:
-    """On [0, 1], two prototypes with R(Π) ≤ 2 make one of two functions, and those cover."""
-    return coarse_net().updated({**parameters().values, snap: lambda z: z, M: lambda *_: 2})
-
-
-_cover_size = covering.cover_size(TERMS, k, R, gamma, N)
-
-
-@Claim(
+cover = Claim(
     id="spheres.cover",
     where="Thm 4.2",
     summary="The class has a γ/4-cover of at most (11k(R + 1)/γ)^N functions, if they need not "
     "belong to the class.",
-    given=[MARGIN, R >= 0, N(scale) >= 1],
-    shows=between(1, M(R, gamma / 4), _cover_size),
-    example=cover_example,
-    stronger="the count is far from sharp; spheres.cover-constant guards the constant 11",
-    recorded=Verdict.CONDITIONAL,
+    coq=["theorem_4_2"],
+    algebra=[lipschitz, grid, approximation, cover_constant],
 )
-def cover(proof: Proof) -> None:
-    constant = proof.keep(proof.use(cover_constant))
-    counted = cover_by_steps(proof, gamma)
-    larger = power_monotone(_grid_size, base, N(scale))
-    proof.have("raise to the power N", M(R, gamma / 4) <= _cover_size, counted, constant, larger)

@@ -19,42 +19,7 @@ from soi_verified.proofs.spheres.parameters import (
     random_parameters,
 )
 
-from soi_verified.kernel.enclosure import bounds
-from soi_verified.kernel.rules import congruence, conjoin, generalize
-from soi_verified.kernel.syntax import (
-    all_of,
-    between,
-    ceil,
-    equal,
-    exp,
-    for_each,
-    if_else,
-    implies,
-    log,
-    maximum,
-    sqrt,
-)
-from soi_verified.kernel.terms import INT, Operand, Term, substitute, variable
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim, Finding, Kind, Named
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import body_of, define, function, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.exp_log import (
-    exp_log,
-    exp_monotone,
-    exp_positive,
-    exp_tangent,
-    log_div,
-    log_exp,
-    log_monotone,
-    log_mul,
-    log_one,
-    log_power,
-)
-from soi_verified.prover.lemma import follows, lemma
-from soi_verified.prover.logic import over_range
+from soi_verified.ledger import *
 
 more = quantity("k'", "more prototypes", INT)
 fewer = quantity("m'", "a smaller sample", INT)
@@ -272,10 +237,10 @@ def log_margin(proof: Proof) -> None:
         *(log_grows(gamma, 1), log_one(), conjoin(bounds(log(4)), bounds(log(20)))),
     )
     limit = proof.have("take logarithms", log(4 * edge / gamma) < log(_scale) ** 2, some, *laws)
-    with proof.supposing(between(1, j, _many)):
+    with proof.each(j, 1, _many) as alone:
         facts = few, limit, log_grows(j, 4 * edge / gamma), _is_low(j, _scale), height
         high = proof.have("each is higher than the finer scale", height(j) > _scale, *facts)
-        alone = proof.have(
+        proof.have(
             "so it is in the net", equal(center(owner(j)), j), high, proof.derive(_near), distance
         )
     on_the_line: dict[Term, Operand] = {
@@ -284,7 +249,7 @@ def log_margin(proof: Proof) -> None:
         growth.center(j): (center(j) - 1) / (_many - 1),
         growth.owner(j): owner(j + 1),
     }
-    large = proof.use(growth.interval_net_size, on_the_line, over_range(j, 1, _many, alone), few)
+    large = proof.use(growth.interval_net_size, on_the_line, alone, few)
     large = proof.have("so the finer net is large", (C * N(gamma) <= NET) & (NET >= 2), large, few)
     goal = (log(1 / gamma) > 0) & (log(1 / gamma) <= log(BASE))
     order = log_monotone(1, 1 / gamma), log_one(), log_grows(1 / gamma, BASE)

@@ -19,34 +19,7 @@ from soi_verified.proofs.spheres.parameters import (
 )
 
 from soi_verified.formulas import covering
-from soi_verified.kernel.enclosure import bounds
-from soi_verified.kernel.rules import (
-    congruence,
-    conjoin,
-    discharge,
-    generalize,
-    instantiate,
-)
-from soi_verified.kernel.syntax import (
-    between,
-    equal,
-    for_each,
-    if_else,
-    implies,
-    log,
-    pi,
-    sum_over,
-)
-from soi_verified.kernel.terms import INT, Symbol, Term, as_term, variable
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim, Finding, Kind, Named
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import function, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.exp_log import log_power
-from soi_verified.prover.folds import empty, extended, induct, summed, term_at_most_sum
-from soi_verified.prover.logic import at, cut
+from soi_verified.ledger import *
 
 i, j, t = (variable(name, INT) for name in "ijt")
 n = quantity("n", "the number of gaps between evenly spaced points of [0, 1]", INT)
@@ -95,21 +68,20 @@ def interval_net_size(proof: Proof) -> None:
     def each_holds_one(goal: Term, before: Theorem) -> Theorem:
         """Step from the points up to t to those up to t + 1."""
         new = owner(t + 1)
-        with proof.supposing(between(0, t + 1, n) & equal(new, i)):
+        with proof.supposing(between(0, t + 1, n) & equal(new, i)) as first:
             same = generalize(j, congruence(center(owner(j)), center(new)))
             apart = generalize(j, proof.derive(implies(j <= t, 2 * rho < (t + 1) / n - j / n)))
             wanted = for_each(j, 0, t, equal(if_else(equal(owner(j), i), 1, 0), 0))
             none = proof.have("no earlier point is in its ball", wanted, same, apart)
-            first = proof.derive(equal(_hits(t), 0), summed(none))
-        first = discharge(between(0, t + 1, n) & equal(new, i), first)
+            proof.have("count them", equal(_hits(t), 0), summed(none))
         return proof.derive(goal, before, first, extended(_hits(t)))
 
     def each_is_held(goal: Term, before: Theorem) -> Theorem:
         new = if_else(equal(owner(t + 1), i), 1, 0)
         wanted = for_each(i, 1, balls, equal(_hits(t + 1), _hits(t) + new))
-        with proof.supposing(t >= -1):
-            grown = proof.derive(wanted, generalize(i, extended(_hits(t))))
-        grown = cut(grown, proof.derive(t >= -1, before))
+        grown = proof.derive(
+            wanted, generalize(i, extended(_hits(t))), proof.derive(t >= -1, before)
+        )
         somewhere = proof.detach(term_at_most_sum(sum_over(i, 1, balls, new), owner(t + 1)))
         return proof.derive(goal, before, summed(grown), somewhere)
 
@@ -182,10 +154,12 @@ def log_k(proof: Proof) -> None:
     grid = proof.have("the base is at least k", log(k) <= log(BASE), log_grows(k, BASE))
     rest = proof.keep(proof.have("the other logarithm's argument is at least 1", CONFIDENCE >= 1))
     rest = proof.derive(log(CONFIDENCE) >= 0, rest, log_not_negative(CONFIDENCE))
-    product = proof.have("multiply", (4 * k + 2) * log(k) <= NET * log(BASE), large, positive, grid)
-    goal = 4 * (4 * k + 2) * log(k) <= m * explicit_bound(level)
-    lower = proof.have("the bound grows as k ln k", goal, product, rest, explicit_bound)
-    proof.have("which outgrows C ln k", C * log(k) < m * explicit_bound(level), lower, positive)
+    (
+        proof.chain(C * log(k))
+        .below("k is at least C", 4 * (4 * k + 2) * log(k), positive)
+        .at_most("the net and the base are large", 4 * NET * log(BASE), large, positive, grid)
+        .at_most("add the other term", m * explicit_bound(level), rest, explicit_bound)
+    )
 
 
 _z = k * R / (gamma * delta)

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from itertools import combinations
 
+from soi_verified.proofs import contracts
 from soi_verified.proofs.spheres.classifier import APART, radius, radius_positive
 from soi_verified.proofs.spheres.parameters import R
 from soi_verified.proofs.spheres.setting import (
@@ -29,17 +30,7 @@ from soi_verified.proofs.spheres.setting import (
 )
 
 from soi_verified.formulas.spheres import hinge
-from soi_verified.kernel.syntax import forall
-from soi_verified.kernel.terms import Term
-from soi_verified.kernel.theorem import Theorem
-from soi_verified.ledger.claim import Claim, Finding, Kind, Named
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.folds import linearity, summed, summed_distance
-from soi_verified.prover.logic import at
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 a, b = quantity("a", "a real number"), quantity("b", "a real number")
 _hinge_gap = abs(hinge(TERMS, a) - hinge(TERMS, b))
@@ -53,6 +44,7 @@ _hinge_gap = abs(hinge(TERMS, a) - hinge(TERMS, b))
     example=lambda: Example({a: 1, b: 0}),
     stronger=_hinge_gap < abs(a - b),
     trials=lambda draw: Example({a: draw.between(-1, 1), b: draw.between(-1, 1)}),
+    checks=[contracts.confirmed(contracts.hinge_lipschitz)],
 )
 def hinge_lipschitz(proof: Proof) -> None:
     proof.have("by cases on the two signs", _hinge_gap <= abs(a - b))

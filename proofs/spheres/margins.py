@@ -5,25 +5,8 @@ from fractions import Fraction
 from soi_verified.proofs.spheres.parameters import delta, gamma, m, margin_error, true_error
 from soi_verified.proofs.spheres.setting import i, j
 
-from soi_verified.kernel.rules import discharge, generalize
-from soi_verified.kernel.syntax import (
-    all_of,
-    equal,
-    for_each,
-    if_else,
-    implies,
-    least_over,
-    log,
-    sum_over,
-)
-from soi_verified.kernel.terms import INT, REAL, Term
-from soi_verified.ledger.claim import Claim, Named, Verdict
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import body_of, define, function, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.ledger.trials import Draw
+from soi_verified.ledger import *
 from soi_verified.oracle.spheres import SphereClassifier
-from soi_verified.prover.folds import bounds_each, summed, term_at_most_sum, termwise
 from soi_verified.testing.strategies import prototype_sets
 
 value = function("v", "f at each point of the sample", (INT,))
@@ -101,18 +84,18 @@ def margin_errors(proof: Proof) -> None:
     )
     proof.have("count them", error_at(gamma) <= error_at(wider), termwise(more), error_at)
 
-    with proof.supposing(gamma <= least):
+    with proof.supposing(gamma <= least) as zero:
         none = proof.have(
             "no point falls short", for_each(i, 1, m, equal(short, 0)), bounds_each(least)
         )
-        zero = proof.derive(equal(_count, 0), summed(none))
+        proof.have("count them", equal(_count, 0), summed(none))
     counted = generalize(j, proof.detach(term_at_most_sum(_count, j)))
     some = proof.attaining(least, implies(least < gamma, _count >= 1), counted)
     some = proof.have("the worst point falls short", implies(least < gamma, _count >= 1), some)
     proof.have(
         "so the margin error is 0 exactly up to the sample margin",
         equal(equal(error_at(gamma), 0), gamma <= sample_margin),
-        *(discharge(gamma <= least, zero), some, error_at, sample_margin),
+        *(zero, some, error_at, sample_margin),
     )
 
 

@@ -1,16 +1,11 @@
 """The numbers that the covering and generalization bounds depend on."""
 
+import math
 from fractions import Fraction
-from math import ceil
 from typing import Any
 
 from soi_verified.formulas import covering, generalization
-from soi_verified.kernel.syntax import all_of, floor
-from soi_verified.kernel.terms import INT, REAL
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import define, function, quantity
-from soi_verified.ledger.trials import Draw
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 k = quantity("k", "the number of prototypes", INT)
 R = quantity("R", "a bound on R(Π)")
@@ -35,7 +30,7 @@ NET = N(covering.net_scale(2 * R, gamma))
 
 def interval_net(scale: Fraction) -> int:
     """The covering number of [0, 1]."""
-    return ceil(Fraction(1, 2) / scale)
+    return math.ceil(Fraction(1, 2) / scale)
 
 
 def parameters(**changes: Any) -> Example:

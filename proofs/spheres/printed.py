@@ -41,13 +41,7 @@ from soi_verified.proofs.spheres.setting import (
 )
 
 from soi_verified.formulas import covering, generalization
-from soi_verified.kernel.enclosure import bounds
-from soi_verified.kernel.rules import conjoin
-from soi_verified.kernel.syntax import all_of, ceil, equal, least_over, log, maximum, pi, sum_over
-from soi_verified.kernel.terms import Term
-from soi_verified.ledger.claim import Claim
-from soi_verified.ledger.proof import Proof
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 IDENTITIES = "these are identities"
 

@@ -1,22 +1,18 @@
 """Thm 4.2 under §3.2's definition, where a cover is a subset of the class."""
 
+import math
 from fractions import Fraction
 from functools import cache
 from itertools import product
-from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
 from soi_verified.proofs.spheres.parameters import MARGIN, N, R, gamma, k, m
 
 from soi_verified.formulas import covering, spheres
-from soi_verified.kernel.terms import REAL
-from soi_verified.ledger.claim import Claim, Finding, Kind
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import function
+from soi_verified.ledger import *
 from soi_verified.oracle.numbers.arithmetics import RATIONAL
 from soi_verified.oracle.spaces import FiniteSpace
-from soi_verified.prover.symbolic import TERMS
 
 M_subset = function(
     "M_subset", "the fewest members of the class that cover it on 2m points, at this scale", (REAL,)
@@ -42,7 +38,7 @@ def net_size(sixths: Sixths, scale: Fraction) -> int:
     while uncovered.any():
         uncovered &= ~balls[(balls & uncovered).sum(axis=1).argmax()]
         used += 1
-    if used != ceil(Fraction(len(balls), int(balls.sum(axis=1).max()))):
+    if used != math.ceil(Fraction(len(balls), int(balls.sum(axis=1).max()))):
         raise ArithmeticError("the covering number is not settled")
     return used
 

@@ -14,13 +14,7 @@ from soi_verified.proofs.spheres.setting import (
     y,
 )
 
-from soi_verified.kernel.syntax import between, equal
-from soi_verified.kernel.terms import Operand, Term, substitute
-from soi_verified.ledger.claim import Claim
-from soi_verified.ledger.notation import body_of, define, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.prover.folds import bounds_each, summed, termwise
-from soi_verified.prover.logic import over_range
+from soi_verified.ledger import *
 
 unit = quantity("D", "the diameter, or any other unit of length")
 _IN_UNITS: dict[Term, Operand] = {d(x, y): d(x, y) / unit}
@@ -55,14 +49,13 @@ def rescaling(proof: Proof) -> None:
     for side in PI.sides:
         r = side.radius(i)
         old, new = body_of(r), body_of(_RADII[r])
-        with proof.supposing(between(1, i, side.count)):
+        with proof.each(i, 1, side.count) as radii:
             both_ways = (
                 proof.attaining(old, new <= old / unit, bounds_each(new)),
                 proof.attaining(new, old / unit <= new, bounds_each(old)),
             )
             goal = equal(_RADII[r], r / unit)
-            same = proof.have("the same prototype is nearest", goal, *both_ways, r, _RADII[r])
-        radii = over_range(i, 1, side.count, same)
+            proof.have("the same prototype is nearest", goal, *both_ways, r, _RADII[r])
         proof.keep(proof.derive(side.each(_RADII[r] > 0), radii, positive))
         each = side.each(equal(_rescaled(side.influence(x)), side.influence(x)))
         influences.append(termwise(proof.have("no influence changes", each, radii)))

@@ -7,14 +7,8 @@ from functools import cache
 from typing import Any
 
 from soi_verified.formulas import spheres
-from soi_verified.kernel.syntax import all_of, equal, for_each, forall
-from soi_verified.kernel.terms import INT, POINT, Operand, Symbol, Term, variable
-from soi_verified.ledger.claim import Named
-from soi_verified.ledger.example import Example
-from soi_verified.ledger.notation import define, function, quantity
-from soi_verified.ledger.trials import Draw
+from soi_verified.ledger import *
 from soi_verified.oracle.spheres import SphereClassifier
-from soi_verified.prover.symbolic import TERMS, Vector
 from soi_verified.testing.strategies import prototype_sets
 
 d = function("d", "the distance", (POINT, POINT))

@@ -5,13 +5,7 @@ from soi_verified.proofs.spheres.lipschitz import distances_differ, steepest_pai
 from soi_verified.proofs.spheres.setting import CLASSIFIER, PI, R_Pi, Side, d, i, on_the_line, x, y
 
 from soi_verified.formulas.spheres import hinge
-from soi_verified.kernel.syntax import all_of, sum_over
-from soi_verified.kernel.terms import REAL, Term
-from soi_verified.ledger.claim import Claim, Named
-from soi_verified.ledger.notation import define, function, quantity
-from soi_verified.ledger.proof import Proof
-from soi_verified.prover.folds import linearity, summed_distance
-from soi_verified.prover.symbolic import TERMS
+from soi_verified.ledger import *
 
 psi = function("psi", "the shape of the influence", (REAL,))
 slope = quantity("Lambda", "a Lipschitz constant of [ψ]₊")

@@ -2,23 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, StrEnum
-from typing import TYPE_CHECKING
+from enum import Enum
+from functools import cached_property
 
+from soi_verified.kernel.syntax import TRUE
 from soi_verified.kernel.terms import Term
 from soi_verified.ledger.example import Example
-
-if TYPE_CHECKING:
-    from soi_verified.ledger.proof import Proof
-    from soi_verified.ledger.trials import Draw
-
-
-class Verdict(StrEnum):
-    PROVED = "proved"
-    REFUTED = "refuted"
-    CONDITIONAL = "conditional"
-    CITED = "cited"
-    OPEN = "open"
+from soi_verified.ledger.proof import Checked, Proof, ProofError
+from soi_verified.ledger.result import Check, Judgement, Verdict
+from soi_verified.testing.draw import Draw
 
 
 class Kind(Enum):
@@ -54,26 +46,39 @@ class Claim:
     (or that is text: the reason why there is none), and `trials` draws further examples. A claim
     with a `finding` is on record as false: its example is the witness, and its `proof`, if it has
     one, derives the opposite conclusion. Used as a decorator, a claim takes its proof.
+
+    What the kernel cannot state is stated by the theorems named in `coq`, and `algebra` lists
+    the kernel's claims that lead to it. `checks` support a claim by other means.
     """
 
     id: str
     where: str
     summary: str
     given: Sequence[Term | Named] = ()
-    shows: Term
+    shows: Term = TRUE
     example: Callable[[], Example] | None = None
     stronger: Term | str | None = None
-    trials: "Callable[[Draw], Example] | None" = None
+    trials: Callable[[Draw], Example] | None = None
     finding: Finding | None = None
+    coq: Sequence[str] = ()
+    algebra: Sequence["Claim"] = ()
+    checks: Sequence[Check] = ()
     recorded: Verdict = Verdict.PROVED
-    proof: "Callable[[Proof], None] | None" = None
+    proof: Callable[[Proof], None] | None = None
 
-    def __call__(self, proof: "Callable[[Proof], None]") -> "Claim":
+    def __post_init__(self) -> None:
+        if bool(self.coq) != (self.shows is TRUE):
+            raise ValueError(f"{self.id} must have either `shows` or `coq`")
+
+    def __call__(self, proof: Callable[[Proof], None]) -> "Claim":
         return replace(self, proof=proof)
 
     @property
     def expected(self) -> Verdict:
-        return self.recorded if self.finding is None else Verdict.REFUTED
+        """The verdict on record, in a run without Coq."""
+        if self.finding is not None:
+            return Verdict.REFUTED
+        return Verdict.CONDITIONAL if self.coq else self.recorded
 
     @property
     def goal(self) -> Term:
@@ -83,3 +88,15 @@ class Claim:
     @property
     def hypotheses(self) -> list[Term]:
         return [each.formula if isinstance(each, Named) else each for each in self.given]
+
+    @cached_property
+    def checked(self) -> Checked:
+        """What the proof yields. It runs once in each process."""
+        if self.proof is None:
+            raise ProofError(f"{self.id} has no proof")
+        proof = Proof(self.hypotheses)
+        self.proof(proof)
+        return proof.conclude(self.goal)
+
+    def unjudged(self) -> Judgement:
+        return Judgement(self.id, self.where, self.summary, self.expected)

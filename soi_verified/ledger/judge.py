@@ -5,18 +5,17 @@ from time import perf_counter
 
 from soi_verified.kernel.terms import BOOL, POINT, Term
 from soi_verified.language.write.printing import to_text
-from soi_verified.ledger.claim import Claim, Verdict
+from soi_verified.ledger.claim import Claim
 from soi_verified.ledger.example import Example, number_text
 from soi_verified.ledger.notation import symbols_in
-from soi_verified.ledger.proof import Step, checked
 from soi_verified.ledger.recheck import leaves, recheck, second_opinion
-from soi_verified.ledger.result import Evidence, Result
+from soi_verified.ledger.result import Evidence, Judgement, Verdict
 
 _RELATIONS = {"lt": "<", "le": "≤", "eq": "="}
 
 
-def judge(claim: Claim) -> Result:
-    result = Result(claim.id, claim.where, claim.summary, claim.expected)
+def judge(claim: Claim) -> Judgement:
+    result = claim.unjudged()
     start = perf_counter()
     try:
         _reach_verdict(claim, result)
@@ -31,20 +30,22 @@ def judge(claim: Claim) -> Result:
     return result
 
 
-def _reach_verdict(claim: Claim, result: Result) -> None:
+def _reach_verdict(claim: Claim, result: Judgement) -> None:
     if claim.proof is not None:
-        proof = checked(claim)
+        proof = claim.checked
         result.axioms = sorted(proof.theorem.axioms)
         result.cited = {citation.name: citation.text for citation in proof.cited.values()}
-        result.uses = [earlier.id for earlier in proof.uses]
+        result.uses = list(proof.uses)
         result.steps = proof.steps
-        result.assumed = [Step(f"cited: {c.name}", formula) for formula, c in proof.cited.items()]
         result.leaves = {script: second_opinion(script) for script in leaves(proof.theorem)}
         result.method = "kernel"
         if proof.theorem.hypotheses:
             result.verdict = Verdict.OPEN if claim.finding else Verdict.CONDITIONAL
         else:
             result.verdict = Verdict.REFUTED if claim.finding else Verdict.PROVED
+    elif claim.coq:
+        result.verdict, result.method = Verdict.CONDITIONAL, "not checked"
+        result.cited = dict.fromkeys(claim.coq, "A theorem in Coq, which this run has not checked.")
     elif claim.example is None:
         result.verdict, result.method = Verdict.CITED, "not checked"
     else:
@@ -58,7 +59,7 @@ def _guards(claim: Claim) -> Iterator[Evidence]:
             yield Evidence("instance", False, "there is no instance of the hypotheses")
         return
     example = claim.example().by_definition()
-    hypotheses = [*claim.hypotheses, *(checked(claim).cited if claim.proof else ())]
+    hypotheses = [*claim.hypotheses, *(claim.checked.cited if claim.proof else ())]
     unmet = [to_text(formula) for formula in hypotheses if example.holds(formula) is not True]
     shown = example.describe(symbols_in(*hypotheses, claim.shows))
     text = f"does not meet {unmet[0]}" if unmet else f"meets every hypothesis: {shown}"

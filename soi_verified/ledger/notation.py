@@ -55,6 +55,11 @@ def definition(symbol: Symbol) -> Term:
     return reduce(lambda formula, bound: forall(bound, formula), parameters, equation(symbol))
 
 
+def is_definition(formula: Term) -> bool:
+    defined = (symbol for symbol in formula.symbols if note_of(symbol).body is not None)
+    return any(formula is definition(symbol) for symbol in defined)
+
+
 def symbols_in(*terms: Term) -> list[Symbol]:
     """The symbols in these terms and in their definitions, each after those that define it."""
     found: dict[Symbol, None] = {}

@@ -1,26 +1,23 @@
 """What a proof in the ledger is written with. Every step goes through the kernel."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from typing import Any, Protocol
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.definedness import definedness
-from soi_verified.kernel.syntax import all_of, implies
+from soi_verified.kernel.syntax import all_of, between, implies
 from soi_verified.kernel.terms import Operand, Symbol, Term, substitute
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.write.printing import to_text
-from soi_verified.ledger.claim import Claim
-from soi_verified.ledger.notation import definition, expand, expand_theorem
+from soi_verified.ledger.chain import Chain
+from soi_verified.ledger.notation import definition, expand, expand_theorem, is_definition
 from soi_verified.prover.folds import by_attainment
 from soi_verified.prover.lemma import PATIENCE
 from soi_verified.prover.logic import at, cut, derive, detach, discharge_all
 from soi_verified.prover.search.effort import Effort
 from soi_verified.prover.search.strategy import new_search
-
-# A theorem; an abbreviation, to unfold wherever it occurs; or one use of an abbreviation.
-Fact = Theorem | Symbol | Term
 
 
 class ProofError(Exception):
@@ -28,9 +25,12 @@ class ProofError(Exception):
 
 
 @dataclass(frozen=True)
-class Step:
+class Deduction:
+    """A step that is shown to the reader. `lemma` is the id of the claim that it applies."""
+
     name: str
     formula: Term
+    lemma: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,18 +41,47 @@ class Citation:
     text: str
 
 
+@dataclass(frozen=True)
+class Checked:
+    """`theorem` is the claim written out and well defined, under the cited facts alone."""
+
+    theorem: Theorem
+    abbreviated: Theorem
+    steps: tuple[Deduction, ...]
+    uses: tuple[str, ...]
+    cited: dict[Term, Citation]
+
+
+class Earlier(Protocol):
+    """What a proof needs of a claim that it uses."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def checked(self) -> Checked: ...
+
+
+class Block:
+    """After the `with` block, `theorem` is its last step, with the supposition discharged."""
+
+    theorem: Theorem
+
+
+# An abbreviation is unfolded wherever it occurs, and a term is one use of an abbreviation.
+Fact = Theorem | Block | Chain[Any] | Symbol | Term
+
+
 class Proof:
     """The hypotheses are at hand in every step. The claim must follow from the steps."""
 
-    def __init__(self, claim: Claim) -> None:
-        self.steps: list[Step] = []
-        self.uses: list[Claim] = []
-        self.cited: dict[Term, Citation] = {}
-        self._claim = claim
-        self._context = [rules.assume(hypothesis) for hypothesis in claim.hypotheses]
+    def __init__(self, hypotheses: Sequence[Term]) -> None:
+        self._hypotheses = hypotheses
+        self._steps: list[Deduction] = []
+        self._uses: dict[str, None] = {}
+        self._cited: dict[Term, Citation] = {}
+        self._context = [rules.assume(hypothesis) for hypothesis in hypotheses]
         self._kept: list[Theorem] = []
-        self._proved: list[Theorem] = []
-        self._depth = 0
+        self._proved: list[list[Theorem]] = [[]]  # in the proof, and in each block that is open
 
     def have(self, name: str, formula: Term, *facts: Fact) -> Theorem:
         """A named step, which follows from these facts by logic and polynomial arithmetic."""
@@ -70,12 +99,17 @@ class Proof:
             raise ProofError(f"no proof of the step “{name}” was found")
         return self.then(name, rules.modus_ponens(found, rules.conjoin(*facts)))
 
-    def then(self, name: str, theorem: Theorem) -> Theorem:
+    def then(self, name: str, theorem: Theorem, lemma: str = "") -> Theorem:
         """A named step that a tactic has already proved."""
-        self.steps.append(Step(name, theorem.conclusion))
-        if not self._depth:
-            self._proved.append(theorem)
+        self._steps.append(Deduction(name, theorem.conclusion, lemma))
+        self._proved[-1].append(theorem)
         return theorem
+
+    def chain(self, start: Term) -> Chain[Fact]:
+        """Start a chain: `.equals`, `.at_most` and `.below` each take a name and a term."""
+        return Chain(
+            self.have, self._proved[-1].append, start, detach(rules.congruence(start, start))
+        )
 
     def derive(self, formula: Term, *facts: Fact) -> Theorem:
         """A step too small to show to the reader."""
@@ -95,53 +129,66 @@ class Proof:
 
     def use(
         self,
-        claim: Claim,
+        claim: Earlier,
         values: Mapping[Term, Operand] | None = None,
         *facts: Fact,
         part: Term | None = None,
     ) -> Theorem:
         """An earlier claim's conclusion, or a part, at these values. Its hypotheses must follow."""
-        earlier = checked(claim)
+        earlier = claim.checked
         table = values or {}
-        self.cited |= {substitute(formula, table): c for formula, c in earlier.cited.items()}
-        if claim not in self.uses:
-            self.uses.append(claim)
+        self._cited |= {substitute(formula, table): c for formula, c in earlier.cited.items()}
+        self._uses[claim.id] = None
         instance = rules.instantiate(earlier.abbreviated, table)
         try:
             theorem = self._apply(instance, facts)
         except rules.NotProved as failure:
             raise ProofError(f"the hypotheses of {claim.id} do not follow") from failure
-        return self.then(f"by {claim.id}", theorem if part is None else self.derive(part, theorem))
+        wanted = theorem if part is None else self.derive(part, theorem)
+        return self.then(f"by {claim.id}", wanted, claim.id)
 
     def cite(self, citation: Citation, formula: Term) -> Theorem:
         """Assume an instance of a cited fact. It stays among the theorem's hypotheses."""
-        self.cited[formula] = citation
+        self._cited[formula] = citation
         return self.then(f"cited: {citation.name}", rules.assume(formula))
 
     @contextmanager
-    def supposing(self, formula: Term) -> Iterator[None]:
-        """Add a hypothesis for some steps. It must be discharged before their results are used."""
-        self.steps.append(Step("suppose", formula))
+    def supposing(self, formula: Term, *, for_all: Term | None = None) -> Iterator[Block]:
+        """Steps under one more hypothesis. The last of them then holds wherever that does."""
+        block = Block()
+        self._steps.append(Deduction("suppose", formula))
         self._context.append(rules.assume(formula))
-        self._depth += 1
-        yield
-        self._depth -= 1
+        self._proved.append([])
+        yield block
         self._context.pop()
+        if inside := self._proved.pop():
+            theorem = rules.discharge(formula, inside[-1])
+            block.theorem = theorem if for_all is None else rules.generalize(for_all, theorem)
+            # A step of an induction still rests on its hypothesis, and must not reach the claim.
+            if all(map(self._is_granted, theorem.hypotheses)):
+                self.then("hence", block.theorem)
 
-    def conclude(self) -> "Checked":
-        claim, goal = self._claim, self._claim.goal
+    def each(self, index: Term, first: Operand, last: Operand) -> AbstractContextManager[Block]:
+        """Steps for one index in a range. The last of them then holds for each."""
+        return self.supposing(between(first, index, last), for_all=index)
+
+    def conclude(self, goal: Term) -> Checked:
         try:
-            abbreviated = discharge_all(claim.hypotheses, self.derive(goal, *self._proved))
+            abbreviated = discharge_all(self._hypotheses, self.derive(goal, *self._proved[0]))
         except rules.NotProved as failure:
             raise ProofError("the steps do not add up to the claim") from failure
-        statement = expand(implies(all_of(*claim.hypotheses), goal))
+        statement = expand(implies(all_of(*self._hypotheses), goal))
         defined = _prove_defined(definedness(statement), list(map(expand_theorem, self._kept)))
         theorem = rules.well_defined(expand_theorem(abbreviated), defined)
-        cited = {expand(formula): formula for formula in self.cited}
+        cited = {expand(formula): formula for formula in self._cited}
         if theorem.conclusion is not statement or not theorem.hypotheses <= cited.keys():
             raise ProofError("the theorem is not the claim, or rests on something undeclared")
-        used = {f: self.cited[f] for written, f in cited.items() if written in theorem.hypotheses}
-        return Checked(theorem, abbreviated, tuple(self.steps), tuple(self.uses), used)
+        used = {f: self._cited[f] for written, f in cited.items() if written in theorem.hypotheses}
+        return Checked(theorem, abbreviated, tuple(self._steps), tuple(self._uses), used)
+
+    def _is_granted(self, formula: Term) -> bool:
+        supposed = any(formula is known.conclusion for known in self._context)
+        return supposed or formula in self._cited or is_definition(formula)
 
     def _apply(self, lemma: Theorem, facts: tuple[Fact, ...]) -> Theorem:
         """Rest on few hypotheses if that will do, so that the result can show others defined."""
@@ -156,28 +203,9 @@ class Proof:
         return [*self._context, *self._kept]
 
 
-@dataclass(frozen=True)
-class Checked:
-    """`theorem` is the claim written out and well defined, under the cited facts alone."""
-
-    theorem: Theorem
-    abbreviated: Theorem
-    steps: tuple[Step, ...]
-    uses: tuple[Claim, ...]
-    cited: dict[Term, Citation]
-
-
-@cache
-def checked(claim: Claim) -> Checked:
-    """Run a claim's proof, once in each process."""
-    if claim.proof is None:
-        raise ProofError(f"{claim.id} has no proof")
-    proof = Proof(claim)
-    claim.proof(proof)
-    return proof.conclude()
-
-
 def _theorem(fact: Fact) -> Theorem:
+    if isinstance(fact, Block | Chain):
+        return fact.theorem
     if isinstance(fact, Term):
         return at(rules.assume(definition(fact.data)), *fact.args)
     return rules.assume(definition(fact)) if isinstance(fact, Symbol) else fact

@@ -2,14 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 from soi_verified.kernel.rules import NotProved
-from soi_verified.ledger.claim import Verdict
-from soi_verified.ledger.proof import Step
+from soi_verified.ledger.proof import Deduction
 
 # The kind of evidence for a solver or a worker that gave no answer.
 UNFINISHED = "unfinished"
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    CONDITIONAL = "conditional"
+    CITED = "cited"
+    OPEN = "open"
 
 
 @dataclass(frozen=True)
@@ -42,11 +50,10 @@ Check = Callable[[Options], Evidence]
 
 
 @dataclass
-class Result:
+class Judgement:
     """`cited` has the facts that a conditional claim rests on, and `uses` the ids of its lemmas.
 
-    `assumed` has the cited formulas that the kernel's proof takes as hypotheses, even if Coq needs
-    none. `leaves` maps each SMT-LIB script in the proof to cvc5's answer.
+    `leaves` maps each SMT-LIB script in the proof to cvc5's answer.
     """
 
     id: str
@@ -60,8 +67,7 @@ class Result:
     axioms: list[str] = field(default_factory=list)
     cited: dict[str, str] = field(default_factory=dict)
     uses: list[str] = field(default_factory=list)
-    steps: tuple[Step, ...] = field(default=(), repr=False)
-    assumed: list[Step] = field(default_factory=list, repr=False)
+    steps: tuple[Deduction, ...] = field(default=(), repr=False)
     leaves: dict[str, str] = field(default_factory=dict, repr=False)
 
     @property

@@ -8,18 +8,19 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from soi_verified.kernel.axioms import STATEMENTS
 from soi_verified.kernel.terms import Term
 from soi_verified.language.write.printing import latex_name, to_latex
-from soi_verified.ledger.claim import Kind, Verdict
+from soi_verified.ledger.claim import Kind
 from soi_verified.ledger.recheck import describe
+from soi_verified.ledger.result import Verdict
 from soi_verified.proofs.coq.build import statements_source
 from soi_verified.proofs.index import CLAIMS, PARTS
 from soi_verified.report.pictures import picture
 from soi_verified.report.typesetting import mathml, scripted
-from soi_verified.suite.derivation import derivation
+from soi_verified.suite.explanation import explanation
 from soi_verified.suite.outcome import Outcome
 
 
 def render(outcome: Outcome) -> str:
-    claims = {result.id: derivation(CLAIMS[result.id], result) for result in outcome.claims}
+    claims = {result.id: explanation(CLAIMS[result.id], result) for result in outcome.claims}
     findings, used_by, repaired = defaultdict(list), defaultdict(list), defaultdict(list)
     for name, each in claims.items():
         for lemma in each.result.uses:

@@ -8,10 +8,16 @@ from soi_verified.language.read.functions import paper_formulas
 from soi_verified.language.write.printing import to_sympy
 from soi_verified.ledger.result import Options
 from soi_verified.prover.symbolic import Vector
-from soi_verified.suite.derivation import Derivation, derivation
+from soi_verified.suite.explanation import Explanation, explanation
 from soi_verified.suite.outcome import Outcome
 from soi_verified.suite.run import plan, run
 from soi_verified.suite.selection import find, select
+
+# The vectors that have an entry for each prototype of one label.
+_LENGTHS = {
+    **dict.fromkeys(("to_positive", "positive_radii"), "k_pos"),
+    **dict.fromkeys(("to_negative", "negative_radii"), "k_neg"),
+}
 
 
 def verify(
@@ -24,24 +30,23 @@ def verify(
     return run(claims, options, plan(claims, options, coq), lambda _: None)
 
 
-def explain(name: str, *, coq: bool = True) -> Derivation:
+def explain(name: str, *, coq: bool = True) -> Explanation:
     """Check one claim, and return its statement and the steps of its proof."""
     claim = find(name)
-    return derivation(claim, verify(claim.id, coq=coq).claims[0])
+    return explanation(claim, verify(claim.id, coq=coq).claims[0])
 
 
 def sympy_formulas() -> dict[str, Any]:
     """Each of the papers' formulas by name, in symbols named after its parameters."""
 
-    def vector(name: str, ragged: bool) -> Vector:
-        length = ("k_neg" if "negative" in name else "k_pos") if ragged else "n"
-        return Vector(variable(length, INT), Symbol(name, (INT,)))
+    def vector(name: str) -> Vector:
+        return Vector(variable(_LENGTHS.get(name, "n"), INT), Symbol(name, (INT,)))
 
     return {
         name: to_sympy(
             formula.build(
                 *(
-                    vector(parameter, formula.ragged) if is_vector else variable(parameter)
+                    vector(parameter) if is_vector else variable(parameter)
                     for parameter, is_vector in zip(
                         formula.parameters, formula.takes_vector, strict=True
                     )

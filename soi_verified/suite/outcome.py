@@ -4,9 +4,8 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from soi_verified.ledger.claim import Verdict
 from soi_verified.ledger.recheck import tally
-from soi_verified.ledger.result import Options, Result
+from soi_verified.ledger.result import Judgement, Options, Verdict
 from soi_verified.proofs.coq.build import CoqResult
 from soi_verified.proofs.index import CLAIMS, PAPER_OF
 
@@ -15,7 +14,7 @@ from soi_verified.proofs.index import CLAIMS, PAPER_OF
 class Outcome:
     """`coq` is None if it was not asked."""
 
-    claims: list[Result]
+    claims: list[Judgement]
     options: Options
     coq: CoqResult | None
     seconds: float
@@ -56,14 +55,17 @@ class Outcome:
         return {name: f"(set-info :status unsat)\n{script}" for script, name in names.items()}
 
 
-def claim_json(result: Result) -> dict[str, Any]:
-    finding = CLAIMS[result.id].finding
+def claim_json(result: Judgement) -> dict[str, Any]:
+    claim = CLAIMS[result.id]
+    finding = claim.finding
     return {
-        **{name: value for name, value in vars(result).items() if name != "assumed"},
+        **vars(result),
         "paper": PAPER_OF[result.id],
         "seconds": round(result.seconds, 3),
         "evidence": [asdict(evidence) for evidence in result.evidence],
         "steps": len(result.steps),
         "leaves": len(result.leaves),
+        "coq": list(claim.coq),
+        "algebra": [each.id for each in claim.algebra],
         "finding": finding and {**asdict(finding), "kind": finding.kind.name.lower()},
     }

@@ -9,12 +9,11 @@ from typing import Any
 
 from joblib import Parallel, cpu_count, delayed
 
-from soi_verified.ledger.claim import Claim, Verdict
+from soi_verified.ledger.claim import Claim
 from soi_verified.ledger.judge import judge
-from soi_verified.ledger.result import UNFINISHED, Check, Evidence, Options, Result
+from soi_verified.ledger.result import UNFINISHED, Check, Evidence, Judgement, Options, Verdict
 from soi_verified.ledger.trials import run_trials
 from soi_verified.proofs.coq import build
-from soi_verified.proofs.independent import CHECKS
 from soi_verified.proofs.index import CLAIMS, PAPER_OF
 from soi_verified.suite.outcome import Outcome
 
@@ -37,10 +36,10 @@ def plan(claims: Sequence[Claim], options: Options, coq: bool) -> list[Job]:
     papers = dict.fromkeys(PAPER_OF[claim.id] for claim in claims)
     by_paper = [[claim.id for claim in claims if PAPER_OF[claim.id] == paper] for paper in papers]
     jobs: list[Job] = [partial(_judge_all, ids) for ids in by_paper]
-    if coq and any(claim.id in build.THEOREMS for claim in claims):
+    if coq and any(claim.coq for claim in claims):
         jobs.insert(1, build.check)
     checks = [(claim.id, n) for claim in claims for n in range(len(_checks(claim)))]
-    checks.sort(key=lambda check: check[0] not in CHECKS)
+    checks.sort(key=lambda check: not CLAIMS[check[0]].checks)
     return jobs + [partial(_run_check, *check, options) for check in checks]
 
 
@@ -48,7 +47,7 @@ def run(
     claims: Sequence[Claim], options: Options, jobs: Sequence[Job], advance: Callable[[int], None]
 ) -> Outcome:
     start = perf_counter()
-    results = {c.id: Result(c.id, c.where, c.summary, c.expected) for c in claims}
+    results = {c.id: c.unjudged() for c in claims}
     checks: list[_Checked] = []
     coq = None
     try:
@@ -67,8 +66,9 @@ def run(
         results[check.claim_id].add(check.evidence)
         results[check.claim_id].seconds += check.seconds
     if coq is not None and coq.available:
-        for claim_id in results.keys() & build.THEOREMS.keys():
-            _add_coq(results[claim_id], coq)
+        for claim in claims:
+            if claim.coq:
+                _add_coq(results[claim.id], claim.coq, coq)
     return Outcome(list(results.values()), options, coq, perf_counter() - start)
 
 
@@ -78,13 +78,13 @@ def _finished(jobs: Sequence[Job], share: bool) -> Iterator[Any]:
     yield from parallel(delayed(job)() for job in jobs)
 
 
-def _judge_all(claim_ids: list[str]) -> list[Result]:
+def _judge_all(claim_ids: list[str]) -> list[Judgement]:
     return [judge(CLAIMS[claim_id]) for claim_id in claim_ids]
 
 
 def _checks(claim: Claim) -> list[Check]:
     trials: list[Check] = [partial(run_trials, claim, claim.trials)] if claim.trials else []
-    return [*CHECKS.get(claim.id, ()), *trials]
+    return [*claim.checks, *trials]
 
 
 def _run_check(claim_id: str, position: int, options: Options) -> _Checked:
@@ -96,12 +96,11 @@ def _run_check(claim_id: str, position: int, options: Options) -> _Checked:
     return _Checked(claim_id, evidence, perf_counter() - start)
 
 
-def _add_coq(result: Result, coq: build.CoqResult) -> None:
+def _add_coq(result: Judgement, names: Sequence[str], coq: build.CoqResult) -> None:
     result.expected = Verdict.PROVED
     if result.id not in coq.theorems:
         result.add(Evidence("Coq", False, str(coq.error)))
         return
-    names = coq.theorems[result.id]
     text = (
         f"{coq.version} checks {' and '.join(names)} of Statements.v, with nothing cited, from its "
         f"library's axioms {', '.join(name.rpartition('.')[2] for name in coq.axioms)}"

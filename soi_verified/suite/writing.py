@@ -8,10 +8,9 @@ from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, Unic
 
 from soi_verified.kernel.syntax import equal
 from soi_verified.language.write.printing import latex_name, to_latex
-from soi_verified.suite.derivation import Derivation, Line
+from soi_verified.suite.explanation import Explanation, Line
 
-_IN_COQ = "What Coq proves (L is R; the other definitions are in proofs/coq/Statements.v)"
-_OUTLINE = "What follows is the kernel's outline. It assumes the cited facts, which Coq does not."
+_IN_COQ = "The statement in Coq (L is R; the other definitions are in proofs/coq/Statements.v)"
 _LONG = 200  # characters of LaTeX, which is about a line
 _SCRIPT = re.compile(r"([_^])(\([^()]+\)|[A-Za-zγ]\b)")
 # The library knows every character that the claims use, but for these.
@@ -21,25 +20,27 @@ _ENCODER = UnicodeToLatexEncoder(
 )
 
 
-def _sections(derivation: Derivation) -> Iterator[tuple[str, list[Line]]]:
-    refuted = derivation.claim.finding is not None
+def _sections(explanation: Explanation) -> Iterator[tuple[str, list[Line]]]:
+    refuted = explanation.claim.finding is not None
     titled = {
-        "Definitions": derivation.definitions,
-        "Hypotheses": derivation.hypotheses,
-        "The conclusion that fails" if refuted else "Conclusion": derivation.conclusions,
-        "Derivation of the opposite" if refuted else "Derivation": derivation.steps,
+        "Definitions": explanation.definitions,
+        "Hypotheses": explanation.hypotheses,
+        "The conclusion that fails" if refuted else "Conclusion": explanation.conclusions,
+        "Derivation of the opposite" if refuted else "Derivation": explanation.steps,
     }
     return ((title, lines) for title, lines in titled.items() if lines)
 
 
-def _remarks(derivation: Derivation) -> Iterator[tuple[str, list[str]]]:
-    result, finding = derivation.result, derivation.claim.finding
+def _remarks(explanation: Explanation) -> Iterator[tuple[str, list[str]]]:
+    result, finding = explanation.result, explanation.claim.finding
     if finding is not None:
         yield finding.kind.value, [finding.explanation, f"What holds: {', '.join(finding.repairs)}"]
+    if algebra := explanation.claim.algebra:
+        yield "The algebra that leads to it", [f"{each.id}: {each.summary}" for each in algebra]
     basis = [f"claims: {', '.join(result.uses)}"] if result.uses else []
     basis += [f"axioms: {', '.join(result.axioms)}"] if result.axioms else []
     basis += [f"cited, {name}: {text}" for name, text in result.cited.items()]
-    if result.steps or result.leaves:
+    if basis or result.steps:
         yield "Rests on", basis or ["the kernel's rules alone"]
     if result.evidence:
         yield (
@@ -48,7 +49,7 @@ def _remarks(derivation: Derivation) -> Iterator[tuple[str, list[str]]]:
         )
 
 
-def as_text(derivation: Derivation) -> str:
+def as_text(explanation: Explanation) -> str:
     def wrapped(text: str, margin: str = "  ") -> str:
         return fill(
             text,
@@ -59,60 +60,59 @@ def as_text(derivation: Derivation) -> str:
             break_on_hyphens=False,
         )
 
-    claim = derivation.claim
+    claim = explanation.claim
     lines = [
-        f"{claim.id}: {derivation.result.verdict}",
-        f"{derivation.paper}, {claim.where}",
+        f"{claim.id}: {explanation.result.verdict}",
+        f"{explanation.paper}, {claim.where}",
         "",
         fill(claim.summary, 100),
     ]
-    if derivation.coq_statement:
-        lines += ["", _IN_COQ, indent(derivation.coq_statement, "  "), "", _OUTLINE]
-    if derivation.symbols:
+    if explanation.coq_statement:
+        lines += ["", _IN_COQ, indent(explanation.coq_statement, "  ")]
+    if explanation.symbols:
         lines += [
             "",
             "Notation",
-            *(wrapped(f"{name}: {meaning}") for name, meaning in derivation.symbols),
+            *(wrapped(f"{name}: {meaning}") for name, meaning in explanation.symbols),
         ]
-    for title, formulas in _sections(derivation):
+    for title, formulas in _sections(explanation):
         lines += ["", title]
         for number, line in enumerate(formulas, 1):
-            label = f"{number}. {line.label}" if formulas is derivation.steps else line.label
+            label = f"{number}. {line.label}" if formulas is explanation.steps else line.label
             lines += (
                 [wrapped(f"{label}:"), wrapped(line.text, " " * 6)]
                 if label
                 else [wrapped(line.text)]
             )
-    for title, remarks in _remarks(derivation):
+    for title, remarks in _remarks(explanation):
         lines += ["", title, *map(wrapped, remarks)]
     return "\n".join(lines)
 
 
-def as_latex(derivation: Derivation) -> str:
-    claim = derivation.claim
+def as_latex(explanation: Explanation) -> str:
+    claim = explanation.claim
     lines = [
         r"\documentclass{article}",
         r"\usepackage{amsmath,amssymb}",
         r"\usepackage[margin=2cm]{geometry}",
         r"\sloppy",
         r"\begin{document}",
-        rf"\section*{{{_prose(claim.id)}: {derivation.result.verdict}}}",
-        _prose(f"{derivation.paper}, {claim.where}.") + "\n",
+        rf"\section*{{{_prose(claim.id)}: {explanation.result.verdict}}}",
+        _prose(f"{explanation.paper}, {claim.where}.") + "\n",
         _prose(claim.summary),
     ]
-    if derivation.coq_statement:
-        code = [_code(each) for each in derivation.coq_statement.split(".\n")]
+    if explanation.coq_statement:
+        code = [_code(each) for each in explanation.coq_statement.split(".\n")]
         lines += _list(_IN_COQ, code, "itemize")
-        lines.append(_OUTLINE)
-    notation = [f"${latex_name(name)}$: {_prose(meaning)}" for name, meaning in derivation.symbols]
+    notation = [f"${latex_name(name)}$: {_prose(meaning)}" for name, meaning in explanation.symbols]
     lines += _list("Notation", notation, "itemize")
-    for title, formulas in _sections(derivation):
+    for title, formulas in _sections(explanation):
         items = [
             (f"{_prose(line.label)}: " if line.label else "") + f"${_breakable(line)}$"
             for line in formulas
         ]
-        lines += _list(title, items, "enumerate" if formulas is derivation.steps else "itemize")
-    for title, remarks in _remarks(derivation):
+        lines += _list(title, items, "enumerate" if formulas is explanation.steps else "itemize")
+    for title, remarks in _remarks(explanation):
         lines += _list(title, list(map(_prose, remarks)), "itemize")
     return "\n".join([*lines, r"\end{document}"])
 

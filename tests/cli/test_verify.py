@@ -11,9 +11,10 @@ from pathlib import Path
 import psutil
 import pytest
 import z3
+from soi_verified.proofs.index import CLAIMS
 
 ROOT = Path(__file__).parents[2]
-RECORDED = json.loads(Path(__file__).with_name("verdicts.json").read_text())
+RECORDED = {claim.id: claim.expected for claim in CLAIMS.values()}
 NEEDS_COQ = {name for name, verdict in RECORDED.items() if verdict == "conditional"}
 SOI = [sys.executable, "-m", "soi_verified"]
 

@@ -1,20 +1,22 @@
 """Verdicts are computed. Each way to get one wrong leaves the claim open."""
 
+import runpy
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
 from soi_verified.kernel.rules import assume
 from soi_verified.kernel.solver import CVC5, Z3, Answer
-from soi_verified.kernel.syntax import equal, exp, forall
+from soi_verified.kernel.syntax import equal, exp, forall, implies
 from soi_verified.kernel.terms import INT, POINT
-from soi_verified.ledger.claim import Claim, Finding, Kind, Verdict
+from soi_verified.ledger.claim import Claim, Finding, Kind
 from soi_verified.ledger.example import Example
 from soi_verified.ledger.judge import judge
 from soi_verified.ledger.notation import define, function, quantity
 from soi_verified.ledger.proof import Citation
-from soi_verified.ledger.result import Options
+from soi_verified.ledger.result import Options, Verdict
 from soi_verified.ledger.trials import run_trials
 
 x = quantity("x", "a number")
@@ -195,3 +197,45 @@ def test_a_theorem_that_its_instance_contradicts_is_open(monkeypatch):
 def test_a_property_test_that_decides_nothing_fails():
     tie = replace(sound, shows=exp(x) * exp(-x) <= 1)
     assert not trials(tie, 1).passed
+
+
+def test_a_supposition_discharges_itself():
+    def by_cases(proof):
+        with proof.supposing(x >= 2):
+            proof.have("a large square", x < square(x), square)
+
+    shows = implies(x >= 2, x < square(x))
+    assert judge(replace(sound, shows=shows, stronger="none", proof=by_cases)).as_recorded
+    assert "do not add up" in failures(judge(replace(sound, proof=by_cases)))
+
+
+def test_a_block_cannot_generalize_what_a_hypothesis_fixes():
+    def overreach(proof):
+        with proof.supposing(x >= 0, for_all=x):
+            proof.have("write it out", x <= square(x), square)
+
+    assert "is free in the hypothesis" in failures(judge(replace(sound, proof=overreach)))
+
+
+def test_a_chain_is_as_strict_as_its_strictest_link():
+    def calculate(proof):
+        chain = proof.chain(x - 1).below("add 1", x).at_most("x ≥ 1", x * x)
+        assert chain.equals("fold", square(x), square).theorem.conclusion is (x - 1 < square(x))
+
+    result = judge(replace(sound, shows=x - 1 < square(x), proof=calculate))
+    assert result.as_recorded
+    assert [step.name for step in result.steps] == ["add 1", "x ≥ 1", "fold"]
+    wrong = replace(sound, proof=lambda proof: proof.chain(x).below("too strict", x * x))
+    assert "“too strict” does not follow" in failures(judge(wrong))
+
+
+def test_a_claim_in_coq_is_conditional_on_its_theorems():
+    result = judge(Claim(id="test.coq", where="here", summary="In Coq.", coq=["one", "two"]))
+    assert (result.verdict, list(result.cited)) == (Verdict.CONDITIONAL, ["one", "two"])
+    with pytest.raises(ValueError, match="either"):
+        replace(sound, coq=["one"])
+
+
+def test_a_claim_written_with_the_first_release_s_imports_is_still_proved():
+    module = runpy.run_path(str(Path(__file__).with_name("first_release_claim.py")))
+    assert judge(module["lipschitz_shape"]).verdict == "proved"

@@ -10,7 +10,7 @@ from soi_verified.proofs.contracts import Ratio
 
 from soi_verified.certificate import forms
 from soi_verified.formulas import neighbors, spheres
-from soi_verified.ledger.result import UNFINISHED
+from soi_verified.ledger.result import UNFINISHED, Options
 
 FAULTS = [
     (contracts.influence_range, spheres, "influence", lambda ops, d, r: 1 + d / r),
@@ -32,18 +32,18 @@ FAULTS = [
 def test_a_contract_is_confirmed_until_its_formula_is_broken(
     contract, module, name, faulty, monkeypatch
 ):
-    evidence = contracts.confirm(contract)
+    evidence = contracts.confirmed(contract)(Options())
     assert evidence.passed
     assert evidence.text.endswith("Confirmed over all paths.")
     monkeypatch.setattr(module, name, faulty)
-    evidence = contracts.confirm(contract)
+    evidence = contracts.confirmed(contract)(Options())
     assert (evidence.kind, evidence.passed) == ("CrossHair", False)
     assert f"false when calling {contract.__name__}" in evidence.text
 
 
 def test_the_planted_fault_must_be_found():
-    assert contracts.find_fault(contracts.planted_fault).passed
-    assert not contracts.find_fault(contracts.influence_range).passed
+    assert contracts.broken(contracts.planted_fault)(Options()).passed
+    assert not contracts.broken(contracts.influence_range)(Options()).passed
 
 
 def test_not_confirmed_does_not_pass():
@@ -55,7 +55,7 @@ def test_not_confirmed_does_not_pass():
         # crosshair: max_iterations=3
         return sum(1 for _ in range(n)) >= 0
 
-    evidence = contracts.confirm(endless)
+    evidence = contracts.confirmed(endless)(Options())
     assert (evidence.kind, evidence.passed) == (UNFINISHED, False)
 
 

@@ -11,10 +11,11 @@ from soi_verified.proofs.spheres.parameters import N, gamma
 
 from soi_verified.ledger.notation import symbols_in
 from soi_verified.ledger.result import Options
-from soi_verified.ledger.trials import Draw, run_trials
+from soi_verified.ledger.trials import run_trials
 from soi_verified.oracle.problem import FiniteProblem
 from soi_verified.oracle.spaces import FiniteSpace
 from soi_verified.oracle.spaces.matrix import NotAMetricError
+from soi_verified.testing.draw import Draw
 
 
 @pytest.mark.parametrize("claim", CLAIMS.values(), ids=CLAIMS)

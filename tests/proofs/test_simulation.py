@@ -7,7 +7,6 @@ import pytest
 from flint import arb
 from scipy.stats import binom
 from soi_verified.proofs import simulation
-from soi_verified.proofs.independent import CHECKS
 from soi_verified.proofs.index import CLAIMS
 from soi_verified.proofs.simulation import Experiment, our_bound, our_bound_broken, simulate
 
@@ -22,13 +21,9 @@ def few_trials(monkeypatch):
     monkeypatch.setattr(simulation, "TRIALS", 25)
 
 
-def test_every_check_is_on_a_claim():
-    assert CHECKS.keys() <= CLAIMS.keys()
-
-
 @pytest.mark.parametrize("claim", SIMULATED)
 def test_a_true_bound_passes_below_one_and_the_broken_one_is_caught(claim):
-    [check] = CHECKS[claim]
+    [check] = CLAIMS[claim].checks
     evidence = check(Options(seed=7))
     assert (evidence.kind, evidence.passed) == ("simulation", True)
     rows = evidence.figures["experiments"]
@@ -41,7 +36,7 @@ def test_a_true_bound_passes_below_one_and_the_broken_one_is_caught(claim):
 def test_a_fault_in_the_formulas_is_rejected(claim, monkeypatch):
     monkeypatch.setattr(generalization, "complexity", lambda *_: arb(0))
     monkeypatch.setattr(generalization, "epsilon", lambda *_: arb(0))
-    evidence = CHECKS[claim][0](Options())
+    evidence = CLAIMS[claim].checks[0](Options())
     assert not evidence.passed
     assert evidence.text.startswith("the bound is rejected")
 

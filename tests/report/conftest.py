@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 from soi_verified.proofs.index import CLAIMS
 
 from soi_verified.ledger.judge import judge
-from soi_verified.ledger.result import Options, Result
+from soi_verified.ledger.result import Options
 from soi_verified.suite.outcome import Outcome
 
 
@@ -14,6 +16,6 @@ def outcome():
     def result(claim):
         if claim.finding is not None or claim.id in proofs:
             return judge(claim)
-        return Result(claim.id, claim.where, claim.summary, claim.expected, claim.expected)
+        return replace(claim.unjudged(), verdict=claim.expected)
 
     return Outcome([result(claim) for claim in CLAIMS.values()], Options(), None, 1.0)

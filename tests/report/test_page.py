@@ -5,11 +5,10 @@ from dataclasses import replace
 from html import unescape
 
 import pytest
-from soi_verified.proofs.independent import CHECKS
 from soi_verified.proofs.index import CLAIMS
 
-from soi_verified.ledger.claim import Kind, Verdict
-from soi_verified.ledger.result import Evidence, Options
+from soi_verified.ledger.claim import Kind
+from soi_verified.ledger.result import Evidence, Options, Verdict
 from soi_verified.report.page import render
 
 FINDINGS = [claim for claim in CLAIMS.values() if claim.finding is not None]
@@ -47,9 +46,9 @@ def test_the_page_is_self_contained(page):
 def test_every_claim_has_its_mathematics_place_and_verdict(page):
     for claim in CLAIMS.values():
         entry = article(page, claim.id)
-        assert "<math" in entry
+        assert ("Definition" if claim.coq else "<math") in entry
         assert f"{claim.where} {claim.expected}" in words(entry)
-        assert "\\" not in entry, "a LaTeX command was not understood"
+        assert claim.coq or "\\" not in entry, "a LaTeX command was not understood"
 
 
 def test_the_findings_come_first_and_their_kinds_stay_apart(page):
@@ -105,22 +104,22 @@ def test_a_failed_refutation_is_no_finding_and_its_error_stays_text(outcome):
 
 def test_cited_facts_and_a_simulation_are_shown(outcome):
     name = "beyond.generalization"
-    changes = {"cited": {"Markov": "An inequality."}, "evidence": [CHECKS[name][0](Options())]}
+    changes = {
+        "cited": {"Markov": "An inequality."},
+        "evidence": [CLAIMS[name].checks[0](Options())],
+    }
     text = words(render(only(outcome, name, **changes)))
     assert "Cites Markov. An inequality." in text
     assert "random labels on a circle 20,000 0.1" in text
 
 
-def test_what_coq_proves_comes_before_the_outline(outcome):
-    by_coq, by_kernel = (
-        words(render(only(outcome, "spheres.generalization", method=method)))
-        for method in ("Coq", "kernel")
-    )
-    assert by_coq.index("theorem_5_1") < by_coq.index("kernel's outline") < by_coq.index("Given")
-    assert "What Coq proves" not in by_kernel
-    assert "Record expectation" in by_coq, "the page has every definition that Coq's statement uses"
-    assert "Record expectation" not in by_kernel
-    assert_links_land(render(only(outcome, "spheres.generalization", method="Coq")))
+def test_a_claim_in_coq_shows_its_statement_and_its_algebra(outcome):
+    page = render(only(outcome, "spheres.generalization"))
+    assert "Definition theorem_5_1" in words(page)
+    assert "Its algebra spheres.dyadic" in words(page)
+    assert "Record expectation" in words(page), "the page has every definition that it uses"
+    assert "Record expectation" not in words(render(only(outcome, "spheres.range")))
+    assert_links_land(page)
 
 
 def test_the_command_writes_the_page(soi, tmp_path):

@@ -8,8 +8,7 @@ from soi_verified.proofs.coq.build import statement_text
 
 import soi_verified
 from soi_verified import InputError
-from soi_verified.ledger.result import Result
-from soi_verified.suite.derivation import derivation
+from soi_verified.suite.explanation import explanation
 from soi_verified.suite.selection import select
 from soi_verified.suite.writing import as_latex, as_text
 
@@ -54,9 +53,9 @@ def test_each_formula_is_available_in_sympy():
 
 @pytest.mark.parametrize("claim", select([]), ids=lambda claim: claim.id)
 def test_each_statement_can_be_written_out(claim):
-    written = derivation(claim, Result(claim.id, claim.where, claim.summary, claim.expected))
+    written = explanation(claim, claim.unjudged())
     assert as_latex(written).isascii()
-    assert "Conclusion" in as_text(written) or claim.finding
+    assert "Conclusion" in as_text(written) or claim.finding or claim.coq
     for line in (*written.hypotheses, *written.conclusions):
         assert isinstance(line.sympy(expanded=True), sympy.Basic)
 

@@ -17,9 +17,9 @@ def command(
     from soi_verified.suite.api import explain
     from soi_verified.suite.writing import as_latex, as_text
 
-    derivation = explain(claim)
+    explanation = explain(claim)
     if as_json:
-        print_json(derivation.to_json())
+        print_json(explanation.to_json())
     else:
-        print(as_latex(derivation) if latex else as_text(derivation))
-    raise typer.Exit(exit_status([derivation.result]))
+        print(as_latex(explanation) if latex else as_text(explanation))
+    raise typer.Exit(exit_status([explanation.result]))

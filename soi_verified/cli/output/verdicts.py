@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 from soi_verified.cli.console import Status
 
 if TYPE_CHECKING:
-    from soi_verified.ledger.result import Result
+    from soi_verified.ledger.result import Judgement
     from soi_verified.suite.outcome import Outcome
 
 _WIDE = 120  # on a narrower terminal, the guards are left out of the table
 _COLOURS = {"proved": "green", "refuted": "magenta", "conditional": "yellow", "open": "bold red"}
 
 
-def exit_status(results: "Sequence[Result]") -> Status:
+def exit_status(results: "Sequence[Judgement]") -> Status:
     """A check that was cut short leaves a claim undecided. One that went wrong fails it."""
     astray = [result for result in results if not result.as_recorded]
     if not astray:
@@ -49,7 +49,7 @@ def print_outcome(outcome: "Outcome") -> None:
     print("\n".join(_closing_lines(outcome)))
 
 
-def _how(result: "Result") -> str:
+def _how(result: "Judgement") -> str:
     ways = [result.method or "failed"]
     if result.cited:
         ways[0] += f", {len(result.cited)} cited"

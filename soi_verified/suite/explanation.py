@@ -7,7 +7,7 @@ from soi_verified.kernel.terms import Term
 from soi_verified.language.write.printing import to_latex, to_sympy, to_text
 from soi_verified.ledger.claim import Claim, Named
 from soi_verified.ledger.notation import equation, expand, note_of, symbols_in
-from soi_verified.ledger.result import Result
+from soi_verified.ledger.result import Judgement
 from soi_verified.proofs.coq.build import statement_text
 from soi_verified.proofs.index import PAPER_OF
 from soi_verified.suite.outcome import claim_json
@@ -15,10 +15,11 @@ from soi_verified.suite.outcome import claim_json
 
 @dataclass(frozen=True)
 class Line:
-    """A formula, with a few words about it."""
+    """A formula, with a few words about it. `lemma` is the id of a claim that it applies."""
 
     label: str
     term: Term
+    lemma: str = ""
 
     @property
     def text(self) -> str:
@@ -34,15 +35,14 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Derivation:
+class Explanation:
     """`symbols` pairs each name with its meaning. The result says whether the steps hold.
 
-    Where Coq proves the claim, `coq_statement` is what it proves, and the lines are the kernel's
-    outline, which has cited facts among its hypotheses.
+    A claim that is stated in Coq has its `coq_statement`, and no lines.
     """
 
     claim: Claim
-    result: Result
+    result: Judgement
     paper: str
     symbols: list[tuple[str, str]]
     definitions: list[Line]
@@ -50,12 +50,6 @@ class Derivation:
     conclusions: list[Line]
     steps: list[Line]
     coq_statement: str
-
-    @property
-    def key_definitions(self) -> list[Line]:
-        """Those that the conclusion names."""
-        named = {symbol.name for symbol in self.claim.shows.symbols}
-        return [line for line in self.definitions if line.term.args[0].data.name in named]
 
     def to_json(self) -> dict[str, Any]:
         sections = {
@@ -72,14 +66,12 @@ class Derivation:
         }
 
 
-def derivation(claim: Claim, result: Result) -> Derivation:
-    steps = [Line(step.name, step.formula) for step in result.steps]
-    symbols = symbols_in(
-        *claim.hypotheses, claim.shows, *(step.formula for step in (*result.steps, *result.assumed))
-    )
+def explanation(claim: Claim, result: Judgement) -> Explanation:
+    steps = [Line(step.name, step.formula, step.lemma) for step in result.steps]
+    symbols = symbols_in(*claim.hypotheses, claim.shows, *(step.term for step in steps))
     # A symbol that came from another process is a copy.
     notes = {(s.name, note_of(s).meaning): (s, note_of(s)) for s in symbols}.values()
-    return Derivation(
+    return Explanation(
         claim,
         result,
         PAPER_OF[claim.id],
@@ -88,11 +80,10 @@ def derivation(claim: Claim, result: Result) -> Derivation:
         hypotheses=[
             Line(each.name, each.formula) if isinstance(each, Named) else Line("", each)
             for each in claim.given
-        ]
-        + [Line(step.name, step.formula) for step in result.assumed],
+        ],
         conclusions=[Line("", part) for part in _conjuncts(claim.shows)],
         steps=steps,
-        coq_statement=statement_text(claim.id) if result.method == "Coq" else "",
+        coq_statement=statement_text(claim.id) if claim.coq else "",
     )
 
 
@@ -100,7 +91,8 @@ def _conjuncts(formula: Term) -> list[Term]:
     """The parts of a conjunction, where a chain such as a ≤ b ≤ c stays whole."""
     if formula.op != "and":
         return [formula]
-    first, *rest = formula.args
-    if len(rest) == 1 and first.op == rest[0].op == "le" and first.args[1] is rest[0].args[0]:
-        return [formula]
+    if [part.op for part in formula.args] == ["le", "le"]:
+        low, high = formula.args
+        if low.args[1] is high.args[0]:
+            return [formula]
     return [part for conjunct in formula.args for part in _conjuncts(conjunct)]
