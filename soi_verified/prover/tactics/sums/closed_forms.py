@@ -1,14 +1,11 @@
 """Closed forms of sums: sympy's Gosper algorithm guesses them, and induction proves them."""
 
 from functools import lru_cache
-from typing import Any
 
-from soi_verified.errors import InputError
 from soi_verified.kernel.syntax import equal
 from soi_verified.kernel.terms import INT, Term, body_at, substitute, variable
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.language.read.parser import Parser
-from soi_verified.language.read.source import Source
+from soi_verified.language.read.guesses import from_guess
 from soi_verified.language.write.printing import to_sympy
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.goal import Goal
@@ -43,15 +40,8 @@ def _antidifference(term: Term) -> Term | None:
         ratio = sympy.concrete.gosper.gosper_term(summand, to_sympy(_INDEX))
     except sympy.PolynomialError:
         return None
-    return None if ratio is None else read_guess(sympy.factor(ratio * summand))
-
-
-def read_guess(expression: Any) -> Term | None:
-    """A sympy expression as a term, if the formula language has it."""
-    from soi_verified.language.read.from_sympy import as_text
-
-    try:
-        (text, *_), kinds = as_text([expression])
-        return Parser(kinds).number(Source(text, "a guess"))
-    except InputError:
-        return None
+    return (
+        None
+        if ratio is None
+        else from_guess(sympy.factor(ratio * summand), term.symbols | {_INDEX.data})
+    )

@@ -7,13 +7,13 @@ from itertools import product
 from soi_verified.kernel import rules
 from soi_verified.kernel.terms import INT, Term, body_at, substitute, variable
 from soi_verified.kernel.theorem import Theorem
+from soi_verified.language.read.guesses import from_guess
 from soi_verified.language.write.printing import to_sympy
 from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.rewriting import replace
 from soi_verified.prover.tactics.polynomial.substitution import unused
-from soi_verified.prover.tactics.sums.closed_forms import read_guess
 from soi_verified.prover.tactics.sums.linear import as_numbers
 
 _X = variable("variable_of_integration", INT)
@@ -50,5 +50,5 @@ def _antiderivative(total: Term) -> Term | None:
     index, x = to_sympy(_X), sympy.Dummy(positive=True)
     summand = to_sympy(body_at(total, _X)).doit().subs(index, x)
     with suppress(NotImplementedError, sympy.PolynomialError):
-        return read_guess(sympy.integrate(summand, x, manual=True).subs(x, index))
+        return from_guess(sympy.integrate(summand, x, manual=True).subs(x, index), {_X.data})
     return None
