@@ -50,7 +50,6 @@ class Depths:
 
     def __init__(self, ruler: NormRuler, shells: Shells, dtype: Any) -> None:
         self.dtype = dtype
-        self._ruler = ruler
         outer = np.maximum(shells.outer, _SMALLEST_SPHERE * ruler.extent)
         offset = 1 + 2 * Screen.error_of(ruler, dtype)
         self._screen = screen = Screen(ruler, np.arange(len(outer)), dtype, offset, -1 / outer**2)
@@ -101,26 +100,18 @@ class Depths:
         count = sum(np.count_nonzero(depths) for _, _, depths in self._tables(placed, ALL))
         return float(count / len(placed) / len(self.gaps))
 
-    def pairs(
-        self, placed: Floats, among: Among = ALL
-    ) -> Iterator[tuple[Indices, Indices, Floats]]:
-        """Those pairs in batches: the queries' rows, the spheres, and the measured distances."""
+    def pairs(self, placed: Floats, among: Among = ALL) -> Iterator[Indices]:
+        """Those pairs in batches: the queries' rows above the spheres."""
         batch: list[tuple[Indices, Indices]] = []
         size, spheres = 0, np.arange(len(self.gaps))
         for tile, chunk, table in self._screen.products(placed, _CHUNK, among):
             if size >= _BATCH:
-                yield self._measured(placed, batch)
+                yield np.concatenate(batch, axis=1)
                 batch, size = [], 0
             which, rows = np.divmod(np.flatnonzero(table > 0), table.shape[1])
             batch.append((rows + tile.start, spheres[chunk][which]))
             size += len(rows)
-        yield self._measured(placed, batch)
-
-    def _measured(
-        self, placed: Floats, batch: list[tuple[Indices, Indices]]
-    ) -> tuple[Indices, Indices, Floats]:
-        rows, which = np.concatenate(batch, axis=1)
-        return rows, which, self._ruler.pairs(placed, rows, which)
+        yield np.concatenate(batch, axis=1)
 
     def _tables(self, placed: Floats, among: Among) -> Iterator[tuple[slice, Among, NDArray[Any]]]:
         for tile, chunk, table in self._screen.products(placed, _CHUNK, among):

@@ -13,7 +13,6 @@ from soi_verified.fast.rulers import (
     FEW_DIMENSIONS,
     Among,
     Floats,
-    Indices,
     Mask,
     NormRuler,
     part_of,
@@ -30,20 +29,21 @@ class Screen:
 
     With both points measured from the centre, L = (1 − error)(|x|² + |p|²) − 2x·p. Rounding,
     in any order of summation, moves the result by at most error·(1 + |weight|(|x|² + |p|²)) for
-    an offset near 1, and by that without the 1 for an offset of 0.
+    an offset near 1, and by that without the 1 for an offset of 0. `points` are the indices of
+    prototypes, or placed rows from within their box.
     """
 
     def __init__(
-        self, ruler: NormRuler, which: Indices, dtype: Any, offset: float, weights: Floats
+        self, ruler: NormRuler, points: NDArray[Any], dtype: Any, offset: float, weights: Floats
     ) -> None:
         self.dtype = dtype
         self.center = ruler.center
         self.error = self.error_of(ruler, dtype)
         self.extent = ruler.extent
-        self.squares = np.empty(len(which))
-        self.matrix = np.empty((len(which), ruler.dimension + 2), dtype)
-        for tile in tiles(len(which), 4 * ruler.dimension):
-            centered = ruler.rows(which[tile])
+        self.squares = np.empty(len(points))
+        self.matrix = np.empty((len(points), ruler.dimension + 2), dtype)
+        for tile in tiles(len(points), 4 * ruler.dimension):
+            centered = ruler.rows(points[tile]) if points.ndim == 1 else points[tile].copy()
             centered -= self.center
             self.squares[tile] = EUCLIDEAN.of_rows(centered)
             self.matrix[tile, :-2] = np.multiply(centered, -2 * weights[tile, None], out=centered)

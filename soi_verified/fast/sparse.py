@@ -4,11 +4,12 @@ So among such pairs, which tie within rounding when all rows have length 1, one 
 prototypes serves every query.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 import numpy as np
 
-from soi_verified.fast.rulers import Floats, Indices, Mask, NormRuler, Ruler, tiles
+from soi_verified.fast.rulers import HUGE, Floats, Indices, Mask, NormRuler, Ruler, tiles
 
 _FEWEST_DIMENSIONS = 32
 _MOST_DENSE = 1 / 16  # In fuller rows, few pairs are apart.
@@ -40,3 +41,29 @@ class Supports:
 
         for run in tiles(len(placed), len(self.which) // 8 + 1):
             yield run, (csr_array(placed[run] != 0) @ self._columns).toarray()
+
+
+class Edges:
+    """Tells exactly whether a sphere holds a query that shares no column with its prototype."""
+
+    def __init__(self, ruler: NormRuler, rivals: Indices) -> None:
+        self._ruler = ruler
+        self._supports = Supports(ruler, everyone := np.arange(len(rivals)))
+        self._zero = np.zeros(ruler.dimension)
+        # Such a query is inside just if its own power is less than what the sphere has to spare.
+        spares = [
+            ruler.powers_from(ruler.rows(everyone[[index]])[0], rivals[[index]])[0] - power
+            for index, power in enumerate(ruler.powers_from(self._zero, everyone))
+        ]
+        self._spares = sorted(spares)
+        self._ranks = np.array([bisect_left(self._spares, spare) for spare in spares])
+
+    def may_hold(self, placed: Floats) -> Mask:
+        """A row for each query, and a column for each sphere."""
+        marks = np.empty((len(placed), len(self._ranks)), bool)
+        for run, meets in self._supports.meetings(placed):
+            points = placed[run].clip(-HUGE, HUGE)  # Not infinite. This can only add marks.
+            powers = self._ruler.rule.exact_powers(self._zero, points)
+            too_small = np.array([bisect_right(self._spares, power) for power in powers])
+            marks[run] = meets | (self._ranks >= too_small[:, None])
+        return marks

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from soi_verified.fast import bounds, boxes
+from soi_verified.fast import bounds, boxes, groups, sparse
 from soi_verified.fast.depths import Depths, Shells, Totals
 from soi_verified.fast.lattice import Lattice
 from soi_verified.fast.rulers import (
@@ -35,6 +35,7 @@ _USEFUL_GAP = 0.05  # Past this mean gap, float32 leaves too much undecided.
 _SINGLE_WIDTH = 1e-4  # float32 seldom gives a narrower enclosure.
 _MANY = 2048  # Past this many spheres, a table's short sums are narrower than the pairs' long ones.
 _DENSE = 0.15  # Past this share of the pairs, it is quicker to measure them all.
+_GROUPED = 0.5  # The share of the queries that groups must settle, to be worth trying.
 _PAIR_COST = 30  # Nanoseconds to measure a pair, and one more for each dimension.
 _COARSE_COST = 0.3  # Nanoseconds for each entry of a table, beside the product.
 _FINE_COST = 0.25  # The same, for each byte of the entry.
@@ -42,10 +43,15 @@ _PRODUCT_COST = 0.02  # The same for the product, in each dimension.
 
 
 class SphereFilter:
-    """Decides what it can about the spheres whose radii `ruler` measured as `radii`."""
+    """Decides what it can about the spheres whose radii `ruler` measured as `radii`.
 
-    def __init__(self, ruler: Ruler, positive: Mask, radii: Floats) -> None:
+    Each radius is the distance to the prototype that `rivals` names.
+    """
+
+    def __init__(self, ruler: Ruler, positive: Mask, radii: Floats, rivals: Indices) -> None:
         self.ruler = ruler
+        self._rivals = rivals
+        self._is_sparse = sparse.is_sparse(ruler)
         self._radii = radii
         self._negative = ~positive
         errors = (radii, ruler.relative, ruler.blur)
@@ -75,12 +81,25 @@ class SphereFilter:
             and ruler.dimension <= boxes.MOST_DIMENSIONS
             and len(self._radii) >= boxes.FEWEST_SPHERES
         ):
-            return [partial(boxes.by_boxes, stage, ruler, self._shells.outer) for stage in stages]
-        return stages
+            stages = [partial(boxes.by_boxes, stage, ruler, self._shells.outer) for stage in stages]
+        if width is not None or sample is None or not self._groups:
+            return stages
+        grouped = self._groups.totals
+        return [grouped, *stages] if enough(grouped(sample)).mean() > _GROUPED else stages
+
+    @cached_property
+    def _groups(self) -> groups.Groups | None:
+        usable = self._single and self._single.dtype == np.float32
+        if not usable or len(self._radii) < groups.FEWEST_SPHERES:
+            return None
+        assert isinstance(self.ruler, NormRuler)
+        return groups.Groups(self.ruler, self._shells)
 
     def _stages(
         self, sample: NDArray[Any] | None, enough: Test, width: float | None
     ) -> list[Stage]:
+        if self._quickest and self._is_sparse and width is None:
+            return [self._quickest.coarse, partial(self._from_pairs, self._quickest)]
         if self._quickest is None:
             return self._stages_of_tables(sample, enough)
         if width is None:
@@ -99,7 +118,7 @@ class SphereFilter:
         """Each with the share of queries that it must settle, as the rest are measured again."""
         stages: list[tuple[Stage, float]] = []
         if lattice := Lattice.build(self.ruler):
-            rounded = SphereFilter(lattice, ~self._negative, self._radii)
+            rounded = SphereFilter(lattice, ~self._negative, self._radii, self._rivals)
             stages.append((partial(_on_lattice, lattice, rounded._from_rough_tables), 0.95))
             stages.append((partial(_on_lattice, lattice, rounded._from_tables), 0.6))
         return [*stages, (self._from_rough_tables, 0.9)]
@@ -108,8 +127,8 @@ class SphereFilter:
         pairs = partial(self._from_pairs, depths)
         if sample is None:
             return [depths.coarse, pairs]
-        if sparse := self._pairs_within(_COARSE_COST, sample):
-            return [sparse]
+        if few := self._pairs_within(_COARSE_COST, sample):
+            return [few]
         repeated = 1 - enough(depths.rough(sample)).mean()
         rough = repeated * (_PRODUCT_COST * sample.shape[1] + 2 * _COARSE_COST) < _COARSE_COST
         first: list[Stage] = [depths.rough, depths.coarse] if rough else [depths.coarse]
@@ -124,8 +143,8 @@ class SphereFilter:
         last: list[Stage] = [self._from_tables] if len(self._radii) > _MANY else []
         if sample is not None:
             cost = _FINE_COST * np.dtype(screens[0].dtype).itemsize
-            if sparse := self._pairs_within(cost, sample):
-                return [sparse, *last]
+            if few := self._pairs_within(cost, sample):
+                return [few, *last]
             if depths.density(sample) > _DENSE:
                 return [*first, self._from_tables]
         return [*first, partial(self._from_pairs, depths), *last]
@@ -218,17 +237,26 @@ class SphereFilter:
         self, depths: Depths | None, placed: NDArray[Any], among: Among
     ) -> Iterator[tuple[Indices, Indices, Floats]]:
         """Batches of the queries, the spheres that may hold them, and the distances between."""
-        batches = depths.pairs(placed, among) if depths else [self._tabled(placed)]
-        for rows, which, measured in batches:
+        marks = self._edges.may_hold(placed) if self._is_sparse else None
+        if depths:
+            table, batches = None, depths.pairs(placed, among)
+        else:
+            table = self.ruler.table(placed, ALL).T
+            batches = iter([np.argwhere(table < self._shells.outer).T])
+        for batch in batches:
+            rows, which = batch if marks is None else batch[:, marks[tuple(batch)]]
+            measured = (
+                self.ruler.pairs(placed, rows, which) if table is None else table[rows, which]
+            )
             inside = measured < self._shells.outer[which]
             if (edge := np.flatnonzero(measured == self._radii[which])).size:
                 inside[edge] = ~self.ruler.faithful(placed)[rows[edge]]
             yield rows[inside], which[inside], measured[inside]
 
-    def _tabled(self, placed: NDArray[Any]) -> tuple[Indices, Indices, Floats]:
-        table = self.ruler.table(placed, ALL)
-        which, rows = np.nonzero(table < self._shells.outer[:, None])
-        return rows, which, table[which, rows]
+    @cached_property
+    def _edges(self) -> sparse.Edges:
+        assert isinstance(self.ruler, NormRuler)
+        return sparse.Edges(self.ruler, self._rivals)
 
     def _widened(self, low: Floats, high: Floats, additions: Any) -> Totals:
         slack = bounds.accumulated(additions + 8, unit(self.ruler.dtype))

@@ -144,11 +144,11 @@ class Discriminant:
     def _rivals(self, index: int) -> list[int]:
         """Prototypes with the other label, among which is the nearest such."""
         if self._ruler:
-            return [int(self._nearest_rivals[0][index])]
+            return [int(self.nearest_rivals[0][index])]
         return np.flatnonzero(self._positive != self._positive[index]).tolist()
 
     @cached_property
-    def _nearest_rivals(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    def nearest_rivals(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """Each prototype's nearest with the other label, and its radius as the ruler measures."""
         nearest, radii = np.empty(len(self.prototypes), np.intp), np.empty(len(self.prototypes))
         for side in (self._positive, ~self._positive):
@@ -160,7 +160,7 @@ class Discriminant:
     def _check_radii(self) -> None:
         doubtful = self._everyone
         if self._ruler:
-            least = shortest(self._nearest_rivals[1], self._ruler.relative, self._ruler.blur)
+            least = shortest(self.nearest_rivals[1], self._ruler.relative, self._ruler.blur)
             doubtful = np.flatnonzero(least <= 0).tolist()
         for index in doubtful:
             if self.radius(index) == 0:
@@ -175,9 +175,9 @@ class Discriminant:
         if (ruler := self.prototypes.ruler(queries)) is None:
             return None
         if ruler not in self._filters:
-            radii = self._nearest_rivals[1]
+            rivals, radii = self.nearest_rivals
             usable = radii.max() < HUGE / 2
             self._filters[ruler] = (
-                quietly(SphereFilter, ruler, self._positive, radii) if usable else None
+                quietly(SphereFilter, ruler, self._positive, radii, rivals) if usable else None
             )
         return self._filters[ruler]

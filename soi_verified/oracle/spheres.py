@@ -68,6 +68,11 @@ class SphereClassifier:
         """r(p) for each prototype, in the order given."""
         return [self._spheres.radius(index) for index in range(len(self.labels))]
 
+    @property
+    def rivals(self) -> NDArray[np.intp]:
+        """For each prototype, the nearest with the other label, which gives it its radius."""
+        return self._spheres.nearest_rivals[0].copy()
+
     @cached_property
     def lipschitz_bound(self) -> Exact:
         """R(Π), a Lipschitz constant of f."""

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from soi_verified import NearestNeighbor, SphereClassifier
-from soi_verified.fast import boxes, depths, lattice, rulers, spheres
+from soi_verified.fast import boxes, depths, groups, lattice, rulers, spheres
 from soi_verified.fast.nearest import integers, lists, sieves
 from soi_verified.fast.norms import EUCLIDEAN, NORMS
 from soi_verified.oracle import prototypes as prototypes_module
@@ -32,6 +32,8 @@ def small_parts():
         patch.setattr(rulers, "_SLAB", 5)
         patch.setattr(depths, "_WORTH_SORTING", 5)
         patch.setattr(boxes, "FEWEST_SPHERES", 5)
+        patch.setattr(groups, "FEWEST_SPHERES", 2)
+        patch.setattr(groups, "_GROUPS", 2)
         patch.setattr(boxes, "_LEAF_QUERIES", 2)
         patch.setattr(boxes, "_LEAF_PAIRS", 16)
         yield
@@ -89,6 +91,8 @@ def every_stage(model, queries):
         screen = fast._in(dtype)
         results += [quietly(stage, placed) for stage in (screen.rough, screen.coarse, screen.fine)]
         results.append(quietly(fast._from_pairs, screen, placed))
+    if grouped := quietly(lambda: fast._groups):
+        results.append(quietly(grouped.totals, placed))
     return results
 
 
@@ -270,11 +274,11 @@ def test_neighbors_on_grids(metric, dimension, side):
     assert model.nearest(queries, 3).tolist() == order[:, :3].tolist()
 
 
-def sparse_rows(count, random, dtype=float):
+def sparse_rows(count, random, dtype=float, order=2):
     rows = np.zeros((count, 160))
     columns = random.integers(160, size=(count, 2))
     np.put_along_axis(rows, columns, random.integers(1, 6, columns.shape), axis=1)
-    return (rows / np.linalg.norm(rows, axis=1, keepdims=True)).astype(dtype)
+    return (rows / np.linalg.norm(rows, order, axis=1, keepdims=True)).astype(dtype)
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "cosine"])
@@ -282,6 +286,26 @@ def test_neighbors_of_sparse_unit_rows(metric):
     rows = sparse_rows(126, np.random.default_rng(0))
     fast, plain = (NearestNeighbor(rows[6:], None, metric, filtered=f) for f in (1, 0))
     assert fast.nearest(rows[:6], 5).tolist() == plain.nearest(rows[:6], 5).tolist()
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_spheres_of_sparse_unit_rows(metric, dtype):
+    rows = sparse_rows(44, np.random.default_rng(1), dtype, NORMS[metric].order)
+    queries = np.vstack([rows[10:], np.nextafter(rows[14:20], 0, dtype=dtype)])
+    labels = np.resize([1, -1], 14)
+    fast, plain = (SphereClassifier(rows[:14], labels, metric, filtered=f) for f in (1, 0))
+    values = plain.discriminants(queries)
+    assert any(0 < abs(value) < 1e-6 for value in values) and 0 in values
+    assert fast.discriminants(queries) == values
+    assert fast.predict(queries).tolist() == [1 if value >= 0 else -1 for value in values]
+
+
+def test_sparse_unit_rows_seldom_need_a_root(monkeypatch):
+    rows, roots, root = sparse_rows(440, np.random.default_rng(0)), [], Exact.sqrt
+    monkeypatch.setattr(Exact, "sqrt", lambda value: roots.append(value) or root(value))
+    SphereClassifier(rows[:40], np.resize([1, -1], 40)).predict(rows[40:])
+    assert len(roots) < 400
 
 
 @pytest.mark.parametrize("kind", [np.int64, np.uint64, object])

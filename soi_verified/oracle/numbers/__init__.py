@@ -13,6 +13,7 @@ import mpmath
 from flint import arb, ctx, fmpq, fmpz
 
 from soi_verified.errors import InputError
+from soi_verified.kernel import balls
 from soi_verified.oracle.numbers import radicals
 from soi_verified.oracle.numbers.radicals import Terms
 from soi_verified.oracle.numbers.rationals import nearest_float, rational, to_fraction
@@ -222,17 +223,12 @@ class Exact:
         bits = _FIRST_BITS
         while not self._terms.keys() <= {1}:
             ball = self.ball(bits)
-            middle, radius = _dyadic(ball.mid()), _dyadic(ball.rad())
+            middle, radius = (rational(balls.rational(part)) for part in (ball.mid(), ball.rad()))
             if (result := rounding(middle - radius)) == rounding(middle + radius):
                 return result
             self._merged()
             bits *= 2
         return rounding(self._terms.get(1, fmpq(0)))
-
-
-def _dyadic(point: arb) -> fmpq:
-    mantissa, exponent = point.man_exp()
-    return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
 class _Digits(mpmath.mpf):  # type: ignore[misc]
