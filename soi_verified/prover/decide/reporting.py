@@ -7,12 +7,11 @@ from typing import Any
 
 from soi_verified.kernel.terms import BOOL, INT, Term
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.language.evaluate import Model, Undefined, evaluate, holds
 from soi_verified.language.read.statement import Statement
 from soi_verified.language.values import ball
 from soi_verified.language.write.printing import number_text, to_latex, to_text
 from soi_verified.prover.decide.results import Result, Verdict
-from soi_verified.prover.refute.witness import Witness
+from soi_verified.prover.refute.confirmation import Witness
 from soi_verified.prover.search.rewriting import variables
 
 _QUIET = ("logic", "sums")
@@ -32,12 +31,12 @@ def unknown(statement: Statement, tactics: Sequence[str]) -> Result:
 
 
 def failed(statement: Statement, witness: Witness) -> Result:
-    numbers = _numbers(statement, witness.model)
+    numbers = witness.by_name([*statement.guarded, statement.claim])
     notes = ("e is a variable here; Euler's number is exp(1)",) if "e" in numbers else ()
     if witness.undefined is not None:
         undefined = to_text(witness.undefined)
         return _result("ill-defined", statement, witness=numbers, undefined=undefined, notes=notes)
-    found = dict(_sides(statement.claim, witness.model))
+    found = dict(_sides(statement.claim, witness))
     sides = tuple((text, found[side]) for side, text in statement.sides.items() if side in found)
     return _result("refuted", statement, witness=numbers, sides=sides, notes=notes)
 
@@ -69,31 +68,11 @@ def _outline(root: Theorem, notes: Mapping[Theorem, str], given: Sequence[Term])
         stack += [(premise, depth, known) for premise in reversed(theorem.premises)]
 
 
-def _numbers(statement: Statement, model: Model) -> dict[str, Any]:
-    """The witness by name. Of a function it gives the values that the statement asks for."""
-    tables: dict[str, dict[Any, Any]] = {s.name: {} for s in model if s.domain}
-
-    def recording(name: str, function: Any) -> Any:
-        return lambda x: tables[name].setdefault(_plain(x), _plain(function(x)))
-
-    watched = {s: recording(s.name, entry) if s.domain else entry for s, entry in model.items()}
-    for formula in (*statement.guarded, statement.claim) if tables else ():
-        with suppress(Undefined):
-            holds(formula, watched)
-    numbers = {s.name: _plain(entry) for s, entry in model.items() if not s.domain}
-    sequences = {name: dict(sorted(table.items())) for name, table in tables.items() if table}
-    return dict(sorted(numbers.items())) | dict(sorted(sequences.items()))
-
-
-def _plain(number: Any) -> Any:
-    return int(number) if isinstance(number, Fraction) and number.denominator == 1 else number
-
-
-def _sides(claim: Term, model: Model) -> Iterator[tuple[Term, str]]:
+def _sides(claim: Term, witness: Witness) -> Iterator[tuple[Term, str]]:
     """The sides of the comparisons that make the claim false, to digits that tell them apart."""
     if claim.op in ("lt", "le", "eq") and claim.args[0].sort is not BOOL:
         with suppress(ArithmeticError):
-            numbers = [evaluate(side, model) for side in claim.args]
+            numbers = [witness.value(side) for side in claim.args]
             for digits in (6, 12, 24, 36):
                 texts = [_decimal(number, digits) for number in numbers]
                 if len({ball(number).str(digits, radius=False) for number in numbers}) > 1:
@@ -101,11 +80,17 @@ def _sides(claim: Term, model: Model) -> Iterator[tuple[Term, str]]:
             yield from zip(claim.args, texts, strict=True)
     elif claim.op == "and":
         yield from _sides(
-            next((a for a in claim.args if not holds(a, model)), claim.args[0]), model
+            next((a for a in claim.args if not _holds(a, witness)), claim.args[0]), witness
         )
     elif claim.op in ("or", "not", "implies"):
         for part in claim.args[claim.op == "implies" :]:
-            yield from _sides(part, model)
+            yield from _sides(part, witness)
+
+
+def _holds(formula: Term, witness: Witness) -> bool:
+    with suppress(ArithmeticError):
+        return bool(witness.value(formula))
+    return False
 
 
 def _decimal(number: Any, digits: int) -> str:

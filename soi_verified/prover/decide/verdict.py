@@ -1,6 +1,7 @@
 """The verdict on a statement: proof and refutation take turns, each more thorough than the last."""
 
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 from soi_verified.kernel import rules
@@ -12,7 +13,8 @@ from soi_verified.language.read.statement import Statement
 from soi_verified.prover.decide import reporting
 from soi_verified.prover.decide.results import Result
 from soi_verified.prover.logic import cut, opened, parts, subterms
-from soi_verified.prover.refute.witness import Hunt, Witness
+from soi_verified.prover.refute.confirmation import Witness
+from soi_verified.prover.refute.witness import Hunt
 from soi_verified.prover.search.effort import Effort, OutOfTime
 from soi_verified.prover.search.facts import facts_about, is_opaque
 from soi_verified.prover.search.rewriting import is_fold_or_entry, linear
@@ -20,7 +22,6 @@ from soi_verified.prover.search.sampling import Region
 from soi_verified.prover.search.strategy import new_search
 from soi_verified.prover.tactics.connectives import negation
 
-_MOST_TIES = 4
 _MOST_ROUNDS = 32  # more than fit in the longest limit, unless each ends at once
 
 # Seconds of work in the first round. None depends on the user's limit, so a longer limit only
@@ -44,7 +45,6 @@ class _Decision:
         self.obligation = definedness(self.formula)
         self.effort = Effort(seconds)
         self.search = new_search(self.effort)
-        self.ties_left = _MOST_TIES
 
     def result(self) -> Result:
         outcome = None
@@ -78,7 +78,7 @@ class _Decision:
     def _by_turns(self) -> Theorem | Witness | None:
         claim = self.statement.claim
         targets = [target for target in (definedness(claim), claim) if target is not TRUE]
-        hunts = [Hunt(self.hypotheses, claim, target, self._disproves) for target in targets]
+        hunts = [Hunt(self.hypotheses, claim, target) for target in targets]
         hunts = hunts if self.statement.is_refutable else []
         proofs: dict[Term, Theorem] = {}
         for turn in range(_MOST_ROUNDS):
@@ -87,6 +87,8 @@ class _Decision:
                     steps = 400 * 8**turn
                     if witness := self._hinted(hunt) or hunt.run(steps, self.effort.is_spent):
                         return witness
+                if witness := hunt.settle(partial(self._confirm, turn=turn)):
+                    return witness
             self.effort.hints.clear()
             for formula in (self.obligation, self.formula):
                 if formula not in proofs and (proof := self._prove(formula, turn)):
@@ -114,16 +116,11 @@ class _Decision:
             return self.search.attempt([], formula, 4 + 3 * turn, 0.05 * 1.3**turn)
         return None
 
-    def _disproves(self, formula: Term) -> bool:
-        """Whether the kernel shows that a formula without variables is defined, and false."""
-        self.ties_left -= 1
-        with self.effort.at_most(_ON_A_TIE):
-            wanted = definedness(formula) & ~formula
-            proof = self.ties_left >= 0 and new_search(self.effort).attempt([], wanted, 2, 0.05)
-            return (
-                isinstance(proof, Theorem) and proof.conclusion is wanted and not proof.hypotheses
-            )
-        return False
+    def _confirm(self, formula: Term, is_clear: bool, turn: int) -> Theorem | None:
+        """Prove what a witness still needs. A tie is most often a true claim, and gets little."""
+        with self.effort.at_most(_PROVING * _GROWTH**turn if is_clear else _ON_A_TIE):
+            return new_search(self.effort).attempt([], formula, 7 if is_clear else 2, 0.05)
+        return None
 
     def _contradiction(self) -> Theorem | None:
         """⊢ the hypotheses do not all hold."""

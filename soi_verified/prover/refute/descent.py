@@ -1,20 +1,23 @@
 """Points at which a claim seems to fail: random ones, and local descent from the closest."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import count
 from random import Random
 
 from flint import arb
 
-from soi_verified.kernel.terms import INT, Term
+from soi_verified.kernel.terms import INT, Term, variable
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.numeric import Point, value
-from soi_verified.prover.search.rewriting import relations, signed_summands
+from soi_verified.prover.search.polynomials import zeros
+from soi_verified.prover.search.rewriting import relations, signed_summands, variables
 from soi_verified.prover.search.sampling import Region, rounded
 
 Margin = Callable[[Point], arb]
 
 _SPREADS = (1, 1, 3, 1, 3, 8, 3, 30, 1, 3, 8, 200)
+_WHOLE = variable("the integer", INT)
 _BLOCK = 2000
 _LARGEST = arb(10) ** 1000
 _LONG = (200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000)
@@ -101,6 +104,8 @@ def _descend(
     for _ in range(400 if not region.lengths else 60):
         move = move or _move(region, point, size * 10 ** random.uniform(-1.5, 1), random)
         moved = _repaired(region, move(point), random)
+        if moved and (beside := [*_beside_a_jump(region, claim, moved, random)]):
+            moved = min([moved, *beside], key=margin)
         score = margin(moved) if moved else arb.nan()
         if moved and score < best:
             move = _twice(move) if idle == 0 and random.random() < 0.5 and size < 1 else None
@@ -111,6 +116,30 @@ def _descend(
             if idle > 40:
                 return
             yield None
+
+
+def _beside_a_jump(region: Region, claim: Term, point: Point, random: Random) -> Iterator[Point]:
+    """A floor's extremes are next to its jumps, so move one variable to each side of one."""
+    if jumps := _jumps(claim):
+        inside, x, root = random.choice(jumps)
+        at = value(root, point | {_WHOLE: rounded(_WHOLE, value(inside, point))}).mid()
+        nudge = (abs(at) + 2**-20) * 2 ** -random.choice((10, 24))
+        for number in (at - nudge, at, at + nudge):
+            if region.contains(moved := point | {x: number.mid()}):
+                yield moved
+
+
+@lru_cache(maxsize=64)
+def _jumps(claim: Term) -> list[tuple[Term, Term, Term]]:
+    """What is rounded, a real variable, and its value where that is the integer `_WHOLE`."""
+    insides = [term.args[0] for term in subterms(claim) if term.op in ("floor", "ceil")]
+    return [
+        (inside, x, root)
+        for inside in insides
+        for x in variables(inside)
+        if x.sort is not INT
+        for root in zeros(inside - _WHOLE, x)
+    ]
 
 
 def _twice(move: Callable[[Point], Point]) -> Callable[[Point], Point]:

@@ -1,179 +1,135 @@
-"""Special cases of a statement that have only numbers for unknowns, in which to seek a witness."""
+"""A view is a special case of a statement that has only numbers for unknowns."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial, reduce
-from itertools import islice, product
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from random import Random
 from typing import Any
 
-from soi_verified.kernel.syntax import all_of
-from soi_verified.kernel.terms import (
-    BINDERS,
-    FOLDS,
-    INT,
-    Symbol,
-    Term,
-    as_term,
-    fresh,
-    substitute,
-    variable,
-)
-from soi_verified.language import values
-from soi_verified.language.evaluate import Model, Undecided, evaluate
-from soi_verified.prover.logic import opened, subterms
-from soi_verified.prover.search.rewriting import replace, uses, variables
+from flint import arb
 
-_LENGTHS = (1, 2, 3, 0, 4, 6, 10)
-_LONGEST_LEVELLED = 20_000
-_SHAPES = (lambda u, v, i: u * i**v, lambda u, v, i: u * v**i)
+from soi_verified.kernel.binders import EXISTENCE
+from soi_verified.kernel.terms import INT, REAL, Term, body_at, fresh, substitute
+from soi_verified.language.evaluate import Model, index_range
+from soi_verified.prover.logic import subterms
+from soi_verified.prover.refute.confirmation import Formula
+from soi_verified.prover.search.numeric import Point, value
+from soi_verified.prover.search.rewriting import conjuncts, variables
+from soi_verified.prover.search.sampling import Region
+
+_GRIDS = {REAL: (0.75, -1, 0, 2, -0.25, 40, -40, 2**-6), INT: (1, 0, 2, -1, 3, 40)}
+
+
+class Inapplicable(Exception):
+    """A kind of view does not fit the statement."""
 
 
 @dataclass(frozen=True)
 class View:
-    """`complete` turns values for its variables into a model of the statement."""
+    """`formulas` are its hypotheses and then its claim. `checks` only turn points away.
 
-    hypotheses: Sequence[Term]
-    claim: Term
-    complete: Callable[[Model], Model] = lambda model: model
+    `complete` turns values for its variables into a model of the statement, and `space` gives
+    that model's points and their masses.
+    """
 
+    formulas: Sequence[Term]
+    complete: Callable[[Model], Model]
+    checks: Sequence[Term] = ()
+    space: Callable[[Model], tuple[Sequence[int], Sequence[Any]]] = lambda _: ((1,), (1,))
 
-class _Inapplicable(Exception):
-    pass
+    @property
+    def claim(self) -> Term:
+        return self.formulas[-1]
 
+    @property
+    def is_rough(self) -> bool:
+        """Whether a comparison that cannot be told may be far from a tie."""
+        return any(term.op in EXISTENCE for term in subterms(self.claim))
 
-def views(hypotheses: Sequence[Term], claim: Term) -> Iterator[View]:
-    formulas = [*hypotheses, claim]
-    sequences = sorted({s for f in formulas for s in f.symbols if s.domain == (INT,)}, key=repr)
-    if not sequences:
-        yield _tabulated(formulas, {})
-        return
-    counters = [x for x in variables(*_positions(formulas)) if x.sort is INT]
-    cases = sorted(product(range(len(_LENGTHS)), repeat=len(counters[:4])), key=sum)
-    builders: list[Callable[[], View]] = []
-    for case in islice(cases, 30):
-        fixed = {x: as_term(_LENGTHS[k]) for x, k in zip(counters, case, strict=False)}
-        builders.append(partial(_unrolled, formulas, fixed))
-    builders[2:2] = [partial(_levelled, formulas, count) for count in (1, 2)]
-    builders += [partial(_shaped, formulas, sequences, shape) for shape in _SHAPES]
-    for build in builders:
-        try:
-            yield build()
-        except (_Inapplicable, ArithmeticError, KeyError):
-            continue
+    def narrowed(self, inner: "View") -> "View":
+        """With a view of this one's formulas."""
+        return replace(
+            self,
+            formulas=inner.formulas,
+            complete=lambda found: self.complete(inner.complete(found)),
+            checks=[*self.checks, *inner.checks],
+        )
 
 
-def _positions(formulas: Sequence[Term]) -> Iterator[Term]:
-    for term in subterms(*formulas):
-        if term.op in BINDERS:
-            first, last, body = opened(term, as_term(0))
-            yield from (first, last, *_positions([body]))
-        elif term.op == "symbol" and term.args and term.data.domain == (INT,):
-            yield term.args[0]
-
-
-def _combined(binder: Term, entries: list[Term]) -> Term:
-    if binder.op == "forall":
-        return all_of(*entries)
-    if not entries:
-        empty = FOLDS[binder.op].empty
-        return 1 / as_term(0) if empty is None else as_term(empty)
-    return reduce(lambda x, y: Term(FOLDS[binder.op].combine, (x, y)), entries)
-
-
-def _unrolled(formulas: Sequence[Term], fixed: Mapping[Term, Term]) -> View:
-    def unroll(root: Term) -> Term:
-        table = {}
-        for term in subterms(root):
-            if term.op in BINDERS:
-                first, last = (evaluate(end, {}) for end in opened(term, as_term(0))[:2])
-                if last - first > 40:
-                    raise _Inapplicable
-                bodies = [opened(term, as_term(k))[2] for k in range(first, last + 1)]
-                table[term] = _combined(term, list(map(unroll, bodies)))
-            elif term.op == "symbol" and term.data.domain == (INT,):
-                table[term] = term.data(evaluate(term.args[0], {}))
-        return replace(root, table)
-
-    return _tabulated([unroll(substitute(f, fixed)) for f in formulas], fixed)
-
-
-def _tabulated(formulas: Sequence[Term], fixed: Mapping[Term, Term]) -> View:
-    """Each value of an unknown function becomes a variable."""
-    entries = [t for t in subterms(*formulas) if t.op == "symbol" and t.args]
-    names = {entry: variable(f"entry {n}", entry.sort) for n, entry in enumerate(entries)}
+def explicit(formulas: Sequence[Term], table: Mapping[Term, Term], limits: Sequence[Term]) -> View:
+    """Each function of the table is that term, whose other variables are within the limits."""
 
     def complete(found: Model) -> Model:
-        model = {**found, **{x.data: int(k.data) for x, k in fixed.items()}}
+        model = dict(found)
+        for pattern, body in table.items():
+            free = body.symbols - pattern.symbols
+            numbers = {symbol(): found.get(symbol, 0) for symbol in free}
+            if not all(hasattr(number, "denominator") for number in numbers.values()):
+                raise ArithmeticError
+            model[pattern.data] = Formula(pattern.args, _tidied(substitute(body, numbers)))
+        return model
 
-        def look_up(symbol: Symbol, argument: Any) -> Any:
-            for entry, name in names.items():
-                if (
-                    entry.data == symbol
-                    and values.compare(evaluate(entry.args[0], model), argument) == 0
-                ):
-                    return found[name.data]
-            raise Undecided(symbol)
-
-        return model | {e.data: (lambda x, s=e.data: look_up(s, x)) for e in entries}
-
-    *hypotheses, claim = (replace(formula, names) for formula in formulas)
-    return View(hypotheses, claim, complete)
+    return View([*limits, *(substitute(formula, table) for formula in formulas)], complete)
 
 
-def _levelled(formulas: Sequence[Term], values_each: int) -> View:
-    """Each sequence is constant, or has one value at first and then another."""
-    count = variable("entry count", INT) if values_each > 1 else as_term(1)
-    ends = set()
-    levels: dict[Symbol, list[Term]] = {}
+class Checked(Region):
+    """A region in which a hypothesis on all numbers is tried at a few."""
 
-    def flatten(root: Term) -> Term:
-        table = {}
-        for term in (term for term in subterms(root) if term.op in BINDERS):
-            index = fresh("i", INT)
-            first, last, body = opened(term, index)
-            ends.add((first, last))
-            body = flatten(body)
-            own = [t for t in subterms(body) if t.op == "symbol" and t.args == (index,)]
-            for entry in own:
-                levels[entry.data] = [variable(f"{entry.data.name} {k}") for k in (1, values_each)]
+    def __init__(self, hypotheses: Sequence[Term], claim: Term, checks: Sequence[Term]) -> None:
+        self._tests = [_unbounded(check) for check in checks]
+        super().__init__(hypotheses, [claim, *variables(*checks)])
 
-            one, other = (replace(body, {e: levels[e.data][k] for e in own}) for k in (0, 1))
-            if uses(one, index):
-                raise _Inapplicable
-            if term.op == "sum":
-                one, other = count * one, (last - first + 1 - count) * other
-            table[term] = _combined(term, [one, other])
-        return replace(root, table)
+    def meets(self, point: Point) -> bool:
+        return all(value(h, point) for h in self.hypotheses) and self._passes(point)
 
-    *hypotheses, claim = flat = list(map(flatten, formulas))
-    if len(ends) != 1 or any(symbol.domain for formula in flat for symbol in formula.symbols):
-        raise _Inapplicable
-    ((first, last),) = ends
+    def contains(self, point: Point) -> bool:
+        return super().contains(point) and self._passes(point)
 
-    def complete(found: Model) -> Model:
-        switch = evaluate(first + count, found)
-        pairs = {s: [found[level.data] for level in pair] for s, pair in levels.items()}
-        return {**found, **{s: (lambda i, p=pair: p[i >= switch]) for s, pair in pairs.items()}}
+    def sample(self, random: Random, spread: float = 3) -> Point | None:
+        point = super().sample(random, spread)
+        return point if point is not None and self._passes(point) else None
 
-    limits = [count >= 1, count <= last - first, last - first <= _LONGEST_LEVELLED]
-    return View([*hypotheses, *limits], claim, complete)
+    def _passes(self, point: Point) -> bool:
+        return all(
+            value(body, point | dict(zip(names, map(arb, numbers), strict=True))) is not False
+            for names, body in self._tests
+            for numbers in product(*(_GRIDS[x.sort][: 12 // len(names) + 1] for x in names))
+        )
 
 
-def _shaped(
-    formulas: Sequence[Term], sequences: Sequence[Symbol], shape: Callable[[Term, Term, Term], Term]
-) -> View:
-    """Each sequence follows a formula with two parameters."""
-    index = variable("entry", INT)
-    table = {
-        s(index): shape(variable(f"{s.name} 1"), variable(f"{s.name} 2"), index) for s in sequences
-    }
+def region_of(view: View) -> Checked | None:
+    flat = [part for hypothesis in view.formulas[:-1] for part in conjuncts(hypothesis)]
+    checks = [*view.checks, *(h for h in flat if _unbounded(h)[0] or _is_unseen(h))]
+    if any(not h.symbols and value(h, {}) is False for h in flat):
+        return None
+    return Checked([h for h in flat if h not in checks], view.claim, checks)
 
-    def complete(found: Model) -> Model:
-        def entry(formula: Term) -> Callable[[int], Any]:
-            return lambda i: evaluate(formula, {**found, index.data: i})
 
-        return {**found, **{pattern.data: entry(formula) for pattern, formula in table.items()}}
+def _unbounded(formula: Term) -> tuple[list[Term], Term]:
+    """The variables of the leading quantifiers that have no range, and what follows them."""
+    names = []
+    while formula.op == "forall" and formula.data in _GRIDS and not index_range(formula):
+        names.append(fresh("x", formula.data))
+        formula = body_at(formula, names[-1])
+    return names, formula
 
-    *hypotheses, claim = (substitute(formula, table) for formula in formulas)
-    moderate = [abs(variable(f"{s.name} 2")) <= 3 for s in sequences]
-    return View([*moderate, *hypotheses], claim, complete)
+
+def _is_unseen(formula: Term) -> bool:
+    """Whether rough evaluation may be unable to tell, however true it is."""
+    return any(t.op in (*EXISTENCE.values(), "near") or _unbounded(t)[0] for t in subterms(formula))
+
+
+def _tidied(term: Term) -> Term:
+    """Without the zeros and ones that a family's parameters leave."""
+    if not term.args or term.op == "symbol":
+        return term
+    args = [_tidied(argument) for argument in term.args]
+    numbers = [a.data if a.op == "number" else None for a in args]
+    match term.op, numbers:
+        case ("add", [0, _]) | ("mul", [1, _] | [_, 0]):
+            return args[1]
+        case ("add" | "sub", [_, 0]) | ("mul", [0, _]) | ("mul" | "pow", [_, 1]):
+            return args[0]
+        case "mul", [-1, _]:
+            return -args[1]
+    return Term(term.op, args)

@@ -1,60 +1,69 @@
-"""The search for a witness: a simple point, confirmed by `evaluate`, at which a claim fails."""
+"""The search for a witness: a simple point at which a claim fails."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from itertools import count
 from math import floor, log10
 from random import Random
 from typing import Any
 
 from flint import arb
 
-from soi_verified.kernel.terms import INT, Term, substitute
-from soi_verified.language.evaluate import Model, Undecided, Undefined, evaluate, holds
+from soi_verified.kernel.binders import EXISTENCE
+from soi_verified.kernel.terms import INT, POINT, REAL, Symbol, Term, body_at, variable
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.language.evaluate import evaluate
 from soi_verified.language.values import ball
 from soi_verified.oracle.numbers import Exact
+from soi_verified.prover.logic import subterms
+from soi_verified.prover.refute.confirmation import Lead, Witness, examined
 from soi_verified.prover.refute.descent import explore
-from soi_verified.prover.refute.views import View, views
+from soi_verified.prover.refute.structures import views
+from soi_verified.prover.refute.views import Checked, View, region_of
 from soi_verified.prover.search.numeric import Point, as_fraction, is_zero, value
-from soi_verified.prover.search.rewriting import conjuncts, relations, uses
+from soi_verified.prover.search.rewriting import relations, uses
 from soi_verified.prover.search.sampling import Region
 
+_MOST_TIES = 4
 _DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 30, 45, 70)
 _PLAINEST = tuple(
     map(Fraction, ("0", "1", "-1", "2", "1/2", "-2", "-1/2", "3", "1/4", "10", "1/10"))
 )
 
 
-@dataclass(frozen=True)
-class Witness:
-    """The model meets the hypotheses. The claim is false there, or has an `undefined` term."""
-
-    model: Model
-    undefined: Term | None
-
-
 class Hunt:
     """A search that can be stopped and resumed. It looks for a point where `target` fails.
 
-    No ball can show that two irrational numbers are equal, so such a tie is put to `disproves`.
+    Balls can neither show a tie nor sum a series, so such a point is kept as a lead for `settle`.
     """
 
-    def __init__(
-        self,
-        hypotheses: Sequence[Term],
-        claim: Term,
-        target: Term,
-        disproves: Callable[[Term], bool] = lambda _: False,
-    ) -> None:
-        self.hypotheses, self.claim, self._disproves = hypotheses, claim, disproves
+    def __init__(self, hypotheses: Sequence[Term], claim: Term, target: Term) -> None:
+        self._is_about_definedness = target is not claim
+        if target is claim:
+            claim = target = _opened(claim, hypotheses)
+        self.hypotheses, self.claim = hypotheses, claim
         self._symbols = {s for f in (*hypotheses, claim) for s in f.symbols}
-        self._views = []
-        for view in views(hypotheses, target):
-            flat = [part for h in view.hypotheses for part in conjuncts(h)]
-            if not any(not h.symbols and value(h, {}) is False for h in flat):
-                self._views.append((view, Region(flat, [view.claim])))
+        self._views = [
+            (view, region)
+            for view in views([*hypotheses, target])
+            if (region := region_of(view)) is not None
+        ]
+        self._leads: dict[Lead, bool] = {}  # whether rough evaluation sees each one fail
+        self._ties_left = _MOST_TIES
         self._work = self._turns()
+
+    def settle(self, prover: Callable[..., Theorem | None]) -> Witness | None:
+        """Put the leads to the kernel. The prover is told whether a lead is a clear one."""
+        clear = sorted(filter(self._leads.get, self._leads), key=lambda x: len(repr(x.owed)))
+        ties = [lead for lead in self._leads if lead not in clear][: self._ties_left]
+        self._ties_left -= len(ties)
+        self._leads = dict.fromkeys(clear[2:], True)
+        for lead in (*clear[:2], *ties):
+            if witness := lead.settled(partial(prover, is_clear=lead in clear)):
+                return witness
+        return None
 
     def run(self, steps: int, is_spent: Callable[[], bool]) -> Witness | None:
         for _, found in zip(range(steps), self._work, strict=False):
@@ -82,7 +91,7 @@ class Hunt:
             if first is not None and _is_close(view.claim, first):
                 with suppress(OverflowError):
                     numbers = {x: _significant(as_fraction(first[x]), 2) for x in region.variables}
-                    yield self._confirmed(view, numbers)
+                    yield self._kept(self._examined(view, numbers), is_clear=False)
         doubts = 0
         while searches:
             for n, search in list(searches.items()):
@@ -103,17 +112,17 @@ class Hunt:
                             yield self._simplest(view, region, point)
                     yield None
 
-    def _simplest(self, view: View, region: Region, point: Point) -> Witness | None:
+    def _simplest(self, view: View, region: Checked, point: Point) -> Witness | None:
         """Round to as few digits as will do, then make each number plainer still."""
         pinned = _pinned(region, point)
+
+        is_clear = value(view.claim, point) is False
 
         def attempt(numbers: dict[Term, Any], pins: Mapping[Term, Term]) -> dict[Term, Any] | None:
             numbers = _with_pins(numbers, pins)
             near = {x: ball(number) for x, number in numbers.items()}
-            plausible = all(value(h, near) for h in region.hypotheses) and not value(
-                view.claim, near
-            )
-            return numbers if plausible else None
+            truth = value(view.claim, near) if region.meets(near) else True
+            return None if truth or (truth is None and is_clear and view.is_rough) else numbers
 
         try:
             exact = {x: as_fraction(number) for x, number in point.items()}
@@ -124,54 +133,59 @@ class Hunt:
             for pins in ({}, pinned) if pinned else ({},):
                 if (found := attempt(numbers, pins)) is None:
                     continue
-                if not (witness := self._confirmed(view, found)):
+                if not (lead := self._examined(view, found)):
                     if (confirmations := confirmations + 1) > 2:
                         return None
                     continue
-                if any(abs(found[n]) >= 200 for n in region.lengths):
-                    return witness
                 plainer = found
-                for x in [x for x in region.variables if x not in pins] * 2:
+                is_long = any(abs(found[n]) >= 200 for n in region.lengths)
+                for x in [] if is_long else [x for x in region.variables if x not in pins] * 2:
                     options = (attempt(plainer | {x: v}, pins) for v in _plainer(x, plainer[x]))
                     plainer = next(filter(None, options), plainer)
-                return self._confirmed(view, plainer) or witness
+                better = None if plainer is found else self._examined(view, plainer)
+                if better and len(better.owed) <= len(lead.owed):
+                    lead = better
+                return self._kept(lead, is_clear or lead.witness.undefined is not None)
         return None
 
-    def _confirmed(self, view: View, numbers: Mapping[Term, Any]) -> Witness | None:
+    def _examined(self, view: View, numbers: Mapping[Term, Any]) -> Lead | None:
         if any(x.sort is INT and number != floor(number) for x, number in numbers.items()):
             return None
         with suppress(ArithmeticError):
-            model = view.complete({x.data: number for x, number in numbers.items()})
-            model = {
-                s: _total(model.get(s)) if s.domain else model.get(s, 0) for s in self._symbols
-            }
-            if not all(holds(hypothesis, model) for hypothesis in self.hypotheses):
-                return None
-            try:
-                truth = holds(self.claim, model)
-            except Undefined as failure:
-                return Witness(model, failure.term)
-            if truth is False or (truth is None and self._fails_by_a_tie(model)):
-                return Witness(model, None)
+            found = view.complete({x.data: number for x, number in numbers.items()})
+            model = {s: found.get(s, _any_value(s)) for s in self._symbols}
+            suspect = self._suspect(numbers) if self._is_about_definedness else None
+            candidate = Witness(model, *view.space(found), suspect)
+            lead = examined(self.hypotheses, self.claim, candidate)
+            is_in_vain = lead and lead.owed and self._is_about_definedness and suspect is None
+            return None if is_in_vain else lead
         return None
 
-    def _fails_by_a_tie(self, model: Model) -> bool:
-        numbers = {symbol: model[symbol] for symbol in self.claim.symbols}
-        if not all(isinstance(x, int | Fraction) and -100 < x < 100 for x in numbers.values()):
-            return False
-        return self._disproves(substitute(self.claim, {s(): x for s, x in numbers.items()}))
+    def _suspect(self, numbers: Mapping[Term, Any]) -> Term | None:
+        """A series, an integral or the like that seems to have no value."""
+        point = {x: ball(number) for x, number in numbers.items()}
+        known = {x.data for x in numbers}
+        wanting = (t for t in subterms(self.claim) if t.op in EXISTENCE and t.symbols <= known)
+        return next((term for term in wanting if not value(term, point).is_finite()), None)
+
+    def _kept(self, lead: Lead | None, is_clear: bool) -> Witness | None:
+        """The witness, if nothing is owed for it."""
+        if lead and lead.owed and all(lead.owed != other.owed for other in self._leads):
+            self._leads[lead] = is_clear
+        return lead.witness if lead and not lead.owed else None
 
 
-def _total(function: Callable[[Any], Any] | None) -> Callable[[Any], Any]:
-    """A gap in the formula chosen for a sequence is no fault of the claim's."""
+def _opened(claim: Term, others: Sequence[Term]) -> Term:
+    """A claim on every real number fails if it does at one, which the witness then names."""
+    while claim.op == "forall" and claim.data is REAL:
+        taken = {symbol.name for term in (claim, *others) for symbol in term.symbols}
+        name = next(name for n in count() for x in "xyztsuv" if (name := x + "'" * n) not in taken)
+        claim = body_at(claim, variable(name))
+    return claim
 
-    def entry(argument: Any) -> Any:
-        try:
-            return function(argument) if function else 0
-        except Undefined as failure:
-            raise Undecided(failure.term) from None
 
-    return entry
+def _any_value(symbol: Symbol) -> Any:
+    return (lambda *_: 0) if symbol.domain else 1 if symbol.sort is POINT else 0
 
 
 def _is_close(claim: Term, point: Point) -> bool:
