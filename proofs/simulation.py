@@ -13,13 +13,15 @@ from typing import Any
 import numpy as np
 from flint import arb
 from numpy.typing import NDArray
+from scipy.special import betainccinv
 
 from soi_verified.certificate.forms import dyadic_index
+from soi_verified.formulas import compression, spheres
 from soi_verified.formulas import generalization as formulas
 from soi_verified.ledger.result import Evidence, Options
 from soi_verified.oracle.covering import FiniteDomain, upper_end
 from soi_verified.oracle.numbers import Exact
-from soi_verified.oracle.numbers.arithmetics import BALLS
+from soi_verified.oracle.numbers.arithmetics import BALLS, RATIONAL
 from soi_verified.oracle.spaces import FiniteSpace
 from soi_verified.oracle.spheres import SphereClassifier
 
@@ -151,8 +153,27 @@ def chance_of_at_least(violations: int, trials: int) -> Fraction:
 
 
 def simulate(bound: Bound, broken: Bound, options: Options) -> Evidence:
+    return _judge([_run(experiment, bound, broken, options.seed) for experiment in experiments()])
+
+
+def simulate_compression(options: Options) -> Evidence:
+    """The compression bound, against a search for the prototypes that flatter the sample most."""
+    random = np.random.default_rng(abs(options.seed))
+    points = np.arange(48)
+    line = abs(points[:, None] - points)
+    scattered = np.triu(random.integers(1, 100, line.shape), 1)
+    coins = np.ones((48, 2), np.int64)
+    halves = np.where((points < 24)[:, None], [9, 1], [1, 9])
+    cases = {
+        "random labels on a line": (line, coins),
+        "random labels, with no triangle inequality": (scattered + scattered.T, coins),
+        "two noisy halves of a line": (line, halves),
+    }
+    return _judge([{"name": name} | _compress(*case, random) for name, case in cases.items()])
+
+
+def _judge(rows: list[dict[str, Any]]) -> Evidence:
     """Passes if the bound is always below 1 and never rejected, and the broken one is rejected."""
-    rows = [_run(experiment, bound, broken, options.seed) for experiment in experiments()]
     violations, caught = (max(row[key] for row in rows) for key in ("violations", "broken"))
     largest = max(row["largest_bound"] for row in rows)
     faults = {
@@ -189,3 +210,56 @@ def _run(experiment: Experiment, bound: Bound, broken: Bound, seed: int) -> dict
         "broken": caught,
         "largest_bound": round(largest, 4),
     }
+
+
+def _compress(steps: Table, weights: Table, random: np.random.Generator) -> dict[str, Any]:
+    m, violations, caught, largest = 60, 0, 0, 0.0
+    for _ in range(TRIALS):
+        drawn = random.choice(weights.size, m, p=weights.ravel() / weights.sum())
+        points, columns = divmod(drawn, 2)
+        chosen = _flattering_rows(steps, points, columns, random)
+        positives, negatives = (points[chosen[columns[chosen] == side]] for side in (0, 1))
+        wrong = _mistakes(steps, positives, negatives)
+        errors, k = int(np.delete(wrong[points, columns], chosen).sum()), len(chosen)
+        true_error = BALLS.ball(Fraction(int(weights[wrong].sum()), int(weights.sum())))
+        tail = compression.binomial_tail(BALLS, arb(m - k), arb(errors), true_error)
+        weight = compression.compression_weight(BALLS, arb(k))
+        level = compression.compression_level(BALLS, arb(m), arb(k), BALLS.ball(DELTA), weight)
+        violations += not tail > level
+        caught += tail < BALLS.ball(DELTA)
+        largest = max(largest, float(betainccinv(errors + 1, m - k - errors, float(level))))
+    return {"m": m, "violations": violations, "broken": caught, "largest_bound": round(largest, 4)}
+
+
+def _flattering_rows(
+    steps: Table, points: Table, columns: Table, random: np.random.Generator
+) -> Table:
+    """Of many choices of two rows of each label, the one that errs least. Floats only search."""
+    sides = [
+        random.permuted(np.tile(np.flatnonzero(columns == c), (300, 1)), axis=1) for c in (0, 1)
+    ]
+    rows = np.hstack([side[:, :2] for side in sides])
+    across = steps[points[rows[:, :2, None]], points[rows[:, None, 2:]]]
+    radii = np.hstack([across.min(axis=2), across.min(axis=1)])
+    rows, radii = rows[radii.all(axis=1)], radii[radii.all(axis=1)]
+    influences = (1 - steps[points[rows]][..., points] / radii[..., None]).clip(0)
+    values = influences[:, :2].sum(axis=1) - influences[:, 2:].sum(axis=1)
+    best: Table = rows[((values < 0) != columns).sum(axis=1).argmin()]
+    return best
+
+
+def _mistakes(steps: Table, positives: Table, negatives: Table) -> NDArray[np.bool_]:
+    """Where the classifier errs, from its formula, which needs no triangle inequality."""
+
+    def distances(point: int, others: Table) -> list[Fraction]:
+        return list(map(Fraction, steps[point, others].tolist()))
+
+    def value(x: int) -> Fraction:
+        near, far = distances(x, positives), distances(x, negatives)
+        return spheres.discriminant(RATIONAL, near, radii[0], far, radii[1])
+
+    radii = [
+        [spheres.radius(RATIONAL, distances(p, opposite)) for p in own]
+        for own, opposite in ((positives, negatives), (negatives, positives))
+    ]
+    return np.array([[f < 0, f >= 0] for f in map(value, range(len(steps)))])

@@ -110,7 +110,34 @@ Section Sums.
     intros H. rewrite <- (Rmult_0_r (size l)). rewrite <- (Rmult_1_r (size l)) at 2.
     rewrite <- !sum_constant. split; apply sum_le, H.
   Qed.
+
+  Lemma sum_nonneg f l : (forall a, In a l -> 0 <= f a) -> 0 <= sum f l.
+  Proof. intros H. rewrite <- (Rmult_0_r (size l)), <- sum_constant. now apply sum_le. Qed.
+
+  Lemma sum_member f l a : (forall b, 0 <= f b) -> In a l -> f a <= sum f l.
+  Proof.
+    intros H (l1 & l2 & ->)%in_split. rewrite sum_app. simpl.
+    pose (sum_nonneg f l1 (fun b _ => H b)). pose (sum_nonneg f l2 (fun b _ => H b)). lra.
+  Qed.
 End Sums.
+
+Lemma sum_map {A B} (g : A -> B) f l : sum f (map g l) = sum (fun a => f (g a)) l.
+Proof. induction l; simpl; congruence. Qed.
+
+Lemma sum_shift f a n : sum f (seq (S a) n) = sum (fun i => f (S i)) (seq a n).
+Proof. now rewrite <- seq_shift, sum_map. Qed.
+
+Lemma sum_swap {A B} (f : A -> B -> R) la lb :
+  sum (fun a => sum (f a) lb) la = sum (fun b => sum (fun a => f a b) la) lb.
+Proof. induction la; simpl; [rewrite sum_constant; ring | now rewrite sum_add, IHla]. Qed.
+
+(** The least upper bound, where there is one. *)
+Lemma supremum (S : R -> Prop) : {y | bound S -> (exists x, S x) -> is_lub S y}.
+Proof.
+  destruct (ClassicalDedekindReals.sig_not_dec (bound S /\ exists x, S x)) as [H | H].
+  - apply NNPP in H. destruct H as [H H'], (completeness S H H') as [y ?]. now exists y.
+  - exists 0. tauto.
+Qed.
 
 Lemma sum_last f a n : sum f (seq a (S n)) = sum f (seq a n) + f (a + n)%nat.
 Proof. rewrite seq_S, sum_app. simpl. ring. Qed.

@@ -2,38 +2,6 @@
 
 From Soi Require Export Covers Probability Weights.
 
-Lemma ln_2_pos : 0 < ln 2.
-Proof. pose ln_lt_2. lra. Qed.
-
-Lemma level_range L : 1 <= L -> (1 <= level L)%nat /\ INR (level L) <= dyadic_level L
-  /\ L < 2 ^ level L <= 2 * L.
-Proof.
-  intros HL. pose proof ln_2_pos.
-  assert (1 <= dyadic_level L) by (apply le_div; [| rewrite Rmult_1_l; apply ln_le]; lra).
-  destruct (floor_nat (dyadic_level L)) as [Hlow Hhigh]; [lra |]. fold (level L) in *.
-  split; [apply INR_lt; simpl; lra |]. split; [easy |].
-  assert (E : dyadic_level L * ln 2 = ln 2 + ln L).
-  { unfold dyadic_level. rewrite ln_mult by lra. field. lra. }
-  rewrite <- Rpower_pow by lra. unfold Rpower. split.
-  - rewrite <- (exp_ln L) at 1 by lra. apply exp_increasing. nra.
-  - rewrite <- (exp_ln (2 * L)), <- exp_le, ln_mult by lra. nra.
-Qed.
-
-Lemma halving_weights : weights (fun j => / 2 ^ j) 1.
-Proof.
-  split; [intros; positive |]. intros n. assert (0 < / 2 ^ n) by positive.
-  enough (sum (fun j => / 2 ^ j) (seq 1 n) = 1 - / 2 ^ n) by lra. clear.
-  induction n; [simpl; lra |]. rewrite sum_last, IHn. simpl. field. apply pow_nonzero. lra.
-Qed.
-
-Lemma margin_level k γ : 0 < γ <= k -> exists j, (1 <= j)%nat /\ k * / 2 ^ j < γ <= 2 * k * / 2 ^ j.
-Proof.
-  intros Hγ. destruct (level_range (k / γ)) as (? & _ & Hlow & Hhigh); [apply le_div; lra |].
-  exists (level (k / γ)). set (t := 2 ^ _) in *. assert (0 < t) by (unfold t; positive).
-  assert (E : k = k / γ * γ) by (field; lra). set (r := k / γ) in *.
-  split; [easy |]. split; [apply Rnot_le_lt; intros G%le_div | apply le_div]; nra.
-Qed.
-
 Lemma least_cover {X} (F : (X -> R) -> Prop) a n : has_cover F a n ->
   exists G, covers G F a /\ forall n', has_cover F a n' -> size G <= n'.
 Proof.
@@ -42,12 +10,6 @@ Proof.
   - now apply (IH G').
   - exists G. split; [easy |]. intros n' (G' & Hn' & ?). eapply Rle_trans; [| exact Hn'].
     apply le_INR, Nat.nlt_ge. eauto.
-Qed.
-
-Lemma margin_error_nonneg {X} (s : list (X * bool)) γ f : 0 <= margin_error s γ f.
-Proof.
-  unfold margin_error. destruct (size_nonneg s) as [| <-]; [| unfold Rdiv; rewrite Rinv_0; lra].
-  apply le_div; [easy |]. rewrite Rmult_0_l. apply sum_range. intros. apply indicator_range.
 Qed.
 
 Section Bound.
@@ -60,7 +22,7 @@ Section Bound.
   (** The sample misleads about some member of F, at a margin above 2a. *)
   Definition misleads (F : (X -> R) -> Prop) (a w : R) sample := exists f γ lnM,
     F f /\ 2 * a < γ /\ has_cover F a (exp lnM)
-    /\ ~ plausible (error P f) (margin_error sample γ f) ((lnM - ln w) / INR m).
+    /\ ~ plausible (probability P (below 0 f)) (margin_error sample γ f) ((lnM - ln w) / INR m).
 
   Lemma misleads_rarely F a w : 0 < w -> chance (product P m) (misleads F a w) <= w.
   Proof.
@@ -79,7 +41,7 @@ Section Bound.
       exists g. split; [easy |]. unfold bad. contradict Hbad.
       apply (plausible_mono _ _ _ _ _ _ Hbad).
       + apply (probability_le P HP). intros [x b]. specialize (Hnear x). apply abs_le in Hnear.
-        unfold A, sgn. destruct b; simpl; split_cases; lra.
+        unfold A, below. destruct b; simpl; lra.
       + apply Rmult_le_compat_r.
         * destruct (size_nonneg s) as [| <-]; [left; positive | rewrite Rinv_0; lra].
         * apply sum_le. intros [x b] _. apply indicator_le. specialize (Hnear x).
@@ -94,7 +56,8 @@ Section Bound.
   Definition fails (ceiling : R) sample := exists (Π : prototypes X) L γ lnM,
     lipschitz_bound Π <= L /\ 0 < γ <= INR (count Π) /\ cost (count Π) L γ <= ceiling
     /\ has_cover (class X (count Π) (2 * L)) (γ / 4) (exp lnM)
-    /\ ~ plausible (error P (discriminant Π)) (margin_error sample γ (discriminant Π))
+    /\ ~ plausible (probability P (below 0 (discriminant Π))) (margin_error sample γ
+      (discriminant Π))
                    ((lnM + cost (count Π) L γ) / INR m).
 
   Lemma ranges (Π : prototypes X) L : lipschitz_bound Π <= L ->
@@ -155,24 +118,22 @@ Section Bound.
     do 2 (split; [easy |]). split; [lra | easy].
   Qed.
 
-  Lemma by_failure (bad good : list (X * bool) -> Prop) : chance (product P m) bad <= δ ->
-    (forall s, ~ bad s -> good s) -> 1 - δ <= probability (product P m) good.
-  Proof.
-    intros H Hgood. apply Rplus_le_compat_l, Ropp_le_contravar, (chance_le _ HPm _ _ _ H).
-    intros s Hs. apply NNPP. auto.
-  Qed.
-
   Section Sample.
-    Context (s : list (X * bool)) (Π : prototypes X) (L γ lnM : R).
+    Context (s : list (X * bool)) (Π : prototypes X) (L γ lnM er : R).
     Hypotheses (HL : lipschitz_bound Π <= L) (Hγ : 0 < γ <= INR (count Π)).
     Hypothesis Hcover : has_cover (class X (count Π) (2 * L)) (γ / 4) (exp lnM).
     Let C := lnM + cost (count Π) L γ.
-    Let er := error P (discriminant Π).
+    Hypothesis Her : er = error P (discriminant Π) \/ er = probability P (below 0 (discriminant Π)).
     Let erγ := margin_error s γ (discriminant Π).
 
     Lemma sample_plausible ceiling :
       ~ fails ceiling s -> cost (count Π) L γ <= ceiling -> plausible er erγ (C / INR m).
-    Proof. intros H ?. apply NNPP. contradict H. now exists Π, L, γ, lnM. Qed.
+    Proof.
+      intros H ?. apply (plausible_mono (probability P (below 0 (discriminant Π))) erγ (C / INR m));
+        try apply Rle_refl; [apply NNPP; contradict H; now exists Π, L, γ, lnM |].
+      destruct Her as [-> | ->]; apply (probability_le P HP); [| easy].
+      intros [x []]; unfold sgn, below; simpl; destruct Rle_dec; lra.
+    Qed.
 
     (** A cost above m makes the linear bound exceed 1. *)
     Lemma sample_linear λ : ~ fails (INR m) s -> 0 < λ -> er <= linear_bound erγ C (INR m) λ.
@@ -186,7 +147,8 @@ Section Bound.
       assert (1 <= C / INR m) by (apply le_div; unfold C; lra).
       assert (0 <= λ * erγ) by (apply Rmult_le_pos; [lra | apply margin_error_nonneg]).
       pose (exp_neg_range λ Hλ).
-      apply Rle_trans with 1; [apply (probability_range P HP) | apply le_div; lra].
+      apply Rle_trans with 1; [destruct Her as [-> | ->];
+        now apply probability_range | apply le_div; lra].
     Qed.
   End Sample.
 
@@ -211,20 +173,21 @@ End Bound.
 
 Theorem linear_form_holds : linear_form.
 Proof.
-  intros X P m δ α δs H. apply (by_failure _ _ _ _ _ H _ _ (fails_rarely _ _ _ _ _ H (INR m))).
-  intros s Hs Π L γ N HL Hγ Hnet Hnet' C λ Hλ.
+  intros X P m δ α δs H. apply (by_failure (proj1 H) (fails_rarely _ _ _ _ _ H (INR m))).
+  intros s _ Hs Π L γ N HL Hγ Hnet er Her Hnet' C λ Hλ.
   apply (sample_linear _ _ _ _ _ H); auto. now apply (smaller_covers _ _ _ _ _ H).
 Qed.
 
 Theorem kl_form_holds : kl_form.
 Proof.
-  intros X P m δ α δs H HC. apply (by_failure _ _ _ _ _ H _ _ (ever_fails_rarely _ _ _ _ _ H HC)).
-  intros s Hs Π L γ N HL Hγ Hnet Hnet' C.
+  intros X P m δ α δs H HC. apply (by_failure (proj1 H) (ever_fails_rarely _ _ _ _ _ H HC)).
+  intros s _ Hs Π L γ N HL Hγ Hnet er Her Hnet' C.
   destruct (nat_above (cost α δs (count Π) L γ)) as [n Hn%Rlt_le].
-  assert (plausible (error P (discriminant Π)) (margin_error s γ (discriminant Π)) (C / INR m)).
+  assert (plausible er (margin_error s γ (discriminant Π)) (C / INR m)).
   { eapply sample_plausible; eauto. now apply (smaller_covers _ _ _ _ _ H). }
   split; [auto using plausible_kl_bound |]. intros.
-  apply plausible_entropy; auto using margin_error_nonneg. apply probability_range, H.
+  apply plausible_entropy; auto using margin_error_nonneg.
+  destruct Her as [-> | ->]; apply probability_range, H.
 Qed.
 
 (** At λ = 1 our bound is at most 2·er^γ + 2C/m. *)
@@ -237,10 +200,10 @@ Qed.
 
 Theorem theorem_5_1_holds : theorem_5_1.
 Proof.
-  intros X P m δ α δs H. apply (by_failure _ _ _ _ _ H _ _ (fails_rarely _ _ _ _ _ H (INR m))).
-  intros s Hs Π L γ N HL Hγ Hnet. eapply Rle_trans.
+  intros X P m δ α δs H. apply (by_failure (proj1 H) (fails_rarely _ _ _ _ _ H (INR m))).
+  intros s _ Hs Π L γ N HL Hγ Hnet er Her. eapply Rle_trans.
   { pose proof (grid_covers _ _ _ _ _ H Π L γ N HL Hγ Hnet) as Hcover.
-    apply (sample_linear _ _ _ _ _ H s Π L γ _ HL Hγ Hcover 1 Hs Rlt_0_1). }
+    apply (sample_linear _ _ _ _ _ H s Π L γ _ er HL Hγ Hcover Her 1 Hs Rlt_0_1). }
   destruct (ranges _ _ _ _ _ H Π L HL) as (Hk & [Ha Ha1] & [Hd Hd1]).
   destruct H as (_ & Hm%lt_0_INR & _), Hγ.
   pose proof (margin_error_nonneg s γ (discriminant Π)).
@@ -263,7 +226,7 @@ Theorem corollary_5_3_holds : corollary_5_3.
 Proof.
   intros X P m δ α δs H. eapply Rle_trans; [apply (theorem_5_1_holds _ _ _ _ _ _ H) |].
   apply probability_le; [apply product_expectation, H |].
-  intros s Hs Π L γ N HL Hγ Hnet Hzero. specialize (Hs Π L γ N HL Hγ Hnet).
+  intros s Hs Π L γ N HL Hγ Hnet er Her Hzero. specialize (Hs Π L γ N HL Hγ Hnet er Her).
   unfold margin_bound in Hs. lra.
 Qed.
 
@@ -272,7 +235,7 @@ Proof.
   intros X P m δ HP Hm Hδ. pose proof (default_setting X P m δ HP Hm Hδ) as H.
   eapply Rle_trans; [apply (theorem_5_1_holds _ _ _ _ _ _ H) |].
   apply probability_le; [now apply product_expectation |].
-  intros s Hs Π L γ N HL Hγ Hnet. eapply Rle_trans; [now apply (Hs Π L γ N) |].
+  intros s Hs Π L γ N HL Hγ Hnet er Her. eapply Rle_trans; [now apply (Hs Π L γ N) |].
   destruct (ranges _ _ _ _ _ H Π L HL) as ([? ?] & _), Hγ, Hδ. apply lt_0_INR in Hm.
   destruct (level_range L) as (Hi%lt_0_INR & Hlevel & _); [lra |]. pose proof PI_RGT_0.
   apply Rplus_le_compat_l, Rmult_le_compat_l, Rplus_le_compat_l; [left; positive |].

@@ -1,44 +1,6 @@
-(** The hypotheses are not vacuous: finite distributions meet them, and the bounds get small. *)
+(** The hypotheses of §5 are not vacuous: one case meets them all, and the bounds get small. *)
 
-From Soi Require Export Generalization.
-
-Lemma mean_le {Z} (masses : list (R * Z)) f g : (forall a, In a masses -> 0 <= fst a) ->
-  (forall a, In a masses -> f (snd a) <= g (snd a)) -> mean masses f <= mean masses g.
-Proof. intros. apply sum_le. intros. apply Rmult_le_compat_l; auto. Qed.
-
-Lemma mean_shift {Z} (masses : list (R * Z)) f c :
-  mean masses (fun z => f z + c) = mean masses f + c * sum fst masses.
-Proof. unfold mean. induction masses; simpl; lra. Qed.
-
-Lemma mean_continuous {Z} (masses : list (R * Z)) :
-  (forall a, In a masses -> 0 <= fst a) -> sum fst masses = 1 -> continuous (mean masses).
-Proof.
-  intros Hmass Hsum fs f Hfs _ Hlub c Hc. apply Rnot_lt_le. intros Habove.
-  set (ε := (mean masses f - c) / 2). assert (Hε : 0 < ε) by (unfold ε; lra).
-  assert (Hgrows : forall z n n', (n <= n')%nat -> fs n z <= fs n' z).
-  { induction 1 as [| n' _ IH]; [lra |]. pose (Hfs n' z). lra. }
-  assert (Hnear : forall z, exists n, f z <= fs n z + ε).
-  { intros z. apply NNPP. intros H. enough (f z <= f z - ε) by lra. apply Hlub. intros y [n ->].
-    apply Rnot_lt_le. contradict H. exists n. lra. }
-  assert (exists n, forall a, In a masses -> f (snd a) <= fs n (snd a) + ε) as [n Hn].
-  { clearbody ε. clear - Hgrows Hnear. induction masses as [| a l [n IH]]; [now exists O |].
-    destruct (Hnear (snd a)) as [n' ?]. exists (n + n')%nat. intros b Hb.
-    pose (Hgrows (snd b) n (n + n')%nat ltac:(lia)).
-    pose (Hgrows (snd b) n' (n + n')%nat ltac:(lia)).
-    destruct Hb as [-> | ?%IH]; lra. }
-  apply (mean_le _ f (fun z => fs n z + ε) Hmass) in Hn. rewrite mean_shift, Hsum in Hn.
-  specialize (Hc n). unfold ε in Hn. lra.
-Qed.
-
-Theorem finite_support_holds : finite_support.
-Proof.
-  intros Z masses Hmass Hsum. split; [split | now apply mean_continuous].
-  - intros c. transitivity (c * sum fst masses); [| rewrite Hsum; ring].
-    rewrite <- sum_scale. apply sum_ext. intros. ring.
-  - auto using mean_le.
-  - intros f g _ _. unfold mean. rewrite <- sum_add. apply sum_le. intros. lra.
-  - intros c f _ _. unfold mean. rewrite <- sum_scale. apply sum_ext. intros. ring.
-Qed.
+From Soi Require Export Generalization Measurable.
 
 (** Two points a unit apart, of equal mass, each a prototype with its own label. *)
 Definition two_points : space.
@@ -66,7 +28,7 @@ Proof.
   set (masses := [(1 / 2, (true, true)); (1 / 2, (false, false))]).
   destruct (finite_support_holds _ masses) as [HP HC];
     [intros a [<- | [<- | []]] | |]; simpl; try lra.
-  exists two_points, (mean masses), m, (fun j => / 2 ^ j), (fun j => 1 / 20 * / 2 ^ j),
+  exists two_points, (finite_mean masses), m, (fun j => / 2 ^ j), (fun j => 1 / 20 * / 2 ^ j),
     both_points, 2, 1, (fun _ => 2), (repeat (true, true) m).
   change (count both_points) with 2%nat. cbv zeta. rewrite Hm.
   replace (INR 2) with 2 by (simpl; lra).

@@ -30,6 +30,34 @@ Proof.
   rewrite <- (E_constant E HE a), <- (E_constant E HE b). split; apply HE; auto; apply H.
 Qed.
 
+Lemma E_affine {Z} E (f : Z -> R) a c : expectation E -> bounded f -> 0 <= c ->
+  E (fun z => a + c * f z) = a + c * E f.
+Proof.
+  intros HE Hf Hc. rewrite <- (E_scale E HE) by easy. apply Rle_antisym.
+  - rewrite <- (E_constant E HE a) at 1. apply (E_add E HE); auto.
+  - pose proof (E_add E HE (fun _ => - a) (fun z => a + c * f z) ltac:(auto) ltac:(auto)) as H.
+    rewrite (E_constant E HE) in H. cbv beta in H.
+    replace (fun z => - a + _) with (fun z => c * f z) in H by (extensionality z; ring). lra.
+Qed.
+
+(** The expectation of a function that is a where A holds, and b elsewhere. *)
+Lemma E_cases {Z} E (A : Z -> Prop) f a b : expectation E -> a <= b ->
+  (forall z, A z -> f z = a) -> (forall z, ~ A z -> f z = b) ->
+  E f = probability E A * a + (1 - probability E A) * b.
+Proof.
+  intros HE ? Ha Hb. replace f with (fun z => a + (b - a) * indicator (~ A z)).
+  - rewrite E_affine by (auto; lra). unfold probability. ring.
+  - extensionality z. split_indicators; [rewrite Hb | rewrite Ha]; try ring; tauto.
+Qed.
+
+Lemma E_sum {Z I} E (f : I -> Z -> R) l : expectation E -> (forall i, bounded (f i)) ->
+  bounded (fun z => sum (fun i => f i z) l)
+  /\ E (fun z => sum (fun i => f i z) l) <= sum (fun i => E (f i)) l.
+Proof.
+  intros HE Hf. induction l as [| i l [? ?]]; simpl; split; auto; [right; apply HE |].
+  eapply Rle_trans; [apply (E_add E HE); auto | lra].
+Qed.
+
 (** * The product *)
 
 Lemma product_expectation {Z} (E : (Z -> R) -> R) m : expectation E -> expectation (product E m).
@@ -47,24 +75,33 @@ Proof.
     apply (E_scale _ IH); auto.
 Qed.
 
+(** Functions into [0, 1] that increase to f. *)
+Definition rises {Z} (fs : nat -> Z -> R) (f : Z -> R) :=
+  (forall n z, 0 <= fs n z <= fs (S n) z) /\ (forall z, f z <= 1)
+  /\ forall z, is_lub (fun y => exists n, y = fs n z) (f z).
+
+Lemma inner_rises {Y Z} E (fs : nat -> Y -> Z -> R) f : expectation E -> continuous E ->
+  (forall y, rises (fun n => fs n y) (f y)) -> rises (fun n y => E (fs n y)) (fun y => E (f y)).
+Proof.
+  intros HE HC H.
+  assert (Hle : forall n y z, 0 <= fs n y z <= f y z /\ f y z <= 1).
+  { intros n y z. destruct (H y) as (Hfs & Hf & Hlub).
+    repeat split; [apply Hfs | apply Hlub |]; eauto. }
+  assert (Hfs : forall n y z, 0 <= fs n y z <= 1) by (intros n y z; pose (Hle n y z); lra).
+  assert (Hf : forall y z, 0 <= f y z <= 1) by (intros y z; pose (Hle O y z); lra).
+  split; [intros n z | split; intros z]; [split | | split]; try now apply (E_range _ _ 0 1).
+  - apply HE; auto using bounded_unit. apply (H z).
+  - intros y [n ->]. apply HE; auto using bounded_unit. apply Hle.
+  - intros b Hb. apply (HC (fun n => fs n z)); try apply (H z). eauto.
+Qed.
+
 Lemma product_continuous {Z} (E : (Z -> R) -> R) m :
   expectation E -> continuous E -> continuous (product E m).
 Proof.
   intros HE HC. induction m as [| m IH]; intros fs f Hfs Hf Hlub c Hc; simpl in *.
   { apply Hlub. now intros y [n ->]. }
-  pose proof (product_expectation E m HE) as Hm.
-  assert (Hle : forall n z, fs n z <= f z) by (intros n z; apply Hlub; eauto).
-  assert (Hfs1 : forall n z, 0 <= fs n z <= 1).
-  { intros n z. pose (Hfs n z). pose (Hle n z). pose (Hf z). lra. }
-  assert (Hf1 : forall z, 0 <= f z <= 1).
-  { intros z. pose (Hfs O z). pose (Hle O z). pose (Hf z). lra. }
-  apply (HC (fun n z => product E m (fun rest => fs n (z :: rest)))); [| | | exact Hc].
-  - intros n z. split; [now apply (E_range _ _ 0 1) |].
-    apply Hm; try now apply bounded_unit. intros. apply Hfs.
-  - intros z. now apply (E_range _ _ 0 1).
-  - intros z. split.
-    + intros y [n ->]. apply Hm; auto using bounded_unit.
-    + intros b Hb. apply (IH (fun n rest => fs n (z :: rest))); eauto.
+  destruct (inner_rises _ (fun n z s => fs n (z :: s)) (fun z s => f (z :: s))
+    (product_expectation E m HE) IH) as (H1 & H2 & H3); [easy | now apply (HC _ _ H1 H2 H3)].
 Qed.
 
 Lemma product_length {Z} (E : (Z -> R) -> R) m : forall f g,
@@ -74,10 +111,38 @@ Proof.
   f_equal. extensionality z. apply IHm. intros s <-. now apply H.
 Qed.
 
-(** * The union bound *)
+Lemma product_le {Z} (E : (Z -> R) -> R) m f c : expectation E -> bounded f ->
+  (forall s, length s = m -> f s <= c) -> product E m f <= c.
+Proof.
+  intros HE [B HB] H. rewrite (product_length E m f (fun s => Rmin (f s) c)).
+  - apply (E_range _ _ (Rmin (- B) c) c (product_expectation E m HE)).
+    intros s. specialize (HB s). split_cases; lra.
+  - intros s ?%H. now rewrite Rmin_left.
+Qed.
 
-(** The outer probability, which is how the events of failure are measured. *)
-Definition chance {Z} (E : (Z -> R) -> R) (A : Z -> Prop) := E (fun z => indicator (A z)).
+(** The subsets of m places. *)
+Fixpoint masks (m : nat) : list (list bool) :=
+  match m with O => [[]] | S m => map (cons true) (masks m) ++ map (cons false) (masks m) end.
+
+Lemma in_masks m : forall σ, In σ (masks m) <-> length σ = m.
+Proof.
+  induction m as [| m IH]; simpl; intros σ; [rewrite length_zero_iff_nil; intuition |].
+  rewrite in_app_iff, !in_map_iff. split.
+  - intros [(? & <- & <-%IH) | (? & <- & <-%IH)]; easy.
+  - destruct σ as [| [] σ]; intros [= ?%IH]; eauto.
+Qed.
+
+Lemma sum_masks f m :
+  sum f (masks (S m)) = sum (fun σ => f (true :: σ) + f (false :: σ)) (masks m).
+Proof. simpl. now rewrite sum_app, !sum_map, sum_add. Qed.
+
+Lemma margin_error_nonneg {X} (s : list (X * bool)) γ f : 0 <= margin_error s γ f.
+Proof.
+  unfold margin_error. destruct (size_nonneg s) as [| <-]; [| unfold Rdiv; rewrite Rinv_0; lra].
+  apply le_div; [easy |]. rewrite Rmult_0_l. apply sum_range. intros. apply indicator_range.
+Qed.
+
+(** * The union bound *)
 
 (** A series of finite sum has only finitely many terms above ε. *)
 Lemma few_heavy w total ε :
@@ -153,6 +218,16 @@ Section Events.
   Qed.
 End Events.
 
+Lemma by_failure {Z} {E : (Z -> R) -> R} {m δ} {bad good : list Z -> Prop} : expectation E ->
+  chance (product E m) bad <= δ -> (forall s, length s = m -> ~ bad s -> good s) ->
+  1 - δ <= probability (product E m) good.
+Proof.
+  intros HE H Hgood. apply Rplus_le_compat_l, Ropp_le_contravar.
+  rewrite (product_length E m _ (fun s => indicator (length s = m /\ ~ good s))).
+  - apply (chance_le _ (product_expectation E m HE) _ _ _ H). intros s [? ?]. apply NNPP. auto.
+  - intros. apply Rle_antisym; apply indicator_le; tauto.
+Qed.
+
 (** * The Chernoff step *)
 
 (** A probability p is plausible, at the cost c, for an event that had the frequency q. *)
@@ -170,7 +245,7 @@ Qed.
 Section Chernoff.
   Context {Z : Type} (E : (Z -> R) -> R) (HE : expectation E) (A : Z -> Prop).
   Let p := probability E A.
-  Definition hits (sample : list Z) := sum (fun z => indicator (A z)) sample.
+  Notation hits := (hits A).
 
   Lemma hits_nat s : exists n, (n <= length s)%nat /\ hits s = INR n.
   Proof.
@@ -185,23 +260,19 @@ Section Chernoff.
   Qed.
 
   Lemma moment λ m : 0 < λ ->
-    product E m (fun s => exp (- λ * hits s)) <= (1 - p * (1 - exp (- λ))) ^ m.
+    product E m (fun s => exp (- λ * hits s)) = (1 - p * (1 - exp (- λ))) ^ m.
   Proof.
-    intros Hλ. pose proof (exp_neg_range λ Hλ) as Ht. set (t := exp (- λ)) in *.
-    assert (Hbase : 0 <= 1 - p * (1 - t)) by (pose (probability_range E HE A); unfold p; nra).
-    assert (0 <= 1 - t) by lra. pose proof (tilted_bounded λ Hλ).
-    induction m as [| m IH]; simpl; [rewrite Rmult_0_r, exp_0; lra |].
-    set (M := product E m _) in *. pose proof (product_expectation E m HE) as Hm.
-    assert (0 <= M) by (rewrite <- (E_constant _ Hm 0); apply Hm; auto; left; positive).
-    replace (fun z => product E m _) with (fun z => M * (t + (1 - t) * indicator (~ A z))).
-    - rewrite (E_scale E HE), Rmult_comm by auto.
-      eapply Rle_trans; [apply Rmult_le_compat_r | apply Rmult_le_compat_l, IH]; auto.
-      eapply Rle_trans; [apply (E_add E HE); auto |].
-      rewrite (E_constant E HE), (E_scale E HE) by auto. unfold p, probability. lra.
-    - extensionality z. unfold M. rewrite Rmult_comm, <- (E_scale _ Hm); auto;
-        [| split_indicators; lra].
-      f_equal. extensionality s. rewrite Rmult_plus_distr_l, exp_plus. f_equal.
-      split_indicators; try tauto; rewrite ?Rmult_0_r, ?Rmult_1_r, ?exp_0; fold t; ring.
+    intros Hλ. pose proof (exp_neg_range λ Hλ) as Ht. pose proof (tilted_bounded λ Hλ).
+    assert (Hbase : 0 <= 1 - p * (1 - exp (- λ)))
+      by (pose (probability_range E HE A); unfold p; nra).
+    induction m as [| m IH]; simpl; [now rewrite Rmult_0_r, exp_0 |].
+    pose proof (pow_le _ m Hbase). set (M := _ ^ m) in *.
+    replace (fun z => product E m _) with (fun z => exp (- λ * indicator (A z)) * M).
+    - rewrite (E_cases E A _ (exp (- λ) * M) M HE); [fold p; ring | nra | |]; intros z ?;
+        split_indicators; try tauto; rewrite ?Rmult_0_r, ?Rmult_1_r, ?exp_0; ring.
+    - extensionality z. rewrite <- IH, <- (E_scale _ (product_expectation E m HE)); auto.
+      + f_equal. extensionality s. now rewrite Rmult_plus_distr_l, exp_plus.
+      + left. positive.
   Qed.
 
   (** Markov's inequality, at a λ that shows the frequency n/m to be too low. *)
@@ -219,7 +290,8 @@ Section Chernoff.
         by (rewrite ln_exp; field; lra).
       rewrite exp_plus. apply Rmult_le_compat_l; [easy |].
       eapply Rle_trans;
-        [now apply moment | eapply Rle_trans; [| right; symmetry; apply Rpower_pow, exp_pos]].
+        [right; now apply moment | eapply Rle_trans; [| right; symmetry;
+          apply Rpower_pow, exp_pos]].
       apply pow_incr. split; [| lra].
       pose (exp_neg_range λ Hλ). pose (probability_range E HE A). clear H. unfold p. nra.
   Qed.

@@ -1,6 +1,40 @@
-(** Σ 1/i² ≤ π²/6, by halving the angle in 1/sin², so the default weights sum to at most 1. *)
+(** The weights of the union bounds, and the dyadic levels that they are indexed by. *)
 
 From Soi Require Export Basics.
+
+Lemma ln_2_pos : 0 < ln 2.
+Proof. pose ln_lt_2. lra. Qed.
+
+Lemma level_range L : 1 <= L -> (1 <= level L)%nat /\ INR (level L) <= dyadic_level L
+  /\ L < 2 ^ level L <= 2 * L.
+Proof.
+  intros HL. pose proof ln_2_pos.
+  assert (1 <= dyadic_level L) by (apply le_div; [| rewrite Rmult_1_l; apply ln_le]; lra).
+  destruct (floor_nat (dyadic_level L)) as [Hlow Hhigh]; [lra |]. fold (level L) in *.
+  split; [apply INR_lt; simpl; lra |]. split; [easy |].
+  assert (E : dyadic_level L * ln 2 = ln 2 + ln L).
+  { unfold dyadic_level. rewrite ln_mult by lra. field. lra. }
+  rewrite <- Rpower_pow by lra. unfold Rpower. split.
+  - rewrite <- (exp_ln L) at 1 by lra. apply exp_increasing. nra.
+  - rewrite <- (exp_ln (2 * L)), <- exp_le, ln_mult by lra. nra.
+Qed.
+
+Lemma halving_weights : weights (fun j => / 2 ^ j) 1.
+Proof.
+  split; [intros; positive |]. intros n. assert (0 < / 2 ^ n) by positive.
+  enough (sum (fun j => / 2 ^ j) (seq 1 n) = 1 - / 2 ^ n) by lra. clear.
+  induction n; [simpl; lra |]. rewrite sum_last, IHn. simpl. field. apply pow_nonzero. lra.
+Qed.
+
+Lemma margin_level k γ : 0 < γ <= k -> exists j, (1 <= j)%nat /\ k * / 2 ^ j < γ <= 2 * k * / 2 ^ j.
+Proof.
+  intros Hγ. destruct (level_range (k / γ)) as (? & _ & Hlow & Hhigh); [apply le_div; lra |].
+  exists (level (k / γ)). set (t := 2 ^ _) in *. assert (0 < t) by (unfold t; positive).
+  assert (E : k = k / γ * γ) by (field; lra). set (r := k / γ) in *.
+  split; [easy |]. split; [apply Rnot_le_lt; intros G%le_div | apply le_div]; nra.
+Qed.
+
+(** * Σ 1/i² ≤ π²/6, by halving the angle in 1/sin² *)
 
 Lemma sum_inverse_sines x : 0 < x < PI / 2 ->
   / sin x ^ 2 + / sin (PI / 2 - x) ^ 2 = 4 * / sin (2 * x) ^ 2.
@@ -9,9 +43,6 @@ Proof.
   assert (0 < cos x) by (apply cos_gt_0; lra).
   rewrite sin_shift, sin_2a, <- (Rmult_1_r (4 * _)), <- (sin2_cos2 x). unfold Rsqr. field. lra.
 Qed.
-
-Lemma sum_shift f a n : sum f (seq (S a) n) = sum (fun i => f (S i)) (seq a n).
-Proof. revert a. induction n; simpl; intros; now rewrite ?IHn. Qed.
 
 Lemma sum_from_both_ends n : forall f : R -> R, sum (fun i => f (INR i)) (seq 0 (n + n))
   = sum (fun i => f (INR i) + f (2 * INR n - 1 - INR i)) (seq 0 n).
@@ -87,6 +118,19 @@ Proof.
   intros n. rewrite (sum_ext _ (fun i => 6 * δ / (PI * PI) * / INR i ^ 2)), sum_scale.
   - eapply Rle_trans; [apply Rmult_le_compat_l, squares; left; positive | right; field; lra].
   - intros i [?%lt_0_INR _]%in_seq. field. lra.
+Qed.
+
+Theorem compression_weights_holds : compression_weights.
+Proof.
+  destruct (default_weights_holds 1 Rlt_0_1) as [Hw Hsum].
+  assert (E : forall k, compression_weight (INR (S k)) = 1 * square_weight (INR k)).
+  { intros k. unfold compression_weight. rewrite S_INR, Rmult_1_l. f_equal. ring. }
+  split; [intros [| [| k]] | intros [| [| n]]]; try (simpl; lra).
+  - rewrite E. left. apply Hw. lia.
+  - change (0 + (0 + sum (fun k => if k <? 2 then 0 else compression_weight (INR k))
+      (seq 2 n)) <= 1).
+    rewrite !Rplus_0_l, sum_shift. eapply Rle_trans; [apply sum_le | apply (Hsum n)].
+    intros [| k] ?%in_seq; [lia |]. rewrite E. apply Rle_refl.
 Qed.
 
 Lemma default_setting (X : space) P m δ : expectation P -> (1 <= m)%nat -> 0 < δ < 1 ->

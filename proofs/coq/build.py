@@ -2,43 +2,17 @@
 
 import hashlib
 import re
-import shutil
 import time
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from . import tie
-from .compiler import Compiler, CoqError
+from .compiler import Compiler, CoqError, CoqStopped, NoCoq, open_compiler
 
-OLDEST_COQ = (8, 16)
 SOURCES = Path(__file__).parent
-# In the order of their imports.
-MODULES = (
-    "Statements",
-    "Basics",
-    "Kernel",
-    "Integrable",
-    "Evaluation",
-    "Covers",
-    "Probability",
-    "Weights",
-    "Generalization",
-    "Instance",
-)
-# Each name is a statement in Statements.v, and NAME_holds is its proof.
-THEOREMS = {
-    "spheres.cover": ("theorem_4_2",),
-    "spheres.generalization": ("theorem_5_1",),
-    "spheres.explicit": ("corollary_5_2",),
-    "spheres.zero-error": ("corollary_5_3",),
-    "beyond.cover-proper": ("proper_cover",),
-    "beyond.cover-parametric": ("parametric_cover",),
-    "beyond.generalization": ("linear_form", "kl_form"),
-}
-NOT_VACUOUS = ("default_weights", "finite_support", "instance")
 # Of Statements.v without its comments and layout, so that no statement is weakened by accident.
-STATEMENTS_DIGEST = "dfc456bbd363e40fa5525c1678eba0e00baa8a5d5b7acda8b37701e0dcd8ba3f"
+STATEMENTS_DIGEST = "956153d66226fdc52fc385906c50330ff3862fc75c6e5b690c5e2cfe4c11ddb3"
 # The standard library's axioms for the reals and for classical logic, as Coq prints them.
 ALLOWED_AXIOMS = {
     "ClassicalDedekindReals.sig_forall_dec": "forall P : nat -> Prop, "
@@ -52,66 +26,80 @@ ALLOWED_AXIOMS = {
 
 @dataclass(frozen=True)
 class CoqResult:
-    """`theorems` maps a claim's id to its Coq statements. It is empty unless all was checked.
+    """`theorems` names the statements that Coq stands behind. It is empty unless all was checked.
 
-    A Coq older than `OLDEST_COQ` has a `version`, but is not `available`.
+    A Coq that is too old has a `version`, but is not `available`. Where it was killed or ran out
+    of time, there is an `error`, but the result is `undecided`.
     """
 
     available: bool
     version: str | None = None
-    theorems: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    theorems: tuple[str, ...] = ()
     axioms: tuple[str, ...] = ()
     error: str | None = None
+    undecided: bool = False
     seconds: float = 0.0
     cached: bool = False
 
 
 def check(sources: Path = SOURCES) -> CoqResult:
     """Check the .v files in `sources`, and their tie to the formulas, the kernel and the oracle."""
-    coqc = shutil.which("coqc")
-    if coqc is None:
-        return CoqResult(available=False)
+
+    def work(compiler: Compiler) -> tuple[Sequence[str], str]:
+        modules = development(sources)
+        _require_pinned(modules["Statements"])
+        compiler.build(modules)
+        # A definition without arguments is a statement. A proof with a hypothesis of its own,
+        # even one left by a section, has another type.
+        names = re.findall(r"(?m)^Definition (\w+) :=", modules["Statements"])
+        goals = [
+            tie.Goal(f"{name}_holds proves {name}", f"Soi.Statements.{name}", f"exact {name}_holds")
+            for name in names
+        ]
+        return names, _prove(compiler, list(modules), [*goals, *tie.goals()])
+
+    return guarded(work)
+
+
+def guarded(work: Callable[[Compiler], tuple[Sequence[str], str]]) -> CoqResult:
+    """Run `work`, which gives the theorems that it checked and Coq's list of what they assume."""
     start, version = time.perf_counter(), None
     try:
-        with TemporaryDirectory(prefix="soi-coq-") as scratch:
-            compiler = Compiler(coqc, Path(scratch))
-            version, release = _version(compiler.banner)
-            if release < OLDEST_COQ:
-                return CoqResult(available=False, version=version)
-            texts = {name: (sources / f"{name}.v").read_bytes() for name in MODULES}
-            _require_pinned(texts["Statements"])
-            for name, text in texts.items():
-                compiler.compile(name, text)
-            axioms = _allowed_axioms(_prove(compiler, [*_statement_goals(), *tie.goals()]))
+        with open_compiler() as compiler:
+            version = compiler.version
+            theorems, assumptions = work(compiler)
+        axioms = _allowed_axioms(assumptions)
+    except NoCoq as error:
+        return CoqResult(available=False, version=error.version)
     except Exception as error:  # Broken formulas can raise anything, and must not pass.
         reason = str(error) if isinstance(error, CoqError) else f"{type(error).__name__}: {error}"
-        return CoqResult(True, version, error=reason, seconds=time.perf_counter() - start)
-    seconds = time.perf_counter() - start
-    return CoqResult(True, version, dict(THEOREMS), axioms, None, seconds, not compiler.compiled)
+        undecided, seconds = isinstance(error, CoqStopped), time.perf_counter() - start
+        return CoqResult(True, version, error=reason, undecided=undecided, seconds=seconds)
+    seconds, cached = time.perf_counter() - start, not compiler.compiled
+    return CoqResult(True, version, tuple(theorems), axioms, seconds=seconds, cached=cached)
+
+
+def development(sources: Path = SOURCES) -> dict[str, str]:
+    """The text of each module that needs only Coq's standard library."""
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in sorted(sources.glob("*.v"))}
+    return {name: text for name, text in texts.items() if "From Coquelicot" not in text}
 
 
 def statements_source() -> str:
     return (SOURCES / "Statements.v").read_text(encoding="utf-8")
 
 
-def statement_text(claim_id: str) -> str:
-    """A claim's statements as they stand in Statements.v, after the definitions that they name."""
-    found = re.finditer(r"(?ms)^Definition (\w+) .*?\.(?=\s)", statements_source())
+def statement_text(names: Sequence[str]) -> str:
+    """Statements as they stand in Statements.v, after the definitions that they name."""
+    found = re.finditer(r"(?ms)^(?:Definition|Record) (\w+) .*?\.(?=\s)", statements_source())
     definitions = {match[1]: match[0] for match in found}
-    words = {word for name in THEOREMS[claim_id] for word in re.findall(r"\w+", definitions[name])}
+    words = {word for name in names for word in re.findall(r"\w+", definitions[name])}
     return "\n".join(text for name, text in definitions.items() if name in words)
 
 
-def _version(banner: str) -> tuple[str, tuple[int, int]]:
-    found = re.search(r"version ((\d+)\.(\d+)\S*)", banner)
-    if found is None:
-        raise CoqError(f"coqc --version names no version: {banner[:80]!r}")
-    return found[1], (int(found[2]), int(found[3]))
-
-
-def _require_pinned(statements: bytes) -> None:
-    words = re.sub(rb"\(\*.*?\*\)", b" ", statements, flags=re.DOTALL).split()
-    digest = hashlib.sha256(b" ".join(words)).hexdigest()
+def _require_pinned(statements: str) -> None:
+    words = re.sub(r"\(\*.*?\*\)", " ", statements, flags=re.DOTALL).split()
+    digest = hashlib.sha256(" ".join(words).encode()).hexdigest()
     if digest != STATEMENTS_DIGEST:
         raise CoqError(
             "Statements.v has changed: hold it against the paper, "
@@ -119,22 +107,13 @@ def _require_pinned(statements: bytes) -> None:
         )
 
 
-def _statement_goals() -> list[tie.Goal]:
-    """A proof with a hypothesis of its own, even one left by a section, has another type."""
-    names = [*(name for names in THEOREMS.values() for name in names), *NOT_VACUOUS]
-    return [
-        tie.Goal(f"{name}_holds proves {name}", f"Soi.Statements.{name}", f"exact {name}_holds")
-        for name in names
-    ]
-
-
-def _prove(compiler: Compiler, goals: list[tie.Goal]) -> str:
+def _prove(compiler: Compiler, modules: list[str], goals: list[tie.Goal]) -> str:
     """Prove the goals in one last file, and return Coq's list of all that they assume."""
     # One line a goal, so that an error's line names it. The module keeps the imports from
     # shortening the axioms' names, and one list is much faster than a list for each goal.
     header = [
-        f"From Soi Require {' '.join(MODULES)}.",
-        f"Module Goals. Import {' '.join(f'Soi.{name}' for name in MODULES)}.",
+        f"From Soi Require {' '.join(modules)}.",
+        f"Module Goals. Import {' '.join(f'Soi.{name}' for name in modules)} Soi.Kernel Soi.Integrable.",
     ]
     lemmas = [
         f"Lemma goal{n} : {goal.statement}. Proof. {goal.proof}. Qed."
@@ -143,7 +122,7 @@ def _prove(compiler: Compiler, goals: list[tie.Goal]) -> str:
     everything = ", ".join(f"goal{n}" for n in range(len(goals)))
     footer = f"Definition all := ({everything}). End Goals. Print Assumptions Goals.all.\n"
     try:
-        return compiler.compile("Tie", "\n".join([*header, *lemmas, footer]).encode())
+        return compiler.build({"Tie": "\n".join([*header, *lemmas, footer])})["Tie"]
     except CoqError as error:
         place = re.match(r'File "[^"]*", line (\d+), [^:]*: (.*)', str(error))
         if place is None or not 0 <= (index := int(place[1]) - len(header) - 1) < len(goals):

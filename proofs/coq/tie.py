@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from inspect import signature
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from soi_verified.formulas import covering, generalization, spheres
+from soi_verified.formulas import compression, covering, generalization, neighbors, spheres
 from soi_verified.kernel import axioms
-from soi_verified.kernel.terms import BOOL, INT, POINT, REAL, Symbol, Term, as_term, variable
+from soi_verified.kernel.terms import INT, POINT, REAL, Symbol, Term, as_term, variable
 from soi_verified.oracle.spheres import SphereClassifier
 from soi_verified.prover.symbolic import TERMS, Vector
 
-from .printer import declare, show
+from .printer import Printer
 
 # Statements.v defines each of these, with the same name and the same order of arguments.
 FORMULAS: tuple[Callable[..., Any], ...] = (
@@ -30,6 +30,8 @@ FORMULAS: tuple[Callable[..., Any], ...] = (
     generalization.linear_bound,
     generalization.kl_bound,
     generalization.relative_entropy,
+    compression.compression_weight,
+    neighbors.cover_hart,
 )
 # Their proofs need Coquelicot, and the ledger does not use them.
 BEYOND_LEDGER = axioms.analysis.STATEMENTS
@@ -52,9 +54,10 @@ def formula_goal(formula: Callable[..., Any]) -> Goal:
     term = formula(*ops, *(symbol if symbol.domain else symbol() for symbol in symbols))
     premises = "".join(f"0 < {name}' -> " for name in names if name in POSITIVE)
     in_coq = " ".join([f"Statements.{formula.__name__}", *(symbol.name for symbol in symbols)])
+    declared = " ".join(map(Printer({s: s.name for s in symbols}).declare, symbols))
     return Goal(
         f"the formula {formula.__name__} is the one in Coq's theorems",
-        f"forall {' '.join(map(declare, symbols))}, {premises}{show(term, REAL)} = {in_coq}",
+        f"forall {declared}, {premises}{_verbatim(term)} = {in_coq}",
         "same_formula",
     )
 
@@ -63,7 +66,7 @@ def classifier_goals() -> Iterator[Goal]:
     """f_Π and R(Π), for any number of prototypes in any space."""
     d, x = Symbol("d", (POINT, POINT)), variable("x", POINT)
     positives, negatives = (
-        Vector(variable(f"(last_index {side})", INT), Symbol(f"entry x {side}", (INT,), POINT))
+        Vector(variable(f"(size {side})", INT), Symbol(f"entry x {side}", (INT,), POINT))
         for side in ("(positives Π)", "(negatives Π)")
     )
 
@@ -82,7 +85,7 @@ def classifier_goals() -> Iterator[Goal]:
         ("discriminant", discriminant, "Π x"),
         ("lipschitz_bound", lipschitz, "Π"),
     ):
-        equation = f"{show(term, REAL)} = Statements.{name} {arguments}"
+        equation = f"{_verbatim(term)} = Statements.{name} {arguments}"
         yield Goal(
             f"the formula {name} is the one in Coq's theorems",
             f"forall X (Π : prototypes X) (x : X), {equation}",
@@ -90,12 +93,32 @@ def classifier_goals() -> Iterator[Goal]:
         )
 
 
+def counting_goals() -> Iterator[Goal]:
+    """The formulas whose counts are natural numbers in Coq."""
+    n, e = variable("(INR n)", INT), variable("(INR e)", INT)
+    p, w = variable("p"), variable("w")
+    a, b = (Vector(variable("(INR (S n))", INT), Symbol(name, (INT,))) for name in "ab")
+    in_a, in_b = "(S n) (fun i => a (INR i))", "(fun i => b (INR i))"
+    for formula, arguments, in_coq, proof in (
+        (compression.binomial_tail, (n, e, p), "n e p", "same_tail"),
+        (compression.compression_level, (n, e, p, w), "n e p w", "same_counts"),
+        (neighbors.local_risk, (a, b), f"{in_a} {in_b}", "same_counts"),
+        (neighbors.local_bayes_risk, (a,), in_a, "same_counts"),
+    ):
+        name, term = formula.__name__, cast(Callable[..., Term], formula)(TERMS, *arguments)
+        yield Goal(
+            f"the formula {name} is the one in Coq's theorems",
+            "forall n e (p w : R) (a b : R -> R), (e <= n)%nat -> (forall i, 0 <= a i) -> "
+            f"{_verbatim(term)} = Statements.{name} {in_coq}",
+            proof,
+        )
+
+
 def axiom_goal(name: str, statement: Term) -> Goal:
-    symbols = " ".join(sorted(map(declare, statement.symbols)))
-    quantifier = f"forall Point (P' : distribution Point) {symbols}, "
+    printer = Printer(own_powers=True)
     return Goal(
         f"the kernel's axiom {name} holds",
-        quantifier + show(statement, BOOL),
+        printer.closure(sorted(statement.symbols, key=repr), printer.show(statement), space=True),
         f"by_lemma {name.replace('-', '_')}",
     )
 
@@ -128,6 +151,7 @@ def goals() -> list[Goal]:
     return [
         *map(formula_goal, FORMULAS),
         *classifier_goals(),
+        *counting_goals(),
         *(
             axiom_goal(*axiom)
             for axiom in axioms.STATEMENTS.items()
@@ -137,8 +161,13 @@ def goals() -> list[Goal]:
     ]
 
 
+def _verbatim(term: Term) -> str:
+    """A term whose symbols are named by Coq expressions."""
+    return Printer({symbol: symbol.name for symbol in term.symbols}, own_powers=True).show(term)
+
+
 def _number(value: Fraction) -> str:
-    return show(as_term(value), REAL)
+    return _verbatim(as_term(value))
 
 
 def _point(point: Point) -> str:

@@ -44,6 +44,12 @@ class Terms(Analysis[Term, Vector]):
     def power(self, base: Term, exponent: Term) -> Term:
         return base**exponent
 
+    def binomial(self, n: Term, k: Term) -> Term:
+        return syntax.binomial(n, k)
+
+    def up_to(self, last: Term) -> Vector:
+        return Vector(last + 1, lambda i: i - 1)
+
     def map(self, function: Callable[..., Term], *vectors: Vector) -> Vector:
         if len({vector.length for vector in vectors}) != 1:
             raise KernelError("the vectors differ in length")

@@ -83,7 +83,7 @@ def explanation(claim: Claim, result: Judgement) -> Explanation:
         ],
         conclusions=[Line("", part) for part in _conjuncts(claim.shows)],
         steps=steps,
-        coq_statement=statement_text(claim.id) if claim.coq else "",
+        coq_statement=statement_text(claim.coq),
     )
 
 

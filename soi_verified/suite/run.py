@@ -98,8 +98,9 @@ def _run_check(claim_id: str, position: int, options: Options) -> _Checked:
 
 def _add_coq(result: Judgement, names: Sequence[str], coq: build.CoqResult) -> None:
     result.expected = Verdict.PROVED
-    if result.id not in coq.theorems:
-        result.add(Evidence("Coq", False, str(coq.error)))
+    if not set(names) <= set(coq.theorems):
+        reason = coq.error or f"Statements.v does not state all of {', '.join(names)}"
+        result.add(Evidence(UNFINISHED if coq.undecided else "Coq", False, reason))
         return
     text = (
         f"{coq.version} checks {' and '.join(names)} of Statements.v, with nothing cited, from its "

@@ -8,9 +8,10 @@ from fractions import Fraction
 
 import pytest
 from soi_verified.proofs.coq import build, tie
-from soi_verified.proofs.coq.compiler import Compiler
+from soi_verified.proofs.coq.compiler import open_compiler
+from soi_verified.proofs.index import CLAIMS
 
-from soi_verified.formulas import covering, generalization, spheres
+from soi_verified.formulas import compression, covering, generalization, spheres
 from soi_verified.kernel import axioms
 from soi_verified.kernel.syntax import exp
 
@@ -44,15 +45,13 @@ def check_edited(tmp_path):
 
 
 @pytest.fixture
-def run_script(tmp_path):
+def run_script():
     """Have Coq run some lines after the whole development. A failure raises."""
 
     def run(lines):
-        compiler = Compiler(shutil.which("coqc"), tmp_path)
-        for name in build.MODULES:
-            compiler.compile(name, (build.SOURCES / f"{name}.v").read_bytes())
-        script = ["From Soi Require Import Kernel Evaluation.", *lines]
-        compiler.compile("Script", "\n".join(script).encode())
+        script = ["From Soi Require Import Evaluation Formulas Integrable.", *lines]
+        with open_compiler() as compiler:
+            compiler.build(build.development() | {"Script": "\n".join(script)})
 
     return run
 
@@ -67,7 +66,7 @@ def fails(goal):
 
 def assert_refused(result, *reasons):
     assert result.available
-    assert result.theorems == {}
+    assert result.theorems == ()
     for reason in reasons:
         assert reason in result.error
 
@@ -81,15 +80,8 @@ def rewrite(patch, function, source):
 
 def test_every_claim_is_checked(cold_run):
     assert cold_run.error is None
-    assert set(cold_run.theorems) == {
-        "spheres.cover",
-        "spheres.generalization",
-        "spheres.explicit",
-        "spheres.zero-error",
-        "beyond.cover-proper",
-        "beyond.cover-parametric",
-        "beyond.generalization",
-    }
+    assert {name for claim in CLAIMS.values() for name in claim.coq} < set(cold_run.theorems)
+    assert {"instance", "uniform_distribution", "neighbors_instance"} < set(cold_run.theorems)
     assert set(cold_run.axioms) == set(build.ALLOWED_AXIOMS)
     assert not cold_run.cached
 
@@ -98,10 +90,6 @@ def test_a_second_run_compiles_nothing(cold_run):
     again = build.check()
     assert again.cached
     assert (again.theorems, again.axioms) == (cold_run.theorems, cold_run.axioms)
-
-
-def test_every_file_is_built():
-    assert {path.stem for path in build.SOURCES.glob("*.v")} == set(build.MODULES)
 
 
 def test_an_admitted_lemma_fails_even_from_the_cache(check_edited):
@@ -145,8 +133,8 @@ def test_a_weakened_statement_fails(check_edited):
 
 
 def test_a_broken_proof_is_located(check_edited):
-    result = check_edited("Basics", lambda text: "Goal False. exact I. Qed.\n" + text)
-    assert_refused(result, "Basics.v", "line 1")
+    result = check_edited("Instance", lambda text: "Goal False. exact I. Qed.\n" + text)
+    assert_refused(result, "Instance.v", "line 1")
 
 
 def test_a_changed_constant_fails(monkeypatch):
@@ -178,10 +166,14 @@ def mutants(function):
 
 def test_any_change_to_a_bound_or_to_the_classifier_is_seen(run_script):
     def goals():
-        return [*map(tie.formula_goal, tie.FORMULAS), *tie.classifier_goals()]
+        return [
+            *map(tie.formula_goal, tie.FORMULAS),
+            *tie.classifier_goals(),
+            *tie.counting_goals(),
+        ]
 
     original, lines, unseen = goals(), [], set()
-    for module in (covering, generalization, spheres):
+    for module in (compression, covering, generalization, spheres):
         for name, function in inspect.getmembers(module, inspect.isfunction):
             for source in mutants(function) if function.__module__ == module.__name__ else ():
                 with pytest.MonkeyPatch.context() as patch:
@@ -199,7 +191,6 @@ def test_any_change_to_a_bound_or_to_the_classifier_is_seen(run_script):
 def test_the_cover_by_members_holds_for_the_class_without_repeats(run_script):
     """A cover by members of the class with repeats would not be a subset of the paper's."""
     lines = """
-        From Soi Require Import Covers.
         Definition of_sets X k L (f : point X -> R) := exists Π : prototypes X, count Π = k
           /\\ lipschitz_bound Π <= L /\\ f = discriminant Π /\\ NoDup (positives Π ++ negatives Π).
         Goal forall X k L γ N, 0 < L -> 0 < γ <= INR k ->
@@ -209,7 +200,7 @@ def test_the_cover_by_members_holds_for_the_class_without_repeats(run_script):
         Proof. intros. apply proper_cover_holds; auto. intros f (Π & ? & ? & ? & _). now exists Π.
         Qed.
     """
-    run_script([lines])
+    run_script(["From Soi Require Import Covers.", lines])
 
 
 def test_a_false_kernel_axiom_fails(monkeypatch):
@@ -218,7 +209,9 @@ def test_a_false_kernel_axiom_fails(monkeypatch):
 
 
 def test_a_kernel_axiom_without_its_premise_or_its_lemma_fails(run_script):
-    guarded = {name: s for name, s in axioms.STATEMENTS.items() if s.op == "implies"}
+    guarded = {name: s for name, s in axioms.ELEMENTARY.items() if s.op == "implies"}
+    # Coq gives these a value outside their domains too.
+    del guarded["factorial-product"], guarded["binomial-quotient"]
     goals = [tie.axiom_goal(name, statement.args[1]) for name, statement in guarded.items()]
     run_script(map(fails, [*goals, tie.axiom_goal("exp-grows", axioms.x <= exp(axioms.x))]))
 

@@ -10,7 +10,7 @@ from soi_verified.proofs import simulation
 from soi_verified.proofs.index import CLAIMS
 from soi_verified.proofs.simulation import Experiment, our_bound, our_bound_broken, simulate
 
-from soi_verified.formulas import generalization
+from soi_verified.formulas import compression, generalization
 from soi_verified.ledger.result import Options
 
 SIMULATED = ["spheres.generalization", "beyond.generalization"]
@@ -19,6 +19,20 @@ SIMULATED = ["spheres.generalization", "beyond.generalization"]
 @pytest.fixture
 def few_trials(monkeypatch):
     monkeypatch.setattr(simulation, "TRIALS", 25)
+
+
+def test_a_search_overfits_the_broken_compression_bound_but_not_the_true_one():
+    evidence = simulation.simulate_compression(Options(seed=7))
+    rows = evidence.figures["experiments"]
+    assert evidence.passed
+    assert all(row["violations"] == 0 and row["largest_bound"] < 1 for row in rows)
+    assert max(row["broken"] for row in rows) > 60
+
+
+@pytest.mark.usefixtures("few_trials")
+def test_a_level_that_does_not_pay_for_the_choice_is_rejected(monkeypatch):
+    monkeypatch.setattr(compression, "compression_level", lambda _, m, k, delta, w: delta * w)
+    assert simulation.simulate_compression(Options()).text.startswith("the bound is rejected")
 
 
 @pytest.mark.parametrize("claim", SIMULATED)

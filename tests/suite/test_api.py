@@ -61,7 +61,7 @@ def test_each_statement_can_be_written_out(claim):
 
 
 def test_a_coq_statement_comes_with_the_definitions_that_it_names():
-    names = re.findall(r"(?m)^Definition (\w+)", statement_text("spheres.zero-error"))
+    names = re.findall(r"(?m)^Definition (\w+)", statement_text(["corollary_5_3"]))
     assert names == ["level", "with_confidence", "setting", "zero_error_bound", "corollary_5_3"]
 
 
