@@ -111,9 +111,10 @@ def _prove(compiler: Compiler, modules: list[str], goals: list[tie.Goal]) -> str
     """Prove the goals in one last file, and return Coq's list of all that they assume."""
     # One line a goal, so that an error's line names it. The module keeps the imports from
     # shortening the axioms' names, and one list is much faster than a list for each goal.
+    last = "Soi.Language Soi.Kernel Soi.Integrable"  # so that no lemma hides the printer's names
     header = [
         f"From Soi Require {' '.join(modules)}.",
-        f"Module Goals. Import {' '.join(f'Soi.{name}' for name in modules)} Soi.Kernel Soi.Integrable.",
+        f"Module Goals. Import {' '.join(f'Soi.{name}' for name in modules)} {last}.",
     ]
     lemmas = [
         f"Lemma goal{n} : {goal.statement}. Proof. {goal.proof}. Qed."

@@ -54,7 +54,7 @@ def monotone(term: Term, x: Term, low: Term, high: Term, strict: bool) -> Theore
         forall(t, implies((low < t) & (t < high), all_of(*smooth) & Term(order, (0, slope)))),
     )
     ends = [substitute(term, {x: end}) for end in (low, high)]
-    return _derive("monotone", implies(premise, Term(order, ends)))
+    return _derive("monotone", implies(premise, Term(order, ends)), terms=[term, x])
 
 
 def _varying_parts(term: Term, x: Term) -> Iterator[Term]:

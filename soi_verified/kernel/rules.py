@@ -67,14 +67,15 @@ def conjuncts(theorem: Theorem) -> list[Theorem]:
 def generalize(variable: Term, theorem: Theorem) -> Theorem:
     """From Γ ⊢ A(x), infer Γ ⊢ ∀x. A(x), where x is not free in Γ."""
     _require_arbitrary(variable, theorem)
-    return _derive("generalize", forall(variable, theorem.conclusion), theorem)
+    return _derive("generalize", forall(variable, theorem.conclusion), theorem, terms=[variable])
 
 
 def specialize(theorem: Theorem, value: Operand) -> Theorem:
     """From Γ ⊢ ∀x. A(x), infer Γ ⊢ A(t)."""
     if theorem.conclusion.op != "forall":
         raise KernelError(f"{theorem.conclusion} is not universal")
-    return _derive("specialize", body_at(theorem.conclusion, value), theorem)
+    term = as_term(value)
+    return _derive("specialize", body_at(theorem.conclusion, term), theorem, terms=[term])
 
 
 def instantiate(theorem: Theorem, replacements: Mapping[Term, Operand]) -> Theorem:
@@ -82,7 +83,8 @@ def instantiate(theorem: Theorem, replacements: Mapping[Term, Operand]) -> Theor
     table = dict(replacements)
     hypotheses = [substitute(hypothesis, table) for hypothesis in theorem.hypotheses]
     conclusion = substitute(theorem.conclusion, table)
-    return _derive("instantiate", conclusion, theorem, hypotheses=hypotheses)
+    terms = [*table, *map(as_term, table.values())]
+    return _derive("instantiate", conclusion, theorem, hypotheses=hypotheses, terms=terms)
 
 
 def induction(index: Term, start: Operand, formula: Term, base: Theorem, step: Theorem) -> Theorem:

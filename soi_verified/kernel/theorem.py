@@ -9,17 +9,19 @@ from soi_verified.kernel.terms import BOOL, KernelError, Term
 class Theorem:
     """The conclusion holds wherever all the hypotheses do.
 
-    `axioms` names those that it rests on. `rule`, `premises` and `detail` (an axiom's name, or a
-    solver's script) record the last step of its proof.
+    `axioms` names those that it rests on. `rule`, `premises`, `detail` (an axiom's name, or a
+    solver's script) and `terms` (those that the rule was given, where the conclusion does not show
+    them) record the last step of its proof.
     """
 
-    __slots__ = ("axioms", "conclusion", "detail", "hypotheses", "premises", "rule")
+    __slots__ = ("axioms", "conclusion", "detail", "hypotheses", "premises", "rule", "terms")
     hypotheses: frozenset[Term]
     conclusion: Term
     axioms: frozenset[str]
     rule: str
     premises: tuple["Theorem", ...]
     detail: str
+    terms: tuple[Term, ...]
 
     def __new__(cls, *_: object, **__: object) -> "Theorem":
         raise KernelError("a theorem is made only by the kernel's rules")
@@ -40,6 +42,7 @@ def _derive(
     *premises: Theorem,
     hypotheses: Iterable[Term] | None = None,
     detail: str = "",
+    terms: Iterable[Term] = (),
 ) -> Theorem:
     """Make a theorem, by default under its premises' hypotheses. Private to the kernel."""
     if not all(type(premise) is Theorem for premise in premises):
@@ -50,7 +53,7 @@ def _derive(
         hypotheses = frozenset().union(*(p.hypotheses for p in premises))
     axioms = frozenset([detail] if rule == "axiom" else []).union(*(p.axioms for p in premises))
     theorem = object.__new__(Theorem)
-    fields = (axioms, conclusion, detail, frozenset(hypotheses), premises, rule)
+    fields = (axioms, conclusion, detail, frozenset(hypotheses), premises, rule, tuple(terms))
     for name, value in zip(Theorem.__slots__, fields, strict=True):
         object.__setattr__(theorem, name, value)
     return theorem
