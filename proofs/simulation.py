@@ -18,8 +18,9 @@ from scipy.special import betainccinv
 from soi_verified.certificate.forms import dyadic_index
 from soi_verified.formulas import compression, spheres
 from soi_verified.formulas import generalization as formulas
+from soi_verified.kernel import balls
 from soi_verified.ledger.result import Evidence, Options
-from soi_verified.oracle.covering import FiniteDomain, upper_end
+from soi_verified.oracle.covering import FiniteDomain
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.numbers.arithmetics import BALLS, RATIONAL
 from soi_verified.oracle.spaces import FiniteSpace
@@ -122,7 +123,7 @@ class Experiment:
 
     def _covering(self, scale: arb) -> arb:
         """At the ball's lower end, which can only need a larger cover."""
-        return arb(self.domain.covering_number(self.space.diameter * -upper_end(-scale)))
+        return arb(self.domain.covering_number(self.space.diameter * balls.rational(scale.lower())))
 
 
 def experiments() -> Iterator[Experiment]:

@@ -25,12 +25,21 @@ _BLOCK_ROWS = 64
 Indices = NDArray[np.intp]
 
 
+class NoDomainError(InputError):
+    """Only the margin bounds apply, and they need a domain."""
+
+
 class OutsideDomainError(InputError):
     """Row `row` of the "prototypes" or the "sample" does not lie in the domain."""
 
     def __init__(self, name: str, row: int, reason: str) -> None:
         super().__init__(f"{name}, row {row}: {reason}")
         self.name, self.row, self.reason = name, row, reason
+
+
+def is_own_domain(metric: Metric) -> bool:
+    listed = isinstance(metric, Graph) and len(metric.nodes) <= MAX_LISTED_POINTS
+    return listed or isinstance(metric, FiniteSpace)
 
 
 def declare(domain: Any, metric: Metric, groups: Mapping[str, Points]) -> Domain:
@@ -44,13 +53,16 @@ def declare(domain: Any, metric: Metric, groups: Mapping[str, Points]) -> Domain
     if isinstance(metric, Precomputed):
         raise InputError("a certificate needs the whole space: use metric=FiniteSpace(matrix)")
     if domain is None:
-        raise InputError("declare the domain: one taken from the sample would void the guarantee")
+        raise NoDomainError(
+            "the prototypes are not rows of the sample, nor is it held out, so declare the domain. "
+            "One taken from the sample would void the guarantee"
+        )
     if isinstance(domain, Set):
         return _listed(domain, metric, groups)
     if not isinstance(metric, Norm | Hamming):
         # A broken triangle is the more useful thing to hear of, if there is one.
         first = [p[i] for p in groups.values() for i in range(min(len(p), _PROBED_POINTS))]
-        _finite({_key(point): point for point in first}.values(), metric)
+        _finite({point_key(point): point for point in first}.values(), metric)
         raise InputError("under this metric the domain must be the set of all its points")
 
     rows = {name: read_coordinates(points, name) for name, points in groups.items()}
@@ -151,10 +163,10 @@ def _check_symbols(points: Coordinates, name: str, symbols: Collection[int]) -> 
 def _listed(domain: Set[Any], metric: Metric, groups: Mapping[str, Points]) -> Domain:
     like = next(iter(groups.values()))
     listed = metric.read(sorted(domain, key=repr), "the domain's points", like)
-    members = {_key(listed[i]): listed[i] for i in range(len(listed))}
+    members = {point_key(listed[i]): listed[i] for i in range(len(listed))}
     for name, points in groups.items():
         for row in range(len(points)):
-            if _key(points[row]) not in members:
+            if point_key(points[row]) not in members:
                 raise OutsideDomainError(name, row, "the point is outside the domain")
     return _finite(members.values(), metric)
 
@@ -167,6 +179,6 @@ def _finite(points: Collection[Any], metric: Metric) -> Domain:
     return FiniteDomain(np.array([[metric.between(p, q) for q in points] for p in points], object))
 
 
-def _key(point: Any) -> Any:
+def point_key(point: Any) -> Any:
     """A hashable form of a point, on which equal rows of any type agree."""
-    return tuple(map(_key, point)) if isinstance(point, list | np.ndarray) else point
+    return tuple(map(point_key, point)) if isinstance(point, list | np.ndarray) else point

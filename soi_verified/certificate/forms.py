@@ -14,7 +14,8 @@ from flint import arb, fmpq
 
 from soi_verified.formulas import covering as covers
 from soi_verified.formulas import generalization as formulas
-from soi_verified.oracle.covering import Domain, upper_end
+from soi_verified.kernel import balls
+from soi_verified.oracle.covering import Domain
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.numbers.arithmetics import BallArithmetic
 
@@ -199,7 +200,7 @@ def certified_samples(form: Form, gamma: fmpq, error: fmpq, target: fmpq) -> int
     """A sample size at which balls confirm that the bound is at most the target."""
     if not (estimate := form.samples(gamma, error, target)).is_finite():
         return None
-    m = int(upper_end(estimate).ceil())
+    m = math.ceil(balls.rational(estimate.upper()))
     for spare in (0, m // 10**9 + 1, m // 10**3 + 1):
         if form.value(gamma, error, m + spare) <= target:
             return m + spare

@@ -47,3 +47,10 @@ Encoding = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Of text files, if not UTF-8 or UTF-16, such as cp1252."),
 ]
+Distances = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A distance matrix. Points are its row numbers, from 0."),
+]
+Delta = Annotated[
+    str, typer.Option(metavar="D", help="The bound holds with probability at least 1 - D.")
+]

@@ -88,6 +88,19 @@ def classes(table: Table) -> dict[Label, Label]:
     return found
 
 
+def class_numbers(known: Table, other: Table) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each row's class in both files, numbered as in the first. One that it lacks is −1."""
+    numbers = {key: number for number, key in enumerate(classes(known))}
+    if numbers.keys().isdisjoint(classes(other)):
+        raise InputError(f"{other.path} has none of the labels in {known.path}")
+
+    def numbered(table: Table) -> NDArray[np.int64]:
+        spellings = {text: numbers.get(label_key(text), -1) for text in _spellings(table)}
+        return table.labels.replace_strict(spellings).to_numpy()
+
+    return numbered(known), numbered(other)
+
+
 def build_model(table: Table, labels: Labels, metric: Metric) -> SphereClassifier:
     signs = labels.signs(table)
     memory.require(memory.FOR_LIBRARY)

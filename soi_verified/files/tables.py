@@ -27,7 +27,7 @@ from soi_verified.files.sheets.roles import (
 )
 from soi_verified.files.sheets.stored import PARQUET, array_sheet, parquet_sheet
 from soi_verified.files.streams import note, opened
-from soi_verified.oracle.metrics import as_metric
+from soi_verified.oracle.metrics import as_order
 from soi_verified.oracle.points import read_coordinates
 from soi_verified.oracle.points.columns import identifiers, key
 from soi_verified.oracle.spaces import FiniteSpace, Metric, Norm
@@ -44,7 +44,8 @@ class Table:
     sheet: Sheet
     labels: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
     """As text. Empty where there are none, or where a later file needs none."""
-    identifiers: dict[str, pl.Series] = field(default_factory=dict)
+    others: dict[int, pl.Series] = field(default_factory=dict)
+    """The columns that are neither coordinates nor the label."""
     words: bool = False
     origin: list[int] | None = None
     """What was subtracted from the points."""
@@ -52,6 +53,11 @@ class Table:
     @property
     def dimension(self) -> int:
         return len(self.roles.coordinates)
+
+    @property
+    def identifiers(self) -> dict[str, pl.Series]:
+        header = self.roles.header or []
+        return {header[i] or "#" * (i + 1): self.others[i] for i in self.roles.identifiers}
 
     @property
     def classes(self) -> set[Label]:
@@ -76,7 +82,7 @@ class Reader:
     ) -> None:
         self.read_as, self.encoding = read_as, encoding
         self.label_column, self.columns = label_column, columns
-        self.metric: Metric = as_metric(metric)
+        self.metric: Metric = as_order(metric)
         self._spells = isinstance(self.metric, Levenshtein | Hamming)
         self._label_names = [*filter(None, [label_column]), *LABEL_NAMES]
         if distances:
@@ -108,9 +114,9 @@ class Reader:
             table.labels = sheet.labels
         elif roles.label is not None and (labelled or not like):
             table.labels = sheet.filled(roles.label) if labelled else sheet.text(roles.label)
-        for column in roles.identifiers:
-            name = (roles.header or [])[column] or "#" * (column + 1)
-            table.identifiers[name] = sheet.text(column)
+        table.others = {i: sheet.column(i) for i in roles.unused} | {
+            i: sheet.text(i) for i in roles.identifiers
+        }
         table.sheet = replace(sheet, cells=pl.DataFrame())  # They take far more room than points.
         return table
 
@@ -145,17 +151,30 @@ class Reader:
         for name, count in Counter(name.casefold() for name in sheet.header or [] if name).items():
             if count > 1:
                 raise InputError(f"two columns are named {name!r}")
-        label = self.label_column if sheet.labels is None else None
+        named = self._spells or isinstance(self.metric, FiniteSpace)
+        own = partial(first_roles, sheet, labelled=labelled, named=named)
+        picks = self._picks(sheet)
         if like is None:
-            named = self._spells or isinstance(self.metric, FiniteSpace)
-            return first_roles(sheet, label, self.columns, labelled=labelled, named=named)
-        if roles := matching_roles(sheet, like.roles, like.classes, label, labelled=labelled):
-            return roles
+            return own(*picks)
+        if any(picks) and not any(self._picks(like.sheet)):
+            if len((roles := own(*picks)).coordinates) == like.dimension:
+                return roles
+        elif found := matching_roles(sheet, like.roles, like.classes, picks[0], labelled=labelled):
+            return found
         raise InputError(
             f"the points have dimension {len(sheet.columns) - labelled}"
             f"{' beside the label' * labelled}, "
             f"but those in {like.path} have dimension {like.dimension}"
         )
+
+    def _picks(self, sheet: Sheet) -> list[str | None]:
+        """The options that concern this file. An array has no names, and an archive only points."""
+        picks = [self.label_column, self.columns]
+        if sheet.header or sheet.delimiter:
+            return picks
+        return [
+            pick if pick and pick[0].isdigit() and sheet.labels is None else None for pick in picks
+        ]
 
     def _sheet(self, path: Path, like: Table | None, *, labelled: bool) -> Sheet:
         if isinstance(text := self._content(path, "test" if like else "train"), Sheet):

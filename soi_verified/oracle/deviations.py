@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb, ctx, fmpq, fmpz
 
 from soi_verified.errors import InputError
-from soi_verified.oracle.covering import upper_end
+from soi_verified.kernel import balls
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.numbers.rationals import rational
 from soi_verified.oracle.points.checked import read_list, read_number, read_probability
@@ -106,7 +106,7 @@ def _power_law(constant: Fraction, distance: Exact, exponent: Fraction, gap: Fra
     while True:
         with ctx.workprec(bits):
             value = rational(constant) * arb(base) ** arb(rational(exponent / 2))
-            above = Exact(upper_end(value))
+            above = Exact(balls.rational(value.upper()))
             if above < gap or value > rational(gap):
                 return above
         bits *= 2

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from soi_verified import InputError, SphereClassifier, certify
-from soi_verified.certificate.api import round_up
 from soi_verified.certificate.margins import SMALL_SAMPLE
+from soi_verified.certificate.rounding import round_up
 from soi_verified.oracle.graph import Graph
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.spaces import FiniteSpace

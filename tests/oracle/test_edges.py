@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 from flint import arb, fmpq
 
-from soi_verified.certificate.api import certify, round_up
+from soi_verified.certificate.api import certify
 from soi_verified.certificate.domain import OutsideDomainError
+from soi_verified.certificate.rounding import round_up
 from soi_verified.oracle import numbers
 from soi_verified.oracle.covering import Box, FiniteDomain, HammingCube
 from soi_verified.oracle.covering.sets import smallest_cover

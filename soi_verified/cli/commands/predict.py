@@ -30,10 +30,7 @@ def command(
     positive: options.Positive = None,
     label_column: options.LabelColumn = None,
     columns: options.Columns = None,
-    distances: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A distance matrix. Points are its row numbers, from 0."),
-    ] = None,
+    distances: options.Distances = None,
     read_as: options.Reading = ReadAs.DECIMAL,
     encoding: options.Encoding = None,
     as_json: JsonFlag = False,

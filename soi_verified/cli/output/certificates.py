@@ -4,84 +4,107 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from soi_verified.certificate.api import Certificate, ErrorBound, round_up
+from soi_verified.certificate.api import Certificate
+from soi_verified.certificate.counting import CountBound
+from soi_verified.certificate.margin_bounds import ErrorBound
+from soi_verified.certificate.rounding import round_up
 from soi_verified.cli.output.figures import as_number, as_text, print_grid
 
 _LARGEST_COUNT = 10**15
 
 
 def document(certificate: Certificate) -> dict[str, Any]:
-    return {
+    entries = {
         "bound": as_number(certificate.value),
+        "headline": certificate.headline,
         "vacuous": certificate.vacuous,
         "delta": as_number(round_up(certificate.delta)),
         "target": as_number(round_up(certificate.target)),
         "prototypes": certificate.prototypes,
         "samples": certificate.samples,
+        "bounds": {key: _entry(bound) for key, bound in certificate.bounds.items()},
+        "assumptions": certificate.assumptions,
+    }
+    if certificate.domain is None:
+        return entries
+    return entries | {
         "domain": str(certificate.domain),
         "diameter": str(certificate.domain.diameter),
         "lipschitz_bound": as_number(round_up(certificate.lipschitz_bound)),
         "level": certificate.level,
         "margins": {name: as_number(value) for name, value in _margins(certificate).items()},
-        "bounds": {key: _entry(bound) for key, bound in certificate.bounds.items()},
-        "assumptions": certificate.assumptions,
     }
 
 
 def show(certificate: Certificate) -> None:
-    bounds = certificate.bounds.values()
     confidence = f"With probability at least 1 − {_short(certificate.delta)}"
     print(f"{confidence}, the true error is at most {as_text(certificate.value)}.")
     if certificate.vacuous:
-        print("That is vacuous: tossing a coin has an error of 0.5.")
+        print("That is vacuous: guessing the class does as well.")
     print()
-    margins = (f"{name} {as_text(value)}" for name, value in _margins(certificate).items())
-    lipschitz = as_text(round_up(certificate.lipschitz_bound))
-    print_grid(
-        [
-            ["data", f"k = {certificate.prototypes:,} prototypes, m = {certificate.samples:,}"],
-            ["domain", f"{certificate.domain}, of diameter {certificate.domain.diameter.evalf(6)}"],
+    rows = [["data", f"k = {certificate.prototypes:,} prototypes, m = {certificate.samples:,}"]]
+    if (domain := certificate.domain) is not None:
+        margins = (f"{name} {as_text(value)}" for name, value in _margins(certificate).items())
+        lipschitz = as_text(round_up(certificate.lipschitz_bound))
+        rows += [
+            ["domain", f"{domain}, of diameter {domain.diameter.evalf(6)}"],
             ["R(Π)", f"{lipschitz} at diameter 1, so ⌊log₂ 2R⌋ = {certificate.level}"],
             ["margins", ", ".join(margins)],
         ]
-    )
-    print()
-    needed = f"m for {_short(certificate.target)}"
-    rows = [["", "bound", "γ", "er^γ", "ln M", "confidence", needed, ""]]
-    for bound in bounds:
-        rows.append(
-            [
-                bound.name,
-                as_text(bound.value),
-                _short(bound.gamma),
-                f"{bound.margin_error * certificate.samples}/{certificate.samples}",
-                as_text(bound.log_cover),
-                as_text(bound.confidence),
-                "never" if bound.samples_needed is None else _count(bound.samples_needed),
-                "vacuous" if bound.vacuous else "",
-            ]
-        )
+    if (share := certificate.bounds[certificate.headline].delta) != certificate.delta:
+        rows.append(["δ", f"{_short(share)} for each bound, which pays for taking the least"])
     print_grid(rows)
-    print("\nWith C = ln M + confidence, and N the covering numbers at diameter 1:")
+    needed, bounds = f"m for {_short(certificate.target)}", certificate.bounds.values()
     for bound in bounds:
-        print(f"  {bound.name} is {bound.formula}  (claim {bound.claim})")
-        covers = bound.covering_numbers.items()
-        print("   ", ", ".join(f"N({as_text(round_up(r))}) ≤ {_count(n)}" for r, n in covers))
+        if isinstance(bound, CountBound):
+            row = [bound.name, as_text(bound.value), f"{bound.errors}/{bound.trials}", *_end(bound)]
+            print()
+            print_grid([["", "bound", "errors e", needed, ""], row])
+            print(f"\nThat is {bound.formula}  (claim {bound.claim})")
+    if covered := [bound for bound in bounds if isinstance(bound, ErrorBound)]:
+        _show_margin_bounds(covered, certificate.samples, needed)
+    same = "errors" if domain is None else "margins"
     print(
-        f'"{needed}" is the size of sample that gives that bound, if the margins stay as they are.'
+        f'"{needed}" is the size of sample that gives that bound, if the {same} stay as they are.'
     )
     print("\nAssumed:")
     for assumption in certificate.assumptions:
         print(f"  - {assumption}")
 
 
-def _entry(bound: ErrorBound) -> dict[str, Any]:
-    return {
+def _show_margin_bounds(bounds: list[ErrorBound], m: int, needed: str) -> None:
+    rows = [["", "bound", "γ", "er^γ", "ln M", "confidence", needed, ""]]
+    for bound in bounds:
+        margin = _short(bound.gamma), f"{bound.margin_error * m}/{m}"
+        terms = as_text(bound.log_cover), as_text(bound.confidence)
+        rows.append([bound.name, as_text(bound.value), *margin, *terms, *_end(bound)])
+    print()
+    print_grid(rows)
+    print("\nWith C = ln M + confidence, and N the covering numbers at diameter 1:")
+    for bound in bounds:
+        print(f"  {bound.name} is {bound.formula}  (claim {bound.claim})")
+        covers = bound.covering_numbers.items()
+        print("   ", ", ".join(f"N({as_text(round_up(r))}) ≤ {_count(n)}" for r, n in covers))
+
+
+def _end(bound: ErrorBound | CountBound) -> tuple[str, str]:
+    needed = "never" if bound.samples_needed is None else _count(bound.samples_needed)
+    return needed, "vacuous" if bound.vacuous else ""
+
+
+def _entry(bound: ErrorBound | CountBound) -> dict[str, Any]:
+    entry = {
         "name": bound.name,
         "claim": bound.claim,
         "formula": bound.formula,
         "value": as_number(bound.value),
+        "delta": as_number(round_up(bound.delta)),
         "vacuous": bound.vacuous,
+        "samples_needed": bound.samples_needed and _json_count(bound.samples_needed),
+    }
+    if isinstance(bound, CountBound):
+        return entry | {"errors": bound.errors, "trials": bound.trials}
+    return entry | {
         "gamma": float(bound.gamma),
         "margin_error": as_number(round_up(bound.margin_error)),
         "log_cover": as_number(bound.log_cover),
@@ -90,7 +113,6 @@ def _entry(bound: ErrorBound) -> dict[str, Any]:
             {"scale": as_number(round_up(scale)), "at_most": _json_count(count)}
             for scale, count in bound.covering_numbers.items()
         ],
-        "samples_needed": bound.samples_needed and _json_count(bound.samples_needed),
     }
 
 

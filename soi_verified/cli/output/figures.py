@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
+from rich.console import Console
+from rich.table import Table
+
 
 def as_number(value: Decimal) -> float | str:
     """For JSON. Past the range of a float, which would not keep its digits, it is text."""
@@ -15,6 +18,8 @@ def as_text(value: Decimal) -> str:
 
 
 def print_grid(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    grid = Table.grid(padding=(0, 2))
     for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+        grid.add_row(*row)
+    for line in Console(width=10**6, markup=False, emoji=False).render_lines(grid, pad=False):
+        print("".join(segment.text for segment in line).rstrip())

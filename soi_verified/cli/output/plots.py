@@ -3,11 +3,13 @@
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from soi_verified.certificate.api import Certificate
+from soi_verified.certificate.margin_bounds import ErrorBound
 from soi_verified.cli.output.predictions import Predictions
 from soi_verified.errors import InputError, import_extra
 from soi_verified.files import memory
@@ -16,9 +18,6 @@ from soi_verified.files.tables import Table
 from soi_verified.oracle.points import read_coordinates
 from soi_verified.oracle.spaces import Norm
 from soi_verified.oracle.spheres import SphereClassifier
-
-if TYPE_CHECKING:
-    from soi_verified.certificate.api import Certificate
 
 FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 _BLUE, _ORANGE = "#0072b2", "#d55e00"
@@ -87,11 +86,12 @@ def draw_regions(
     _save(figure, path)
 
 
-def draw_bounds(path: Path, certificate: "Certificate") -> None:
+def draw_bounds(path: Path, certificate: Certificate) -> None:
     figure = _figure(13, 4.2)
     spread, by_gamma, by_size = figure.subplots(1, 3)
     margins, size = certificate.margins, certificate.samples
-    best = certificate.bounds["kl"]
+    bounds = {key: b for key, b in certificate.bounds.items() if isinstance(b, ErrorBound)}
+    best = bounds["kl"]
     spread.hist(margins, bins=40, range=(min(0, margins[0]), max(1, margins[-1])), color=_BLUE)
     spread.axvline(float(best.gamma), color="black", label="γ of the kl form")
     spread.set(xlabel="margin b·f(x)", ylabel="points of the sample")
@@ -100,10 +100,10 @@ def draw_bounds(path: Path, certificate: "Certificate") -> None:
     widest = min(max(float(margins[-1]), float(best.gamma)), certificate.prototypes)
     gammas = np.linspace(widest / 100, widest, 100)
     errors = [Fraction(int(count), size) for count in np.searchsorted(margins, gammas)]
-    needed = [bound.samples_needed or 0 for bound in certificate.bounds.values()]
+    needed = [bound.samples_needed or 0 for bound in bounds.values()]
     sizes = np.geomspace(min(size, 10), 10.0 * min(max(size, *needed), 10**20), 50)
     pairs = list(zip(gammas, errors, strict=True))
-    for key, bound in certificate.bounds.items():
+    for key, bound in bounds.items():
         if key != "zero_error":
             at = partial(certificate.projected, key)
             by_gamma.plot(gammas, _heights([at(*pair, size) for pair in pairs]), label=bound.name)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from soi_verified.certificate.api import round_up
+from soi_verified.certificate.rounding import round_up
 from soi_verified.cli.output.figures import as_number, print_grid
 from soi_verified.errors import InputError
 from soi_verified.oracle.numbers import Exact

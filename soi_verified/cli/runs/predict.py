@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from soi_verified.cli.console import progress
-from soi_verified.cli.output import plots, predictions
+from soi_verified.cli.output import predictions
 from soi_verified.files.labelled import Labels, build_model, locating
 from soi_verified.files.streams import note, write_text
 from soi_verified.files.tables import Reader
@@ -26,6 +26,8 @@ def run(
     asked = reader.table(queries, centred, labelled=False)
     model = build_model(centred if asked.origin else known, labels, reader.metric)
     if plot:
+        from soi_verified.cli.output import plots
+
         plots.check_regions(plot, model, known)
     with locating(asked), progress("Labelling", len(asked.points)) as advance:
         points = model.metric.read(asked.points, "queries")

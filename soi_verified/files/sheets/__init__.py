@@ -44,6 +44,13 @@ class Sheet:
         name = f" ({self.header[column]!r})" if self.header and self.header[column] else ""
         return f"{self.path}, line {self.lines[row]}, column {column + 1}{name}"
 
+    def column(self, column: int) -> pl.Series:
+        return (
+            self.cells.to_series(column)
+            if isinstance(self.cells, pl.DataFrame)
+            else pl.Series(self.cells[:, column])
+        )
+
     def text(self, column: int, rows: int | None = None) -> pl.Series:
         if not isinstance(self.cells, pl.DataFrame):
             return as_text(self.path, self.cells[:rows, column])

@@ -17,6 +17,7 @@ from flint import arb, fmpq, fmpz
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
+from soi_verified.kernel import balls
 from soi_verified.oracle.covering.sets import Balls, Cover, greedy_centres, smallest_cover
 from soi_verified.oracle.metrics import as_metric
 from soi_verified.oracle.numbers import Exact
@@ -132,7 +133,7 @@ class HammingCube(Domain):
             # The greedy cover is at most 1 + ln V times the fractional one (Lovász, Stein).
             volume = arb(self._volume(places))
             greedy = arb(q**n) / volume * (1 + volume.log())
-            counts.append(int(upper_end(greedy).floor()))
+            counts.append(int(balls.rational(greedy.upper())))
         return min(counts)
 
     def _volume(self, places: int) -> int:
@@ -198,11 +199,6 @@ def read_intervals(data: Any) -> list[tuple[Fraction, Fraction]]:
             raise InputError(f"{place}: it starts at {_show(low)}, above its end {_show(high)}")
         intervals.append((low, high))
     return intervals
-
-
-def upper_end(ball: arb) -> fmpq:
-    mantissa, exponent = ball.upper().man_exp()
-    return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
 def _read_radius(radius: Any) -> Exact:

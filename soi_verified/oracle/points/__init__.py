@@ -10,6 +10,7 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
+from soi_verified.fast.rulers import tiles
 from soi_verified.oracle.numbers.rationals import nearest_float, rational, to_fraction
 from soi_verified.oracle.points.arrays import has, may_round, read_array, refuse_masked, unnested
 
@@ -23,7 +24,6 @@ class Coordinates:
         self.cells = cells
         self.name = name
         self.row_numbers: Any = range(len(cells))
-        self.columns: list[Any] | None = None
         self.spelled = False
         """Whether the rows are strings, as the codes of their characters."""
         self.rounded = may_round(cells)
@@ -88,13 +88,17 @@ class Coordinates:
 
     def frozen(self) -> "Coordinates":
         """A checked copy that shares nothing with the input, in floats if they are exact."""
+        if not self.rounded:
+            points = copy(self)
+            points.cells, points.row_numbers = np.array(self.cells, order="C"), range(len(self))
+            for tile in tiles(*self.shape):
+                self.take(tile).floats()
+            return points
         floats = np.array(self.floats(), order="C")
         points = Coordinates(floats, self.name)
-        if self.rounded and (
-            not np.isfinite(floats).all() or any(self[i] != points[i] for i in range(len(self)))
-        ):
+        if not np.isfinite(floats).all() or any(self[i] != points[i] for i in range(len(self))):
             points = Decimals(floats, [list(self._given(i)) for i in range(len(self))].__getitem__)
-        points.name, points.columns, points.spelled = self.name, self.columns, self.spelled
+        points.name, points.spelled = self.name, self.spelled
         return points
 
     def _given(self, row: int) -> Sequence[Any]:
@@ -162,7 +166,6 @@ def read_coordinates(data: Any, name: str, like: Coordinates | None = None) -> C
         if cells.ndim != 2 or cells.shape[1] == 0:
             raise InputError(f"{name} must be rows of numbers, but the shape is {cells.shape}")
         points = Coordinates(cells, name)
-        points.columns = list(data.columns) if has(data, "columns") else None
     if like is not None:
         _check_alike(points, like)
     return points
@@ -187,6 +190,3 @@ def _check_alike(points: Coordinates, like: Coordinates) -> None:
             f"{points.name} have dimension {points.shape[1]}, "
             f"but {like.name} have dimension {like.shape[1]}{hint}"
         )
-    ours, theirs = points.columns, like.columns
-    if ours and theirs and ours != theirs and set(ours) == set(theirs):
-        raise InputError(f"{points.name} have the columns {ours}, but {like.name} have {theirs}")
