@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from soi_verified.certificate.fitting import best_rows
 from soi_verified.certificate.membership import digests
-from soi_verified.certificate.trials import Trial, exact_signs, read_trial
+from soi_verified.certificate.trials import Trial, read_trial
 from soi_verified.errors import InputError, import_extra
+from soi_verified.oracle.blocks import Progress
 from soi_verified.oracle.metrics import UserMetric, as_metric
 from soi_verified.oracle.neighbors import NearestNeighbor
 from soi_verified.oracle.points.arrays import read_array
@@ -99,7 +100,7 @@ class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        signs = self._signs(self._queries(X))
+        signs, _ = self._decided(self._queries(X))
         return np.asarray(self.classes_[(signs + 1) // 2])
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
@@ -108,7 +109,7 @@ class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         lower, upper = self.model_.enclose(queries)
         signs = np.where(lower > 0, 1, -1)
         if (unsure := (lower <= 0) & (upper >= 0)).any():
-            signs[unsure] = self._signs(queries[unsure])
+            signs[unsure] = self._decided(queries[unsure])[0]
         return np.asarray(signs * np.maximum(signs * (lower + upper) / 2, np.finfo(float).tiny))
 
     def trial(self, X: Any, y: Any) -> Trial:
@@ -120,7 +121,22 @@ class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             label, classes = labels.tolist()[row], self.classes_.tolist()
             raise InputError(f"labels, row {row}: {label!r} is not one of {classes}")
         plain = read_trial(self.model_, queries, np.where(positive, 1, -1), held_out=False)
-        return replace(plain, fallback=self._fallback, seen=self._seen)
+
+        def predictions(progress: Progress, any_order: bool) -> list[NDArray[Any]]:
+            signs, tied = self._decided(queries, progress)
+            found = []
+            # A tie between prototypes goes to the first, so the worst orders put one side first.
+            sides = self.model_.labels
+            for order in [np.argsort(sides), np.argsort(-sides)] if any_order and len(tied) else []:
+                columns = order if isinstance(self.model_.metric, Precomputed) else slice(None)
+                rule = NearestNeighbor(
+                    self.prototypes_[order][:, columns], sides[order], self.model_.metric
+                )
+                found.append(signs.copy())
+                found[-1][tied] = rule.predict(queries[tied][:, columns])
+            return found or [signs]
+
+        return replace(plain, predictions=predictions, seen=self._seen)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -135,12 +151,19 @@ class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         validate_data(self, X := select(X, None, "X"), reset=False)
         return read_array(X, "X")[:, self._columns]
 
-    def _signs(self, queries: NDArray[Any]) -> NDArray[np.int64]:
+    def _decided(
+        self, queries: NDArray[Any], progress: Progress = None
+    ) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+        """Each query's sign, and the queries that the nearest prototype decided."""
+        signs = self.model_.predict(queries, progress=progress)
         if self._fallback is None:
-            return self.model_.predict(queries)
-        signs = exact_signs(self.model_, queries)
-        signs[signs == 0] = self._fallback.predict(queries[signs == 0])
-        return signs
+            return signs, np.empty(0, np.intp)
+        rows = np.flatnonzero(signs > 0)
+        lower, upper = self.model_.enclose(queries[rows])
+        zero, unsure = upper <= 0, (lower <= 0) & (upper > 0)
+        zero[unsure] = [f == 0 for f in self.model_.discriminants(queries[rows[unsure]])]
+        signs[rows[zero]] = self._fallback.predict(queries[rows[zero]])
+        return signs, rows[zero]
 
     def _centers(self, points: NDArray[Any]) -> NDArray[Any]:
         count = self.centers_per_class

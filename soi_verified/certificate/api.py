@@ -140,6 +140,8 @@ def certify(
     if spheres and (domain is not None or rows is None or is_own_domain(spheres.metric)):
         groups = {"prototypes": trial.prototypes, "sample": trial.points}
         space = declare(domain, spheres.metric, groups)
+        if rows and len(rows) == m:
+            rows = None  # No row is left to count errors on.
 
     # The least of two bounds is offered, so each has half of δ. A held-out one is always least.
     share = delta / 2 if rows and space is not None else delta

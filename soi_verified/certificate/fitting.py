@@ -70,6 +70,8 @@ def best_rows(
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"the seed must be a whole number from 0, not {seed!r}")
     points = metric.read(X, "sample points")
+    if isinstance(points, Coordinates):
+        points.floats()  # This names a cell that is no finite number.
     signs = read_signs(y, len(points), "sample points")
     if (signs == signs[0]).all():
         raise InputError(f"both labels must occur, but every label is {signs[0]:+d}")

@@ -1,5 +1,6 @@
 """A classifier and a sample, read for a certificate, and the rows that it gets wrong."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ from soi_verified.errors import InputError
 from soi_verified.oracle.blocks import Progress
 from soi_verified.oracle.graph import Graph
 from soi_verified.oracle.neighbors import NearestNeighbor
-from soi_verified.oracle.points import Points, take
+from soi_verified.oracle.points import Points
 from soi_verified.oracle.points.labels import read_labels, read_signs
 from soi_verified.oracle.spheres import SphereClassifier
 
@@ -24,25 +25,14 @@ class Trial:
     queries: Points
     """The points as the model's methods take them."""
     labels: NDArray[Any]
-    fallback: NearestNeighbor | None = None
-    """What labels the points at which f = 0, if the paper's rule does not."""
+    predictions: Callable[[Progress, bool], list[NDArray[Any]]]
+    """The model's labels. If the flag is set, those under other orders of its prototypes too."""
     seen: Digests | None = None
     """Some of the rows that the model was fitted on."""
 
     def wrong(self, progress: Progress, *, any_order: bool) -> NDArray[np.bool_]:
-        """With `any_order`, a row is wrong too if another order of the prototypes makes it so."""
-        if not (isinstance(self.model, SphereClassifier) and self.fallback):
-            return np.asarray(self.model.predict(self.queries, progress=progress) != self.labels)
-        signs = exact_signs(self.model, self.queries, progress)
-        wrong, tied = signs != self.labels, np.flatnonzero(signs == 0)
-        rules = [self.fallback]
-        if any_order:
-            sides, metric = self.model.labels, self.model.metric
-            orders = np.argsort(sides), np.argsort(-sides)
-            rules = [NearestNeighbor(take(self.prototypes, o), sides[o], metric) for o in orders]
-        found = [rule.predict(take(self.queries, tied)) for rule in rules]
-        wrong[tied] = (found != self.labels[tied]).any(axis=0)
-        return np.asarray(wrong)
+        found = self.predictions(progress, any_order)
+        return np.any([labels != self.labels for labels in found], axis=0)
 
 
 def read_trial(model: Any, X: Any, y: Any, *, held_out: bool) -> Trial:
@@ -71,17 +61,12 @@ def read_trial(model: Any, X: Any, y: Any, *, held_out: bool) -> Trial:
     points = model.read(X, "sample points")
     # A graph has read its nodes as indices, which it would not read again.
     queries = np.fromiter(X, object) if isinstance(model.metric, Graph) else points
-    return Trial(model, prototypes, points, queries, read(y, len(points), "sample points"))
-
-
-def exact_signs(
-    model: SphereClassifier, queries: Points, progress: Progress = None
-) -> NDArray[np.int64]:
-    """The sign of f at each point, which is 0 where f is."""
-    signs = model.predict(queries, progress=progress)
-    rows = np.flatnonzero(signs > 0)
-    lower, upper = model.enclose(take(queries, rows))
-    signs[rows[upper <= 0]] = 0
-    rows = rows[(lower <= 0) & (upper > 0)]
-    signs[rows] = [value > 0 for value in model.discriminants(take(queries, rows))]
-    return signs
+    labels = read(y, len(points), "sample points")
+    return Trial(
+        model,
+        prototypes,
+        points,
+        queries,
+        labels,
+        lambda bar, _: [model.predict(queries, progress=bar)],
+    )

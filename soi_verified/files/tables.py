@@ -159,7 +159,9 @@ class Reader:
         if any(picks) and not any(self._picks(like.sheet)):
             if len((roles := own(*picks)).coordinates) == like.dimension:
                 return roles
-        elif found := matching_roles(sheet, like.roles, like.classes, picks[0], labelled=labelled):
+        elif found := matching_roles(
+            sheet, like.roles, like.classes, picks[0], labelled=labelled, named=named
+        ):
             return found
         raise InputError(
             f"the points have dimension {len(sheet.columns) - labelled}"

@@ -147,3 +147,15 @@ def test_under_a_cap_on_memory(soi, tmp_path, megabytes, status):
     assert result.returncode == status
     assert result.stderr.endswith("soi: out of memory\n" if status else "label: 2\n")
     assert result.stdout.count("1,0.5,false") == (0 if status else 200_000)
+
+
+def test_standard_input_and_a_value_below_the_range_of_floats(soi, tmp_path):
+    (tmp_path / "p.csv").write_text("0,1\n2,-1\n")
+    queries = f"id,x\na,1.{'0' * 400}1\nb,1\n"
+    document = json.loads(
+        soi("predict", "p.csv", "-", "--json", cwd=tmp_path, input=queries).stdout
+    )
+    assert (document["values"], document["identifiers"]) == (
+        ["-1.00000E-401", 0],
+        {"id": ["a", "b"]},
+    )

@@ -196,8 +196,9 @@ CERTIFICATES = [
     (lambda: bound().projected("kl", 1, "3/2", 9), "kl form cannot have a margin error of 3/2"),
     (lambda: bound().projected("zero_error", 1, "1/2", 9),
      "Cor 5.3 cannot have a margin error of 1/2"),
-    (lambda: bound(domain=None),
-     "declare the domain: one taken from the sample would void the guarantee"),
+    (lambda: bound(sample=[0, 0.5], domain=None),
+     "the prototypes are not rows of the sample, nor is it held out, so declare the domain. "
+     "One taken from the sample would void the guarantee"),
     (lambda: bound(domain=3), "the domain: a list is needed, not int"),
     (lambda: bound(domain=PAIR), "the domain has 2 intervals, but the points have dimension 1"),
     (lambda: bound(domain=(0, "1/3")),

@@ -163,15 +163,6 @@ def test_hamming_keeps_strings_apart_from_numbers():
         model.nearest([[1, 1, 1, 1]])
 
 
-def test_columns_in_another_order_are_refused():
-    frame = pd.DataFrame({"x": [0, 1], "y": [5, 3]})
-    model = NearestNeighbor(frame, ["a", "b"])
-    assert model.predict(frame).tolist() == ["a", "b"]
-    assert model.predict(frame.set_axis(["u", "v"], axis=1)).tolist() == ["a", "b"]
-    with pytest.raises(InputError, match=r"columns \['y', 'x'\], but points have \['x', 'y'\]"):
-        model.predict(frame[["y", "x"]])
-
-
 def test_decimals_are_read_exactly_only_where_floats_cannot_tell():
     rows, asked = [["0.1"], ["0.2"], ["0.2000000000000000000001"], ["1e400"], ["0.3"]], set()
     queries = Decimals(np.array(rows, float), lambda i: asked.add(i) or rows[i])

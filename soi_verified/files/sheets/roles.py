@@ -84,7 +84,13 @@ def first_roles(
 
 
 def matching_roles(
-    sheet: Sheet, like: Roles, classes: set[Label], label_column: str | None, *, labelled: bool
+    sheet: Sheet,
+    like: Roles,
+    classes: set[Label],
+    label_column: str | None,
+    *,
+    labelled: bool,
+    named: bool,
 ) -> Roles | None:
     """Those of a later file, or None if it has no room for the first file's coordinates."""
     coordinates = by_name.match(like.names, sheet.header) if like.names and sheet.header else []
@@ -96,6 +102,9 @@ def matching_roles(
     label = next(iter(inherited or _conventional(sheet, rest)), None)
     identifiers = _identifiers(sheet, [*coordinates, label])
     rest = _without(rest, [label, *identifiers])
+    if not coordinates and label is None and len(rest) == len(like.coordinates) + 1:
+        label = _only_text(sheet, [] if named else rest)
+        rest = _without(rest, [label])
     if coordinates and labelled and label is None:
         if not (candidates := list(filter(sheet.is_text, rest)) or rest):
             raise InputError("there is no column of labels")
@@ -156,14 +165,16 @@ def _find_label(sheet: Sheet, columns: list[int], *, required: bool, named: bool
     if conventional := _conventional(sheet, columns):
         return _sole_label(sheet, _with_rivals(sheet, conventional[0], conventional))
     plain = _without(columns, _identifiers(sheet, []))
-    searched = plain if not named and not isinstance(sheet.cells, np.ndarray) else []
-    if len(text := list(filter(sheet.is_text, searched))) == 1:
-        return text[0]
-    if not required:
-        return None
+    if (text := _only_text(sheet, [] if named else plain)) is not None or not required:
+        return text
     if not plain:
         raise InputError("there is no column of labels")
     return _sole_label(sheet, _with_rivals(sheet, plain[-1], columns if sheet.header else []))
+
+
+def _only_text(sheet: Sheet, columns: list[int]) -> int | None:
+    text = [column for column in columns if sheet.holds_strings(column) and sheet.is_text(column)]
+    return text[0] if len(text) == 1 else None
 
 
 def _with_rivals(sheet: Sheet, label: int, columns: list[int]) -> list[int]:

@@ -80,13 +80,13 @@ class Box(Domain):
 
     def _even_cells(self, radius: Exact, square: fmpq) -> fmpz:
         """Cells near to cubes. What the short sides leave of the radius goes to the long ones."""
-        power = 2 if self.metric.name == "euclidean" else 1
+        power = self.metric.rule.power
         budget = square if power == 2 else _rational_below(radius)
         remaining = sum(repeats for _, repeats in self._sides)
         count = fmpz(1)
         for side, repeats in self._sides:
             reach = (side / 2) ** power
-            if self.metric.name == "chebyshev":
+            if self.metric.rule.order == np.inf:
                 cuts = _ceil_root(reach / budget, power)
             else:
                 cuts = _ceil_root(reach * remaining / budget, power)

@@ -188,7 +188,7 @@ def test_a_dissimilarity_gets_no_certificate():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"domain": None}, "declare the domain"),
+        ({"domain": None, "X": [0, 0.5]}, "declare the domain"),
         ({"X": [0, np.nextafter(1, 2)]}, "sample, row 1: coordinate 1 is 1.0000000000000002"),
         ({"X": [0, 1 + F(1, 10**40)]}, "sample, row 1"),
         ({"X": [0, 1.1], "domain": (0, "1.1")}, "sample, row 1"),
