@@ -20,7 +20,7 @@ MODULES = {
     NEIGHBORS: """
         neighbors.bayes neighbors.decomposition neighbors.main neighbors.drakopoulos
         neighbors.comparison neighbors.hypotheses neighbors.remarks neighbors.printed
-        beyond.neighbors
+        beyond.neighbors beyond.samples
     """,
 }
 # The parts of the ledger, by the first word of a claim's id.

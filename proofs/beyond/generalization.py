@@ -1,4 +1,4 @@
-"""Our generalization bound. The kernel has no samples, so Coq states and proves it."""
+"""Our generalization bounds. The kernel has no samples, so Coq states and proves them."""
 
 from fractions import Fraction
 from functools import partial
@@ -41,4 +41,14 @@ sharper_bound = Claim(
         *(tail.kl_equivalence, margin_weights, union_weights),
     ],
     checks=[partial(simulation.simulate, simulation.our_bound, simulation.our_bound_broken)],
+)
+
+compression = Claim(
+    id="beyond.compression",
+    where="§6",
+    summary="If the prototypes are k of the m sample points, the errors on the other m − k bound "
+    "the true error by a binomial tail, for any dissimilarity and any measurable way of choosing "
+    "them. With k = 0 it is the bound for a held-out sample.",
+    coq=["compression", "compression_weights", "held_out"],
+    checks=[simulation.simulate_compression],
 )

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from soi_verified.proofs.spheres.parameters import delta, gamma, m, margin_error, true_error
+from soi_verified.proofs.spheres.parameters import gamma, m
 from soi_verified.proofs.spheres.setting import i, j
 
 from soi_verified.ledger import *
@@ -122,18 +122,12 @@ def margin_cases(proof: Proof) -> None:
     proof.have("by cases on the label and the sign", _cases)
 
 
-ceiling = quantity("B", "the largest margin allowed")
-uniform_cover = function("N_infty", "the class's uniform covering number on 2m points", (REAL,))
-
 margin_bound = Claim(
     id="spheres.margin-bound",
     where="Thm 3.1",
     summary="The large-margin bound that the authors quote from their “Learning bounds via sample "
     "width for classifiers on finite metric spaces”: with probability 1 − δ, it holds for all f "
-    "and γ. Nothing here rests on it.",
-    given=[m >= 1, delta > 0, delta < 1, gamma > 0, gamma <= ceiling],
-    shows=true_error
-    <= 3 * margin_error
-    + 4 / m * (log(uniform_cover(gamma / 4)) + log(4 * ceiling / (gamma * delta))),
-    recorded=Verdict.CITED,
+    "and γ, where its suprema are measurable, as for a countable class. It also holds with 5/3 in "
+    "place of 4, and 2B in place of 4B.",
+    coq=["theorem_3_1", "sharper_margin_bound", "countable_classes"],
 )
