@@ -1,4 +1,5 @@
 from .certificate.api import certify as certify
+from .certificate.fitting import fit as fit
 from .errors import InputError as InputError
 from .oracle.graph import Graph as Graph
 from .oracle.metrics import distance as distance

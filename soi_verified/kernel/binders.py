@@ -84,7 +84,8 @@ def _throughout(x: Term, formula: Term, *limits: Term) -> Term:
 
 
 def _almost_surely(x: Term, formula: Term) -> Term:
-    return forall(x, formula) | equal(probability(x, formula), 1)
+    varies = x.data in formula.symbols
+    return forall(x, formula) | equal(probability(x, formula), 1) if varies else formula
 
 
 BINDERS["forall"] = Binder(

@@ -1,6 +1,6 @@
 """Lemmas on the expectation. A function of the outcome is a term in the point variable `w`."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import axiom
@@ -16,12 +16,18 @@ from soi_verified.kernel.syntax import (
     maximum,
     probability,
 )
-from soi_verified.kernel.terms import BOOL, POINT, Operand, Symbol, Term, as_term
+from soi_verified.kernel.terms import BOOL, POINT, Operand, Symbol, Term, as_term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.logic import decide, derive, detach
 
 _W, _F, _G, _A = general.w, general.f, general.g, general.A
+_H = Symbol("h", (POINT,))(_W)
 _B = Symbol("B", (POINT,), BOOL)(_W)
+
+
+@lru_cache(maxsize=1 << 14)
+def has_expectation(term: Term) -> bool:
+    return term.op in ("expectation", "integrable") or any(map(has_expectation, term.args))
 
 
 def surely(w: Term, event: Term) -> Term:
@@ -77,6 +83,15 @@ def consequence(w: Term, known: Term, event: Term) -> Theorem:
 def complement(w: Term, event: Term) -> Theorem:
     """⊢ Pr(not A) = 1 − Pr(A)."""
     return _at(_complement(), w, {_A: event})
+
+
+def cauchy_schwarz(w: Term, h: Operand, f: Operand, g: Operand) -> Theorem:
+    """⊢ h, f and g are integrable ∧ (`geometric_bound` surely) → (E h)² ≤ E f · E g."""
+    return _at(_cauchy_schwarz(), w, {_H: h, _F: f, _G: g})
+
+
+def geometric_bound(h: Term, f: Term, g: Term) -> Term:
+    return all_of(f >= 0, g >= 0, h * h <= f * g)
 
 
 def _at(
@@ -186,3 +201,23 @@ def _same() -> Theorem:
     between = (detach(monotone(_W, *pair), premise, finite, *sure) for pair in ((_F, _G), (_G, _F)))
     equation = derive(equal(_mean(_F), _mean(_G)), *between)
     return rules.discharge(premise.conclusion, rules.conjoin(finite, equation))
+
+
+@cache
+def _cauchy_schwarz() -> Theorem:
+    bound, t = geometric_bound(_H, _F, _G), variable("t")
+    premise = rules.assume(all_of(*(integrable(_W, f) for f in (_H, _F, _G)), surely(_W, bound)))
+
+    def integrated(low: Operand, high: Term, *facts: Theorem) -> Theorem:
+        sure = detach(consequence(_W, bound, high >= low), premise)
+        return detach(monotone(_W, low, high), premise, sure, constant(0), *facts)
+
+    inner = detach(combination(_W, t * t, _F, 1, _G), premise)
+    outer = detach(combination(_W, 1, t * t * _F + 1 * _G, -2 * t, _H), premise, inner)
+    h, f, g = map(_mean, (_H, _F, _G))
+    square = integrated(0, 1 * (t * t * _F + 1 * _G) + -2 * t * _H, outer)
+    quadratic = decide(2 * t * h <= t * t * f + g, [square, inner, outer, constant(0)])
+    cases = [rules.instantiate(quadratic, {t: value}) for value in (h / f, (g + 1) / h)]
+    return _given(
+        premise, h * h <= f * g, *cases, integrated(0, _F), integrated(0, _G), constant(0)
+    )

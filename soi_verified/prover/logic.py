@@ -5,12 +5,15 @@ from functools import lru_cache
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.rules import NotProved
+from soi_verified.kernel.smtlib import SEEN_INTO
 from soi_verified.kernel.syntax import all_of, between
 from soi_verified.kernel.terms import BINDERS, POINT, Operand, Term, body_at, fresh
 from soi_verified.kernel.theorem import Theorem
+from soi_verified.language.functions import FUNCTIONS
 from soi_verified.prover.lemma import follows
 
 _MATCHING_ROUNDS = 3
+_UNSEEN = {"symbol", *BINDERS, *(FUNCTIONS.keys() - SEEN_INTO)}
 
 
 def derive(goal: Term, *facts: Theorem, context: Sequence[Theorem] = ()) -> Theorem:
@@ -149,7 +152,7 @@ def _gather(goal: Term, facts: Sequence[Theorem], context: Sequence[Theorem]) ->
 def _is_atom(term: Term) -> bool:
     same_point = term.op == "eq" and term.args[0].sort is POINT
     opaque_power = term.op == "pow" and term.args[1].op != "number"
-    return same_point or opaque_power or term.op in ("symbol", "pi", "log", "exp", *BINDERS)
+    return same_point or opaque_power or term.op in _UNSEEN
 
 
 @lru_cache(maxsize=4096)
@@ -188,16 +191,18 @@ def _bindings(
     for term in terms:
         for trigger in triggers:
             binding: dict[Term, Term] = {}
-            if _match(trigger, term, variables, binding):
+            if matches(trigger, term, variables, binding):
                 yield binding
 
 
-def _match(pattern: Term, term: Term, variables: Sequence[Term], binding: dict[Term, Term]) -> bool:
+def matches(
+    pattern: Term, term: Term, variables: Sequence[Term], binding: dict[Term, Term]
+) -> bool:
     if pattern in variables:
         fits = not term.loose and pattern.sort.holds(term.sort)
         return fits and binding.setdefault(pattern, term) is term
     if (pattern.op, pattern.data, len(pattern.args)) != (term.op, term.data, len(term.args)):
         return False
     return all(
-        _match(p, t, variables, binding) for p, t in zip(pattern.args, term.args, strict=True)
+        matches(p, t, variables, binding) for p, t in zip(pattern.args, term.args, strict=True)
     )

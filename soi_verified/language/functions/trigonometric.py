@@ -22,7 +22,7 @@ def _exact(function: Callable[[arb], arb], at_zero: int) -> Callable[[Any], Any]
 
 
 def _circle(x: Term) -> list[Theorem]:
-    return [axiom(name, x=x) for name in ("sin-cos-squares", "sin-positive", "sin-below")]
+    return [axiom("sin-cos-squares", x=x)]
 
 
 # fmt: off

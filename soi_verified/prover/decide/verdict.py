@@ -9,6 +9,7 @@ from soi_verified.kernel.definedness import definedness
 from soi_verified.kernel.syntax import FALSE, TRUE, all_of, implies
 from soi_verified.kernel.terms import BINDERS, INT, Term, fresh
 from soi_verified.kernel.theorem import Theorem
+from soi_verified.language.evaluate import index_range
 from soi_verified.language.read.statement import Statement
 from soi_verified.prover.decide import reporting
 from soi_verified.prover.decide.results import Result
@@ -143,7 +144,7 @@ class _Decision:
         ends = [
             rules.specialize(fact, end)
             for fact in facts
-            if fact.conclusion.op == "forall"
+            if fact.conclusion.op == "forall" and index_range(fact.conclusion)
             for end in opened(fact.conclusion, index)[:2]
             if end.sort is INT
         ]
@@ -152,9 +153,10 @@ class _Decision:
         return proof and rules.discharge(premise, cut(proof, *facts, *ends))
 
     def _seem_satisfiable(self) -> bool:
-        if any(map(is_fold_or_entry, subterms(*self.hypotheses))) or any(
-            h.op == "forall" for h in self.hypotheses
-        ):
-            return Hunt(self.hypotheses, FALSE, FALSE).run(300, self.effort.is_spent) is not None
+        if any(t.op in BINDERS or is_fold_or_entry(t) for t in subterms(*self.hypotheses)):
+            hunt = Hunt(self.hypotheses, FALSE, FALSE)
+            return bool(
+                hunt.run(300, lambda: hunt.has_lead or self.effort.is_spent()) or hunt.has_lead
+            )
         region, random = Region(self.hypotheses), Random(0)
         return any(region.sample(random, 1) is not None for _ in range(30))

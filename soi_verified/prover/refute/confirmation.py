@@ -11,6 +11,7 @@ from soi_verified.kernel.syntax import TRUE
 from soi_verified.kernel.terms import INT, REAL, Symbol, Term, substitute
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.evaluate import Model, Undecided, Undefined, evaluate
+from soi_verified.prover.expectation import has_expectation
 
 Prover = Callable[[Term], Theorem | None]
 
@@ -125,19 +126,6 @@ def _as_terms(model: Model) -> dict[Term, Any]:
         for symbol, value in model.items()
         if type(value) in (int, Fraction, Formula) and symbol.sort in (INT, REAL)
     }
-
-
-def has_expectation(term: Term) -> bool:
-    return any(part.op == "expectation" for part in _every_part(term))
-
-
-def _every_part(root: Term) -> set[Term]:
-    found, stack = set(), [root]
-    while stack:
-        if (term := stack.pop()) not in found:
-            found.add(term)
-            stack += term.args
-    return found
 
 
 def _plain(number: Any) -> Any:

@@ -20,8 +20,8 @@ from soi_verified.kernel.terms import (
     variable,
 )
 from soi_verified.language.evaluate import Model, evaluate
+from soi_verified.prover.expectation import has_expectation
 from soi_verified.prover.logic import subterms
-from soi_verified.prover.refute.confirmation import has_expectation
 from soi_verified.prover.refute.sequences import of_sequences
 from soi_verified.prover.refute.views import Inapplicable, View, explicit
 from soi_verified.prover.search.rewriting import conjuncts
@@ -121,7 +121,10 @@ class _Space:
             return {**found, **self.named, **{f: partial(at, f) for f in functions}}
 
         def space(found: Model) -> tuple[Sequence[int], Sequence[Any]]:
-            return range(1, len(self.points) + 1), [evaluate(mass, found) for mass in self.masses]
+            masses = [evaluate(mass, found) for mass in self.masses]
+            if any(mass < 0 for mass in masses):
+                raise ArithmeticError
+            return range(1, len(self.points) + 1), masses
 
         checks = [check for check in dict.fromkeys(checks) if check.symbols]
         return View([*kept, self.spelled_out(claim)], complete, checks, space)

@@ -54,6 +54,10 @@ class Hunt:
         self._ties_left = _MOST_TIES
         self._work = self._turns()
 
+    @property
+    def has_lead(self) -> bool:
+        return bool(self._leads)
+
     def settle(self, prover: Callable[..., Theorem | None]) -> Witness | None:
         """Put the leads to the kernel. The prover is told whether a lead is a clear one."""
         clear = sorted(filter(self._leads.get, self._leads), key=lambda x: len(repr(x.owed)))

@@ -16,7 +16,7 @@ from soi_verified.kernel.syntax import any_of, equal, exp, implies, log
 from soi_verified.kernel.terms import INT, KernelError, Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.functions import FUNCTIONS
-from soi_verified.prover import exp_log, powers
+from soi_verified.prover import exp_log, powers, trigonometry
 from soi_verified.prover.exp_log import same_order
 from soi_verified.prover.lemma import follows, lemma
 from soi_verified.prover.logic import subterms
@@ -46,6 +46,7 @@ def facts_about(terms: Sequence[Term], level: int) -> list[Theorem]:
 @lru_cache(maxsize=4096)
 def about_one(term: Term, level: int) -> list[Theorem]:
     found = [*FUNCTIONS[term.op].lemmas(*term.args)] if term.op in FUNCTIONS else []
+    found += trigonometry.about_one(term)
     rounding = term.op in ("floor", "ceil")
     if not term.symbols and (rounding or is_opaque(term)):
         with suppress(KernelError):
@@ -76,7 +77,7 @@ def about_two(one: Term, other: Term, level: int) -> list[Theorem]:
             return [exp_log.log_monotone(x, y), *([log_chord(x, y)] if level > 1 else [])]
         case "exp", "log":
             return [_exp_against_log(x, y)]
-    return []
+    return trigonometry.about_two(one, other)
 
 
 def _ratio(x: Term, y: Term) -> tuple[int, int] | None:

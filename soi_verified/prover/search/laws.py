@@ -14,6 +14,7 @@ from soi_verified.kernel.terms import INT, Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import exp_log, powers
 from soi_verified.prover.lemma import apply, follows, lemma
+from soi_verified.prover.search import angles
 from soi_verified.prover.search.normal import Normal, Rule
 from soi_verified.prover.search.polynomials import fraction, quotient_term, raised, term_of
 from soi_verified.prover.search.rewriting import linear
@@ -174,6 +175,7 @@ def _sqrt(normal: Normal, atom: Term) -> Theorem | None:
 LAWS: dict[str, Rule] = {
     **dict.fromkeys(("abs", "min", "max", "if"), _piecewise),
     **dict.fromkeys(("floor", "ceil"), _rounding),
+    **angles.LAWS,
     "log": _log,
     "exp": _exp,
     "pow": _power,

@@ -5,7 +5,15 @@ from functools import partial
 from soi_verified.prover.search.effort import Effort
 from soi_verified.prover.search.goal import Search, Tactic
 from soi_verified.prover.search.ranges import facts_on_entries, fold_law
-from soi_verified.prover.tactics import analysis, cases, connectives, integers, solver
+from soi_verified.prover.tactics import (
+    analysis,
+    cases,
+    connectives,
+    integers,
+    probability,
+    quantifiers,
+    solver,
+)
 from soi_verified.prover.tactics.calculus import (
     concavity,
     intervals,
@@ -31,6 +39,9 @@ from soi_verified.prover.tactics.sums.strategy import on_sums
 
 _TACTICS = (
     Tactic("logic", connectives.introduce, final=True),
+    # These three take binders away, so they come before all that sees only numbers.
+    Tactic("integrating a bound at each outcome", probability.by_integrating, final=True),
+    Tactic("instances of the hypotheses", quantifiers.by_instances),
     *analysis.TACTICS,
     Tactic("sums", on_sums, final=True),
     Tactic("sampling", solver.give_up_if_false, final=True),
