@@ -16,6 +16,7 @@ from soi_verified.proofs.spheres.setting import (
     Side,
     d,
     f,
+    from_set,
     i,
     j,
     k_neg,
@@ -25,6 +26,7 @@ from soi_verified.proofs.spheres.setting import (
     p,
     q,
     random_classifier,
+    random_set,
     size,
     x,
 )
@@ -73,9 +75,9 @@ _attained = equal(abs(f(p(1)) - f(q(1))), R_Pi * d(p(1), q(1)))
 
 
 def _one_of_each(draw: Draw) -> Example:
-    example = random_classifier(draw)
-    values = PI.values(example.values[p][:1], example.values[q][:1], example.source)
-    return example.updated({**values, k_pos: 1, k_neg: 1})
+    drawn = random_set(draw)
+    ends = drawn.prototypes[0], drawn.prototypes[-1]
+    return from_set(replace(drawn, prototypes=ends, labels=(1, -1)))
 
 
 @Claim(
@@ -132,11 +134,11 @@ def _with_additions(example: Example, positive: Hashable, negative: Hashable) ->
 
 
 def _random_addition(draw: Draw) -> Example:
-    """x is where f changes most, outside the new negative sphere."""
+    """Of a few points, x is where f changes most, outside the new negative sphere."""
     example = random_classifier(draw)
     free = ([z for z in example.points if z not in example.values[other]] for other in (q, p))
     added = _with_additions(example, *map(draw.one_of, free))
-    candidates = [added.updated({x: point}) for point in added.points]
+    candidates = [added.updated({x: draw.one_of(added.points)}) for _ in range(4)]
     change = abs(WITH_NEGATIVE.f(x) - f(x))
     return max(candidates, key=lambda each: (each.holds(_OUTSIDE_NEW), each.value(change)))
 

@@ -30,6 +30,7 @@ _base = covering.proper_cover_base(k, R, gamma)
     example=lambda: parameters(R=Fraction(1, 1000), gamma=2),
     stronger=_grid_size <= Fraction(99, 100) * _base,
     trials=random_coarse_grid,
+    loose=[_grid_size >= 1],
 )
 def proper_constant(proof: Proof) -> None:
     ratio = k * (R + 1) / gamma

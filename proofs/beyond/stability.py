@@ -1,6 +1,6 @@
 """How far f moves when the prototypes do."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -15,13 +15,13 @@ from soi_verified.proofs.spheres.setting import (
     Prototypes,
     R_Pi,
     Side,
+    classifier,
     d,
     f,
     i,
     j,
     k_neg,
     k_pos,
-    on_the_line,
     p,
     q,
     random_classifier,
@@ -118,14 +118,18 @@ _drift = abs(f(x) - f_after(x))
 
 
 def _random_moves(draw: Draw) -> Example:
-    # In a small random space every move is a long one, and the bound is far from tight.
-    if draw.one_of([False, False, False, True]):
-        return _squeeze(draw.integer(1, 30), draw.up_to(Fraction(1, 8)))
-    example = random_classifier(draw)
+    return draw.one_of([_jumps, _slides])(draw)
+
+
+def _jumps(draw: Draw) -> Example:
+    """Some prototypes go to their nearest other point."""
+    example, restless = random_classifier(draw), draw.integer(1, 256)
     plus, minus, distance = example.values[p], example.values[q], example.values[d]
+    choices = dict(zip(example.points, draw.bytes(len(example.points)), strict=True))
 
     def nearby(point: Hashable) -> Hashable:
-        return draw.one_of(sorted(example.points, key=partial(distance, point))[:2])
+        others = [other for other in example.points[:8] if other != point]
+        return min(others, key=partial(distance, point)) if choices[point] < restless else point
 
     new_plus, new_minus = list(map(nearby, plus)), list(map(nearby, minus))
     farthest = max(map(distance, plus + minus, new_plus + new_minus))
@@ -135,17 +139,39 @@ def _random_moves(draw: Draw) -> Example:
     return moved.updated(MOVED.values(new_plus, new_minus, example.source))
 
 
-def _squeeze(count: int = 20, step: Fraction = Fraction(1, 20)) -> Example:
-    """Positive prototypes at one place move away from x, and the negative one comes nearer."""
-    example = on_the_line("1/2 " * count, "1", x=str(3 * step))
-    plus, minus = Fraction(1, 2) + step, 1 - step
-    moved = MOVED.values([(plus,)] * count, [(minus,)], "euclidean")
-    caption = (
-        f"on the line, {count} positive prototypes go from 1/2 to {plus}, "
-        f"and one negative from 1 to {minus}; x = {3 * step}"
+def _on_a_line(
+    counts: Sequence[int], gap: Fraction, shifts: Sequence[Fraction], at_x: Fraction
+) -> Example:
+    """The positive prototypes are at 0 and the negative ones at `gap`. Each label is shifted."""
+    before = [Fraction(0), gap]
+    after = [place + shift for place, shift in zip(before, shifts, strict=True)]
+    old, new = (
+        [[(place,)] * n for place, n in zip(places, counts, strict=True)]
+        for places in (before, after)
     )
-    points = [*example.points, (plus,), (minus,)]
-    return replace(example.updated({**moved, eps: step}), points=points, caption=caption)
+    example = classifier(
+        old[0], old[1], [(place,) for place in sorted({*before, *after, at_x})], "euclidean"
+    )
+    values = {**MOVED.values(new[0], new[1], "euclidean"), eps: max(map(abs, shifts)), x: (at_x,)}
+    caption = (
+        f"on the line, {counts[0]} positive prototypes go from 0 to {after[0]}, "
+        f"and {counts[1]} negative from {gap} to {after[1]}; x = {at_x}"
+    )
+    return replace(example.updated(values), caption=caption)
+
+
+def _slides(draw: Draw) -> Example:
+    """In a random space every move is a long one, and the bound is far from tight."""
+    total, gap, step = draw.integer(2, 50), draw.up_to(1), draw.up_to(Fraction(1, 20))
+    positives = round(draw.between(1, total - 1))
+    shifts = [gap * draw.between(-step, step) for _ in range(2)]
+    return _on_a_line([positives, total - positives], gap, shifts, gap * draw.between(-1, 2))
+
+
+def _squeeze() -> Example:
+    """The positive prototypes move away from x, and the negative one comes nearer."""
+    step = Fraction(1, 20)
+    return _on_a_line([20, 1], Fraction(1, 2), [step, -step], Fraction(-7, 20))
 
 
 def _radius_grows_little(

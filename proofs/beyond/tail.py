@@ -263,6 +263,7 @@ _theirs = generalization.margin_bound(margin_error, zero_error_bound(alpha_k, de
     example=lambda: parameters(m=10**9, er_gamma=Fraction(1, 10)),
     stronger=_ours <= Fraction(999, 1000) * _theirs,
     trials=random_parameters,
+    loose=[zero_error_bound(alpha_k, delta_i)],
 )
 def dominates(proof: Proof) -> None:
     rate = _gain_is_small(proof)
@@ -290,6 +291,7 @@ _with_ln = generalization.margin_bound(margin_error, explicit_bound(log(2 * R)))
     example=lambda: parameters(m=10**9, er_gamma=Fraction(1, 10)),
     stronger=_at_papers_tilt(_default_cost) <= Fraction(999, 1000) * _with_ln,
     trials=random_parameters,
+    loose=[explicit_bound(log(2 * R))],
 )
 def explicit_ln(proof: Proof) -> None:
     rate = _gain_is_small(proof)

@@ -165,7 +165,7 @@ def gap_within_norms(proof: Proof) -> Theorem:
     ),
     example=tight_example,
     stronger=risk < neighbors.norm_bound(TERMS, c, bayes, norm),
-    trials=lambda draw: random_problem(draw, "H'"),
+    trials=random_problem,
 )
 def by_norm(proof: Proof) -> None:
     keep_norms_defined(proof)

@@ -89,12 +89,12 @@ _limit_z = neighbors.norm_limit(TERMS, c, substitute(bayes_x, {x: z}))
 
 
 def _with_other(draw: Draw) -> Example:
-    example = random_problem(draw, "H'")
+    example = random_problem(draw)
     return example.updated({z: draw.integer(1, example.values[n])})
 
 
 def _with_neighbor(draw: Draw) -> Example:
-    example = random_problem(draw, "H'")
+    example = random_problem(draw)
     at_neighbor = example.values[b][example.values[x] - 1]
     return example.updated({z: list(example.values[a]).index(at_neighbor) + 1})
 

@@ -105,7 +105,7 @@ def with_covariance(proof: Proof) -> None:
     shows=between(bayes, risk, main_bound),
     example=tight_example,
     stronger=risk < main_bound,
-    trials=lambda draw: random_problem(draw, "H*"),
+    trials=random_problem,
 )
 def main(proof: Proof) -> None:
     proof.use(lower, {x: 1})
@@ -119,6 +119,7 @@ without_covariance = Claim(
     given=[*PROBLEM, H],
     shows=risk <= main_bound,
     example=example_with_opposed_minors,
+    trials=random_problem,
     finding=Finding(
         Kind.HYPOTHESIS,
         "The authors assume (H*), and with three or more classes it cannot be dropped. Check it, "
@@ -249,7 +250,7 @@ def vanishes_for_two_classes(proof: Proof, value: Term) -> Theorem:
     ),
     example=tight_example,
     stronger=risk < two_class_bound,
-    trials=lambda draw: random_problem(draw, classes=2),
+    trials=random_problem,
     checks=[contracts.confirmed(contracts.two_class_risk)],
 )
 def two_classes(proof: Proof) -> None:

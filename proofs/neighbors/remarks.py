@@ -81,7 +81,7 @@ _ONE, _OTHER = (abs(a(x, index) - b(x, index)) for index in (1, 2))
     given=[*PROBLEM, AT_X, equal(c, 2)],
     shows=(_ONE < _OTHER) | (_OTHER < _ONE),
     example=lambda: two_points("1 0", "3/4 1/4"),
-    trials=lambda draw: random_problem(draw, classes=2),
+    trials=random_problem,
     finding=Finding(
         Kind.READING,
         "Two classes' probabilities add up to 1, so they always deviate by the same amount. The "

@@ -13,7 +13,8 @@ from soi_verified.proofs.lemmas import scaled
 from soi_verified.formulas import neighbors
 from soi_verified.ledger import *
 from soi_verified.oracle.problem import FiniteProblem
-from soi_verified.testing.strategies import classification_problems
+from soi_verified.testing import random_problems
+from soi_verified.testing.random_spaces import random_space
 
 c = quantity("c", "the number of classes", INT)
 n = quantity("n", "the number of points that the distribution is on", INT)
@@ -167,7 +168,9 @@ def from_oracle(problem: FiniteProblem, point: int) -> Example:
         bayes_deviation: problem.bayes_deviation,
         norm: problem.deviation_norm,
     }
-    return Example(values, source=problem)
+    return Example(
+        values, source=problem, sizes={"points": len(problem), "classes": problem.classes}
+    )
 
 
 def two_points(at_s: str, at_x: str, mass_of_s: str = "1/2", delta_at_x: str = "") -> Example:
@@ -183,9 +186,14 @@ def two_points(at_s: str, at_x: str, mass_of_s: str = "1/2", delta_at_x: str = "
     return replace(from_oracle(problem, 1), caption=caption)
 
 
-def random_problem(
-    draw: Draw, hypothesis: Literal["H*", "H'"] | None = None, classes: int | None = None
-) -> Example:
-    problem = draw(classification_problems(classes=classes, hypothesis=hypothesis))
-    outside = [point for point in range(len(problem)) if point not in problem.sample]
-    return from_oracle(problem, draw.one_of([*outside, problem.sample[0]]))
+_BY_CONSTRUCTION: dict[Literal["H*", "H'"], Named] = {"H*": H_STAR, "H'": H_PRIME}
+
+
+def random_problem(draw: Draw) -> Example:
+    """Up to 10 classes and 200 points. It meets (H*), (H′) or c = 2 if the claim assumes it."""
+    classes = 2 if equal(c, 2) in draw.assumed else draw.size(2, 7, 10)
+    space = random_space(draw, draw.size(2, 7, 200))
+    wanted = (name for name, given in _BY_CONSTRUCTION.items() if given.formula in draw.assumed)
+    problem = random_problems.random_problem(draw, space, classes, next(wanted, None))
+    outside = range(len(problem.sample), len(problem))
+    return from_oracle(problem, draw.one_of([*outside, 0]))

@@ -1,8 +1,8 @@
 """§4.2: a cover of the class by step functions."""
 
-from collections.abc import Hashable
 from fractions import Fraction
 
+import numpy as np
 from soi_verified.proofs.spheres.classifier import radius_positive, value_range
 from soi_verified.proofs.spheres.lipschitz import lipschitz
 from soi_verified.proofs.spheres.parameters import (
@@ -19,9 +19,11 @@ from soi_verified.proofs.spheres.setting import (
     R_Pi,
     d,
     f,
+    from_set,
     i,
     on_the_line,
-    random_classifier,
+    random_set,
+    rough_values,
     size,
     x,
     y,
@@ -74,16 +76,19 @@ _error = abs(f(x) - h * level)
 
 def _random_step_function(draw: Draw) -> Example:
     """Build a net greedily, and take for x the point where the step function is worst."""
-    example, step = random_classifier(draw), draw.up_to(1)
-    distance, chosen = example.values[d], {}
-    net: list[Hashable] = []
-    for point in example.points:
-        chosen[point] = next((near for near in net if distance(point, near) <= step), point)
-        if chosen[point] is point:
-            net.append(point)
-    values = {snap: chosen.get, h: step, k: example.value(size), R: example.values[R_Pi]}
-    candidates = [example.updated({**values, x: point}) for point in example.points]
-    return max(candidates, key=lambda candidate: float(candidate.value(_error)))
+    drawn = random_set(draw)
+    example, values, distances = from_set(drawn), rough_values(drawn), drawn.space.rough_distances
+    # The scale is above a distance that occurs, by more than floats can err.
+    length = draw.one_of(np.unique(distances)[1:].tolist()) * draw.between(1, 2)
+    step = Fraction(int(length * 10**7) + 2, 10**7)
+    owners: list[int] = []
+    for n, row in enumerate(distances):
+        owners.append(next((near for near in dict.fromkeys(owners) if row[near] <= length), n))
+    errors = abs(values - float(step) * np.floor(values[owners] / float(step)))
+    chosen = {point: example.points[n] for point, n in zip(example.points, owners, strict=True)}
+    worst = example.points[int(errors.argmax())]
+    limits = {k: len(drawn.prototypes), R: example.values[R_Pi]}
+    return example.updated({snap: chosen.get, h: step, x: worst, **limits})
 
 
 def coarse_net() -> Example:
@@ -125,6 +130,7 @@ _grid_size = covering.grid_size(TERMS, k, scale)
     example=lambda: parameters(R=Fraction(1, 1000), gamma=2),
     stronger=_grid_size <= Fraction(99, 100) * base,
     trials=random_coarse_grid,
+    loose=[_grid_size >= 1],
 )
 def cover_constant(proof: Proof) -> None:
     ratio = k * (R + 1) / gamma

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from soi_verified.proofs.lemmas import log_grows, log_not_negative, product_grows, quotient_grows
 from soi_verified.proofs.spheres import growth
@@ -112,6 +113,7 @@ def _small_margin(draw: Draw) -> Example:
     example=lambda: parameters(gamma=Fraction(1, 4), delta=1).updated({N: lambda _: 1, ratio: 1}),
     stronger=explicit_bound(level) <= 38 * ratio * _margin_order / m,
     trials=_small_margin,
+    loose=[explicit_bound(level) <= 112 * ratio * _margin_order / m],
 )
 def order_margin(proof: Proof) -> None:
     growth.level_at_least_one(proof)
@@ -159,6 +161,16 @@ _IS_METRIC = all_of(
 _IS_NET = implies(u >= comb_net, distance(u, comb_net) <= gamma)
 
 
+def _random_teeth(draw: Draw) -> Example:
+    """Three points, from the first to far beyond the net's last."""
+    example = Example({gamma: draw.between(Fraction(1, 30), 1)})
+    last = int(example.value(comb_net))
+    starts = [draw.one_of([1, last, 1000 * last]) for _ in range(3)]
+    return example.updated(
+        {p: n + draw.integer(0, 3) for p, n in zip((u, v, w), starts, strict=True)}
+    )
+
+
 @Claim(
     id="spheres.comb",
     where="§5",
@@ -168,6 +180,7 @@ _IS_NET = implies(u >= comb_net, distance(u, comb_net) <= gamma)
     shows=_IS_METRIC & _IS_NET,
     example=lambda: Example({u: 202, v: 1, w: 1, gamma: Fraction(1, 10)}),
     stronger=implies(u >= comb_net, distance(u, comb_net - 1) <= gamma),
+    trials=_random_teeth,
 )
 def comb(proof: Proof) -> None:
     some = _keep_heights_defined(proof)
@@ -194,12 +207,22 @@ _near = all_of(
 )
 
 
-def _in_the_comb() -> Example:
+def _comb_at(margin: Fraction, constant: Fraction | int, **changes: Any) -> Example:
     def net_size(scale: Fraction) -> int:
         return int(Example({gamma: scale}).value(comb_net))
 
-    example = parameters(gamma=Fraction(1, 10)).updated({N: net_size, C: 10})
-    example = example.updated({balls: example.value(NET), center: int, owner: int})
+    example = parameters(gamma=margin, **changes).updated({N: net_size, C: constant})
+    return example.updated({balls: example.value(NET), center: int, owner: int})
+
+
+def _random_comb(draw: Draw) -> Example:
+    """The hypotheses speak of exp(ln² γ)/γ points, so γ stays above 1/6."""
+    margin = draw.between(Fraction(1, 6), Fraction(1, 2))
+    return _comb_at(margin, draw.between(2, 1 / margin), delta=draw.up_to(1))
+
+
+def _in_the_comb() -> Example:
+    example = _comb_at(Fraction(1, 10), 10)
     caption = (
         "the space of spheres.comb, k = R = 2, γ = δ = 1/10, C = 10, m = 1000; a net needs "
         f"{example.value(N(gamma))} points at γ, and {example.value(NET):,} at γ/20"
@@ -219,6 +242,7 @@ def _in_the_comb() -> Example:
     ],
     shows=m * explicit_bound(level) <= C * _margin_order,
     example=_in_the_comb,
+    trials=_random_comb,
     finding=Finding(
         Kind.READING,
         "The bound takes its net at γ/(4(2R + 1)), not at γ. In a bounded part of ℝⁿ, where the "

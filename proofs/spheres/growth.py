@@ -175,6 +175,7 @@ _order = NET * log(_z) / m
     example=lambda: parameters(gamma=2, delta=1).updated({N: lambda _: 1}),
     stronger=explicit_bound(level) <= 52 * _order,
     trials=random_parameters,
+    loose=[explicit_bound(level) <= 56 * _order],
 )
 def order(proof: Proof) -> None:
     level_at_least_one(proof)

@@ -1,8 +1,8 @@
 """§4.1: the discriminant is Lipschitz."""
 
 from fractions import Fraction
-from itertools import combinations
 
+import numpy as np
 from soi_verified.proofs import contracts
 from soi_verified.proofs.spheres.classifier import APART, radius, radius_positive
 from soi_verified.proofs.spheres.parameters import R
@@ -16,6 +16,7 @@ from soi_verified.proofs.spheres.setting import (
     R_Pi,
     d,
     f,
+    from_set,
     i,
     k_neg,
     k_pos,
@@ -23,6 +24,8 @@ from soi_verified.proofs.spheres.setting import (
     p,
     q,
     random_classifier,
+    random_set,
+    rough_values,
     size,
     x,
     y,
@@ -59,16 +62,19 @@ def distances_differ(proof: Proof, one: Term, other: Term) -> Theorem:
 
 
 def steepest_pair(draw: Draw) -> Example:
-    """A random classifier, with the x and y between which f is steepest."""
-    example = random_classifier(draw)
-    value, distance = example.values[f], example.values[d]
-    one, other = max(
-        combinations(example.points, 2),
-        key=lambda pair: (
-            abs(float(value(pair[0])) - float(value(pair[1]))) / float(distance(*pair))
-        ),
-    )
-    return example.updated({x: one, y: other, R: example.values[R_Pi]})
+    """A random classifier, with the x and y between which f is steepest.
+
+    For a claim that does without the triangle inequality, the distances are then squared.
+    """
+    drawn = random_set(draw)
+    example, values, distances = from_set(drawn), rough_values(drawn), drawn.space.rough_distances
+    slopes = abs(values[:, None] - values) / (distances + np.eye(len(values)))
+    one, other = (example.points[n] for n in divmod(int(slopes.argmax()), len(values)))
+    if TRIANGLE not in draw.assumed:
+        # The oracle takes only metrics, so f comes from its definition.
+        metric = example.values[d]
+        example = example.by_definition().updated({d: lambda u, v: metric(u, v) ** 2})
+    return example.updated({x: one, y: other, R: example.value(R_Pi)})
 
 
 _gap = abs(f(x) - f(y))
@@ -144,6 +150,7 @@ dissimilarity = Claim(
     given=[Named("d is a dissimilarity", POSITIVITY & SYMMETRY), DIAMETER, PI.valid],
     shows=_gap <= R_Pi * d(x, y),
     example=_broken_triangle,
+    trials=steepest_pair,
     finding=Finding(
         Kind.HYPOTHESIS,
         "The authors say that their proof needs the triangle inequality. So does the theorem: do "

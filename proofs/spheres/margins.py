@@ -3,11 +3,10 @@
 from fractions import Fraction
 
 from soi_verified.proofs.spheres.parameters import gamma, m
-from soi_verified.proofs.spheres.setting import i, j
+from soi_verified.proofs.spheres.setting import i, j, random_set
 
 from soi_verified.ledger import *
 from soi_verified.oracle.spheres import SphereClassifier
-from soi_verified.testing.strategies import prototype_sets
 
 value = function("v", "f at each point of the sample", (INT,))
 label = function("b", "the sample's labels", (INT,))
@@ -41,14 +40,16 @@ def _one_tie() -> Example:
 
 
 def _random_sample(draw: Draw) -> Example:
-    drawn = draw(prototype_sets())
+    drawn = random_set(draw)
     model = SphereClassifier(drawn.prototypes, drawn.labels, drawn.space.metric)
     points = list(drawn.space.points)
     # Mostly the classifier's own labels, or the sample margin would hardly ever be positive.
-    labels = [int(own) * draw.one_of([1, 1, 1, 1, 1, -1]) for own in model.predict(points)]
+    noise = draw.one_of([0, 0, 40, 128])
+    flips = [-1 if byte < noise else 1 for byte in draw.bytes(len(points))]
+    labels = (model.predict(points) * flips).tolist()
     margin = draw.up_to(1)
     values = {m: len(points), gamma: margin, wider: draw.between(margin, 2)}
-    return Example(values).updated(
+    return Example(values, sizes={"points": len(points), "prototypes": len(drawn.labels)}).updated(
         {
             value: model.discriminants(points),
             label: labels,

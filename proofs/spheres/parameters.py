@@ -38,15 +38,16 @@ def parameters(**changes: Any) -> Example:
     tenth = Fraction(1, 10)
     usual = {k: 2, R: 2, m: 1000, gamma: 1, delta: tenth, alpha_k: tenth, delta_i: tenth / 2}
     values = {term: changes.get(term.data.name, value) for term, value in usual.items()}
-    return Example({N: interval_net, margin_error: changes.get("er_gamma", 0), **values})
+    values |= {margin_error: changes.get("er_gamma", 0)}
+    return Example({N: interval_net, **values}, sizes={"prototypes": values[k]})
 
 
 def random_parameters(draw: Draw) -> Example:
-    count, dimension = draw.integer(2, 40), draw.integer(0, 3)
+    count, dimension = draw.integer(2, 50), draw.integer(0, 3)
     example = parameters(
         k=count,
         R=draw.between(count, 4 * count),
-        m=draw.integer(1, 10**6),
+        m=draw.integer(1, 9) * 10 ** draw.integer(0, 9),
         gamma=draw.up_to(count),
         **{name: draw.up_to(1) for name in ("delta", "alpha_k", "delta_i")},
         er_gamma=draw.between(0, 1),
@@ -56,6 +57,6 @@ def random_parameters(draw: Draw) -> Example:
 
 def random_coarse_grid(draw: Draw) -> Example:
     """A grid's size comes nearest to its bound where R is small and γ is near k."""
-    count, spread = draw.integer(1, 40), draw.one_of([Fraction(1, 50), Fraction(99, 100)])
+    count, spread = draw.integer(1, 50), draw.one_of([Fraction(1, 50), Fraction(99, 100)])
     margin = count * draw.between(1 - spread, 1)
     return parameters(k=count, R=draw.between(0, spread), gamma=margin)

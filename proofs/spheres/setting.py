@@ -6,10 +6,17 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from soi_verified.formulas import spheres
 from soi_verified.ledger import *
 from soi_verified.oracle.spheres import SphereClassifier
-from soi_verified.testing.strategies import prototype_sets
+from soi_verified.testing.random_spaces import (
+    PrototypeSet,
+    random_prototypes,
+    random_space,
+)
 
 d = function("d", "the distance", (POINT, POINT))
 x, y, z = (quantity(name, "a point", POINT) for name in "xyz")
@@ -117,7 +124,9 @@ def classifier(
     metric: Any,
 ) -> Example:
     counts = {k_pos: len(positive), k_neg: len(negative)}
-    return Example(counts | PI.values(positive, negative, metric), points, source=metric)
+    sizes = {"points": len(points), "prototypes": len(positive) + len(negative)}
+    values = counts | PI.values(positive, negative, metric)
+    return Example(values, points, source=metric, sizes=sizes)
 
 
 def line(*places: str) -> list[tuple[Fraction]]:
@@ -136,10 +145,27 @@ def on_the_line(positive: str, negative: str, **named: str) -> Example:
     return replace(example.updated(values), caption=caption)
 
 
-def random_classifier(draw: Draw) -> Example:
-    """Prototypes in a random metric space, and a point x of it."""
-    drawn = draw(prototype_sets())
+def random_set(draw: Draw) -> PrototypeSet:
+    """Up to 50 prototypes, among up to 250 points."""
+    prototypes = draw.size(2, 14, 50)
+    return random_prototypes(
+        draw, random_space(draw, prototypes + draw.size(0, 4, 200)), prototypes
+    )
+
+
+def from_set(drawn: PrototypeSet) -> Example:
     labelled = list(zip(drawn.prototypes, drawn.labels, strict=True))
     positive, negative = ([point for point, b in labelled if b == sign] for sign in (1, -1))
-    example = classifier(positive, negative, drawn.space.points, drawn.space.metric)
-    return example.updated({x: draw.one_of(drawn.space.points)})
+    return classifier(positive, negative, drawn.space.points, drawn.space.metric)
+
+
+def rough_values(drawn: PrototypeSet) -> NDArray[np.float64]:
+    """f at each point of the space, in floats, for choosing points."""
+    model = SphereClassifier(drawn.prototypes, drawn.labels, drawn.space.metric)
+    return model.enclose(drawn.space.points, width=1e-4)[0]
+
+
+def random_classifier(draw: Draw) -> Example:
+    """Random prototypes, and a point x."""
+    example = from_set(random_set(draw))
+    return example.updated({x: draw.one_of(example.points)})

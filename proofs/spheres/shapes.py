@@ -26,7 +26,7 @@ def change(side: Side) -> Term:
 positive, negative = (sum_over(i, 1, side.count, shaped(side, x)) for side in PI.sides)
 g = define("f_psi", "the discriminant with this shape", [x], positive - negative)
 smooth = (s.each(change(s) <= slope * abs(ratio(s, x) - ratio(s, y))) for s in PI.sides)
-parabola = {psi: lambda z: 1 - z * z, slope: 2}
+shapes = [{psi: lambda z: 1 - z, slope: 1}, {psi: lambda z: 1 - z * z, slope: 2}]
 
 
 @Claim(
@@ -35,9 +35,9 @@ parabola = {psi: lambda z: 1 - z * z, slope: 2}
     summary="With a Λ-Lipschitz influence [ψ(d/r)]₊, the discriminant is Λ·R(Π)-Lipschitz.",
     given=[*CLASSIFIER, slope >= 0, Named("[ψ]₊ is Lipschitz where it is used", all_of(*smooth))],
     shows=abs(g(x) - g(y)) <= slope * R_Pi * d(x, y),
-    example=lambda: on_the_line("0", "1", x="0", y="1").updated({psi: lambda z: 1 - z, slope: 1}),
+    example=lambda: on_the_line("0", "1", x="0", y="1").updated(shapes[0]),
     stronger=abs(g(x) - g(y)) < slope * R_Pi * d(x, y),
-    trials=lambda draw: steepest_pair(draw).updated(parabola),
+    trials=lambda draw: steepest_pair(draw).updated(draw.one_of(shapes)),
 )
 def lipschitz_shape(proof: Proof) -> None:
     proof.keep(proof.use(radius_positive))

@@ -1,6 +1,6 @@
 """A claim: a statement, the verdict on record, and the means to compute the real one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
@@ -47,6 +47,9 @@ class Claim:
     with a `finding` is on record as false: its example is the witness, and its `proof`, if it has
     one, derives the opposite conclusion. Used as a decorator, a claim takes its proof.
 
+    The trials must come within a tenth of each bound, but for those that are `loose`: an
+    inequality, or one term of its larger side, that no example comes near.
+
     What the kernel cannot state is stated by the theorems named in `coq`, and `algebra` lists
     the kernel's claims that lead to it. `checks` support a claim by other means.
     """
@@ -59,6 +62,7 @@ class Claim:
     example: Callable[[], Example] | None = None
     stronger: Term | str | None = None
     trials: Callable[[Draw], Example] | None = None
+    loose: Collection[Term] = ()
     finding: Finding | None = None
     coq: Sequence[str] = ()
     algebra: Sequence["Claim"] = ()

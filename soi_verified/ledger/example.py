@@ -1,7 +1,7 @@
 """Exact values for a claim's symbols, at which its formulas can be evaluated."""
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -18,12 +18,14 @@ class Example:
 
     An abbreviation takes its value from here if it has one, which is how the oracle's answers are
     put to the test, and otherwise from its definition. `source` is the oracle's object.
+    `sizes` counts its points, prototypes or classes, for the report of a property test.
     """
 
     values: Mapping[Any, Any]  # by variable or by function symbol
     points: Sequence[Hashable] = ()
     caption: str = ""
     source: object = None
+    sizes: Mapping[str, int] = field(default_factory=dict)
 
     def updated(self, values: Mapping[Any, Any]) -> "Example":
         return replace(self, values={**self.values, **values})

@@ -1,92 +1,194 @@
-"""Property tests: a claim's own statement, evaluated on random examples from the oracle."""
+"""Property tests: a claim's own statement, evaluated on random examples from the oracle.
 
-from collections.abc import Callable, Iterator
+Hypothesis draws the first examples, and shrinks one that fails. It favours small ones, so the
+rest are drawn evenly, a few of them large. Then the search climbs from the tightest examples.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import chain
+from math import inf
+from random import Random
 from typing import Any
 
 import hypothesis
 from hypothesis import strategies as st
 
 from soi_verified.kernel.terms import Term
-from soi_verified.language.evaluate import Undecided
 from soi_verified.ledger.claim import Claim
 from soi_verified.ledger.example import Example
+from soi_verified.ledger.faults import CUT, Fault, Gauge
 from soi_verified.ledger.notation import symbols_in
 from soi_verified.ledger.result import Evidence, Options
-from soi_verified.testing.draw import Draw
+from soi_verified.testing.draw import LEVELS, Draw
 
-# Examples meet the hypotheses by construction. Checking the first few guards the construction.
-_CHECKED_IN_FULL = 3
+# In each 50 examples, these grow beyond the usual sizes, and the last as far as it can.
+_GROWTH = {29: 0.3, 39: 0.6, 49: 1.0}
+_ATTEMPTS = 4  # for each example asked for, since some come out the same
+# Steps of the climb for each example asked for: while a fault is not caught, and in any case.
+_LONG_CLIMB, _SHORT_CLIMB = 12, 0.5
+_TIGHT = 1e-9
+_GENES = st.sampled_from(range(LEVELS))
+# Examples meet the hypotheses by construction. Checking a few small ones guards that.
+_CHECKED_IN_FULL, _FEW = 3, 6
 _MOST_TIES = 20
 
 
 class _Violation(Exception):
+    """The conclusion is false at an example that meets the hypotheses."""
+
+
+class _BadExample(Exception):
     pass
 
 
 def run_trials(claim: Claim, draw_example: Callable[[Draw], Example], options: Options) -> Evidence:
-    outcomes: list[bool | None] = []
-    slacks: list[float] = []
-    gaps, symbols = list(_gaps(claim.goal)), symbols_in(*claim.hypotheses, claim.shows)
-
-    @hypothesis.seed(options.seed)
-    @hypothesis.settings(
-        max_examples=options.examples,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        report_multiple_bugs=False,
-        phases=[hypothesis.Phase.generate, hypothesis.Phase.target, hypothesis.Phase.shrink],
-        suppress_health_check=list(hypothesis.HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.given(st.data())
-    def trial(data: st.DataObject) -> None:
-        example = draw_example(Draw(data))
-        outcomes.append(example.holds(claim.goal))
-        in_full = len(outcomes) <= _CHECKED_IN_FULL or outcomes[-1] is False
-        if in_full and any(example.holds(given) is False for given in claim.hypotheses):
-            raise _Violation(f"an example breaks a hypothesis: {example.describe(symbols)}")
-        if outcomes[-1] is False:
-            raise _Violation(f"fails at {example.describe(symbols)}")
-        seen = [slack for gap in gaps if (slack := _approximate(example, gap)) is not None]
-        slacks.extend(seen)
-        if positive := [slack for slack in seen if slack > 0]:
-            hypothesis.target(-min(positive))
-
+    """For a claim that only a witness refutes, the search should find one of its own."""
+    hunting = claim.finding is not None and claim.proof is None
+    trials = _Trials(claim, claim.shows if hunting else claim.goal, draw_example, options)
     try:
-        trial()
-    except _Violation as violation:
-        return Evidence("property test", False, str(violation), {"seed": options.seed})
-    return _summary(outcomes, slacks, options)
-
-
-def _gaps(formula: Term) -> Iterator[Term]:
-    """The larger side less the smaller, for each inequality that a formula asserts outright."""
-    if formula.op in ("le", "lt"):
-        yield formula.args[1] - formula.args[0]
-    elif formula.op == "and":
-        for part in formula.args:
-            yield from _gaps(part)
-
-
-def _approximate(example: Example, gap: Term) -> float | None:
-    try:
-        return max(0.0, float(example.value(gap)))
-    except (Undecided, OverflowError):
-        return None
-
-
-def _summary(outcomes: list[bool | None], slacks: list[float], options: Options) -> Evidence:
-    passed, undecided = outcomes.count(True), outcomes.count(None)
-    figures: dict[str, Any] = {"examples": passed, "undecided": undecided, "seed": options.seed}
-    text = f"holds on {passed} random examples"
-    if undecided:
-        text += f" ({undecided} more were ties that balls cannot decide)"
-    if slacks:
-        figures["smallest_slack"] = min(slacks)
-        text += f"; smallest slack {min(slacks):.3g}"
-    if slacks and min(slacks) == 0 < max(slacks):
-        figures["smallest_positive_slack"] = min(slack for slack in slacks if slack > 0)
-        text += f", then {figures['smallest_positive_slack']:.3g}"
+        trials.draw_with_hypothesis()
+        trials.draw_evenly()
+        trials.climb()
+    except (_Violation, _BadExample) as failure:
+        if hunting and isinstance(failure, _Violation):
+            figures = {**trials.figures(), "planted": 1, "caught": 1, "missed": []}
+            return Evidence("property test", True, f"random search alone: {failure}", figures)
+        return Evidence("property test", False, str(failure), {"seed": options.seed})
+    figures = trials.figures()
+    if hunting:
+        figures |= {"planted": 1, "caught": 0, "missed": ["the claim itself"]}
     # A few examples may all be ties by chance. If many are, the test could never fail.
-    return Evidence("property test", passed > 0 or undecided < _MOST_TIES, text, figures)
+    decisive = not figures["undecided"] == len(trials.outcomes) >= _MOST_TIES
+    return Evidence("property test", decisive, _summary(figures), figures)
+
+
+class _Trials:
+    def __init__(
+        self, claim: Claim, goal: Term, draw_example: Callable[[Draw], Example], options: Options
+    ) -> None:
+        self.outcomes: dict[Hashable, bool | None] = {}
+        self._claim, self._draw_example, self._options = claim, draw_example, options
+        self._gauge = Gauge(goal, claim.loose)
+        self._assumed = {part for given in claim.hypotheses for part in _with_conjuncts(given)}
+        self._random = Random(f"{claim.id} {options.seed}")
+        self._sizes: dict[str, set[int]] = defaultdict(set)
+        self._tightest: dict[Fault, tuple[float, list[int]]] = {}
+        self._in_full: set[Hashable] = set()
+        self._drawn = 0
+
+    def draw_with_hypothesis(self) -> None:
+        phases = [hypothesis.Phase.generate, hypothesis.Phase.shrink]
+
+        @hypothesis.seed(self._options.seed)
+        @hypothesis.settings(
+            max_examples=max(1, self._options.examples // 5),
+            database=None,
+            deadline=None,
+            derandomize=False,
+            report_multiple_bugs=False,
+            phases=phases[:1] if self._claim.finding else phases,
+            suppress_health_check=list(hypothesis.HealthCheck),
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        @hypothesis.given(st.data())
+        def trial(data: st.DataObject) -> None:
+            self._try(lambda: data.draw(_GENES))
+
+        trial()
+
+    def draw_evenly(self) -> None:
+        for _ in range(_ATTEMPTS * self._options.examples):
+            if len(self.outcomes) < self._options.examples:
+                self._try(self._fresh_gene, _GROWTH.get(len(self.outcomes) % 50, 0))
+        self._drawn = len(self.outcomes)
+
+    def climb(self) -> None:
+        """Take each fault in turn, and change a few genes of the example nearest to catching it."""
+        for step in range(_LONG_CLIMB * self._options.examples):
+            aims = self._looser_than(CUT - _TIGHT)
+            if not aims and step < _SHORT_CLIMB * self._options.examples:
+                aims = self._looser_than(_TIGHT)
+            if not aims:
+                return
+            _, genes = self._tightest[aims[step % len(aims)]]
+            self._try(chain(self._changed(genes), iter(self._fresh_gene, None)).__next__)
+
+    def figures(self) -> dict[str, Any]:
+        missed = self._looser_than(CUT - _TIGHT)
+        drawn = self._drawn or len(self.outcomes)
+        return {
+            "examples": drawn,
+            "climbed": len(self.outcomes) - drawn,
+            "undecided": list(self.outcomes.values()).count(None),
+            "sizes": {name: sorted(sizes) for name, sizes in self._sizes.items()},
+            "planted": len(self._tightest),
+            "caught": len(self._tightest) - len(missed),
+            "missed": list(map(str, missed)),
+            "seed": self._options.seed,
+        }
+
+    def _try(self, next_gene: Callable[[], int], growth: float = 0) -> None:
+        draw = Draw(next_gene, growth, self._assumed)
+        example = self._draw_example(draw)
+        if (key := _frozen([example.points, *example.values.values()])) in self.outcomes:
+            return
+        outcome, shares = self._gauge.read(example)
+        if len(self._in_full) < _CHECKED_IN_FULL and max(example.sizes.values(), default=0) <= _FEW:
+            self._in_full.add(key)
+        # The triangle inequality alone would take minutes on a large example.
+        suspect = key in self._in_full or (outcome is False and not growth)
+        if suspect and any(example.holds(given) is False for given in self._claim.hypotheses):
+            raise _BadExample(f"an example breaks a hypothesis: {self._describe(example)}")
+        if outcome is False:
+            raise _Violation(f"fails at {self._describe(example)}")
+        self.outcomes[key] = outcome
+        for name, size in example.sizes.items():
+            self._sizes[name].add(size)
+        for fault in self._gauge.faults(example):
+            share, (least, genes) = shares.get(fault, inf), self._tightest.get(fault, (inf, []))
+            if share <= least:
+                self._tightest[fault] = share, genes if growth else draw.genes
+
+    def _describe(self, example: Example) -> str:
+        return example.describe(symbols_in(*self._claim.hypotheses, self._claim.shows))
+
+    def _looser_than(self, share: float) -> list[Fault]:
+        return [fault for fault, (least, _) in self._tightest.items() if least > share]
+
+    def _fresh_gene(self) -> int:
+        return self._random.randrange(LEVELS)
+
+    def _changed(self, genes: Sequence[int]) -> list[int]:
+        """A few genes are drawn afresh or nudged. Now and then all are, to leave a local peak."""
+        changed = list(genes)
+        rate = self._random.choice([1, 2, 2, 4, len(genes)]) / max(1, len(genes))
+        for place, gene in enumerate(genes):
+            if self._random.random() < rate:
+                nudged = min(max(round(self._random.gauss(gene, LEVELS / 12)), 0), LEVELS - 1)
+                changed[place] = self._random.choice([nudged, self._fresh_gene()])
+        return changed
+
+
+def _with_conjuncts(formula: Term) -> Iterator[Term]:
+    yield formula
+    for part in formula.args if formula.op == "and" else ():
+        yield from _with_conjuncts(part)
+
+
+def _frozen(value: Any) -> Hashable:
+    """What tells examples apart. Functions cannot be compared, so some distinct ones count once."""
+    if isinstance(value, list | tuple):
+        return hash(tuple(map(_frozen, value)))
+    return None if callable(value) else str(value)
+
+
+def _summary(figures: dict[str, Any]) -> str:
+    text = "holds on {examples} distinct random examples and {climbed} more from climbing"
+    text += " ({undecided} were ties that balls cannot decide)" * bool(figures["undecided"])
+    parts = [text.format(**figures)]
+    if sizes := [f"{s[0]} to {s[-1]} {name}" for name, s in figures["sizes"].items()]:
+        parts.append(f"with {', '.join(sizes)}")
+    if figures["planted"]:
+        parts.append("catches {caught} of {planted} planted faults".format(**figures))
+    return "; ".join([*parts, *(f"misses {fault}" for fault in figures["missed"])])

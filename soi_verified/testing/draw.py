@@ -1,36 +1,56 @@
 """The choices that a random example is made from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from fractions import Fraction
+from random import Random
 from typing import TypeVar
-
-from hypothesis import strategies as st
 
 Value = TypeVar("Value")
 Rational = int | Fraction
+
+LEVELS = 5040
 _STEPS = 720
-_NEAR_THE_ENDS = st.one_of(st.integers(0, _STEPS), st.sampled_from([0, 1, _STEPS - 1, _STEPS]))
+_AT_EACH_END = 120  # more steps, which all count as that end
 
 
 class Draw:
-    """Draws from any strategy, and has shorthands for numbers."""
+    """Makes each choice from one gene in range(LEVELS), and keeps the `genes` that it took.
 
-    def __init__(self, data: st.DataObject) -> None:
-        self._data = data
+    The same genes give the same example, and changing one gives a similar example, so a search
+    can climb. `growth` goes from 0 for the usual sizes to 1 for the largest. `assumed` has the
+    hypotheses that the example must meet.
+    """
 
-    def __call__(self, strategy: st.SearchStrategy[Value]) -> Value:
-        return self._data.draw(strategy)
+    def __init__(
+        self, next_gene: Callable[[], int], growth: float = 0, assumed: Collection[Hashable] = ()
+    ) -> None:
+        self.growth, self.assumed = growth, assumed
+        self.genes: list[int] = []
+        self._next_gene = next_gene
+
+    def integer(self, low: int, high: int) -> int:
+        self.genes.append(self._next_gene())
+        return low + self.genes[-1] * (high - low + 1) // LEVELS
+
+    def bytes(self, count: int) -> list[int]:
+        """Bulk data takes one gene, so that its length does not move the later choices."""
+        return list(Random(self.integer(0, LEVELS - 1)).randbytes(count))
 
     def one_of(self, choices: Sequence[Value]) -> Value:
         return choices[self.integer(0, len(choices) - 1)]
 
-    def integer(self, low: int, high: int) -> int:
-        return self(st.integers(low, high))
-
     def between(self, low: Rational, high: Rational) -> Fraction:
-        """A rational in [low, high], often at or next to an end."""
-        return low + (high - low) * Fraction(self(_NEAR_THE_ENDS), _STEPS)
+        """A rational in [low, high], often at an end."""
+        step = self.integer(-_AT_EACH_END, _STEPS + _AT_EACH_END)
+        return low + (high - low) * Fraction(min(max(step, 0), _STEPS), _STEPS)
 
     def up_to(self, high: Rational) -> Fraction:
         """A rational in (0, high]."""
         return self.between(Fraction(high, _STEPS), high)
+
+    def size(self, least: int, usual: int, most: int) -> int:
+        """Up to the usual size, with small ones likelier; or else as far as `growth` says."""
+        share = self.integer(0, _STEPS) / _STEPS
+        if self.growth:
+            return round(usual * (most / usual) ** self.growth)
+        return least + round((usual - least) * share**1.5)
