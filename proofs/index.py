@@ -1,5 +1,6 @@
 """Every claim, in the order of the papers."""
 
+from collections.abc import Sequence
 from importlib import import_module
 
 from soi_verified.ledger.claim import Claim
@@ -8,6 +9,7 @@ SPHERES = "Anthony and Ratsaby, “Classification based on prototypes with spher
 NEIGHBORS = (
     "Nock and Sebban, “An improved bound on the finite-sample risk of the nearest neighbor rule”"
 )
+OURS = "This project's derivations"
 
 # The modules of each paper, and of our own claims about it.
 MODULES = {
@@ -18,13 +20,27 @@ MODULES = {
         beyond.tail beyond.generalization beyond.stated beyond.rounding
     """,
     NEIGHBORS: """
-        neighbors.bayes neighbors.decomposition neighbors.main neighbors.drakopoulos
+        neighbors.bayes neighbors.decomposition neighbors.drakopoulos neighbors.main
         neighbors.comparison neighbors.hypotheses neighbors.remarks neighbors.printed
         beyond.neighbors beyond.samples
     """,
 }
 # The parts of the ledger, by the first word of a claim's id.
-PARTS = {"spheres": SPHERES, "neighbors": NEIGHBORS, "beyond": "This project's derivations"}
+PARTS = {"spheres": SPHERES, "neighbors": NEIGHBORS, "beyond": OURS}
+
+
+def part_of(claim: Claim) -> str:
+    return claim.id.partition(".")[0]
+
+
+def sections(claims: Sequence[Claim]) -> dict[str, list[Claim]]:
+    """The claims under their titles, with the papers' numbered results first."""
+    titled: dict[str, list[Claim]] = {}
+    for claim in sorted(claims, key=lambda claim: not claim.headline):
+        title = PARTS[part_of(claim)]
+        what = "the numbered results" if claim.headline else "steps and remarks, in our words"
+        titled.setdefault(title if title == OURS else f"{title}: {what}", []).append(claim)
+    return titled
 
 
 def _claims_in(name: str) -> list[Claim]:
@@ -41,6 +57,6 @@ _STATED = [
     for claim in _claims_in(name)
 ]
 PAPER_OF = {claim.id: paper for claim, paper in _STATED}
-CLAIMS = {c.id: c for part in PARTS for c, _ in _STATED if c.id.startswith(f"{part}.")}
+CLAIMS = {c.id: c for part in PARTS for c, _ in _STATED if part_of(c) == part}
 if len(CLAIMS) != len({claim for claim, _ in _STATED}):
     raise ValueError(f"each claim needs an id of its own, which starts with one of {list(PARTS)}")

@@ -273,7 +273,7 @@ def equal_penalties(proof: Proof) -> None:
     shows=bayes_deviation < norm * root,
     example=lambda: _spread_evenly(12),
     finding=Finding(
-        Kind.STATEMENT,
+        Kind.CAVEAT,
         "If the Bayes class's loss is spread evenly over the others, the two penalties are equal, "
         "for every c. The remark is right under one more hypothesis: that no class's largest δᵢ is "
         "below the Bayes class's, as when all classes share their Hölder constants.",

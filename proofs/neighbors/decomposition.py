@@ -84,7 +84,7 @@ overall_square = Claim(
     shows=equal(risk_x, 2 * bayes_x - neighbors.beta(c) * bayes**2 - variance_x + _correction),
     example=lambda: two_points("1 0", "3/4 1/4"),
     finding=Finding(
-        Kind.READING,
+        Kind.MISPRINT,
         "In the text examined, eq. (8) and the lines below it have P*² with no argument. It must "
         "be P*(x)², as the rest of the proof takes it to be.",
         ["neighbors.decomposition"],

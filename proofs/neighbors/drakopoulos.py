@@ -51,6 +51,7 @@ from soi_verified.ledger import *
 @Claim(
     id="neighbors.drakopoulos-max",
     where="Thm 1, eq. (1)",
+    headline=True,
     summary="Under (H), the penalty max δᵢ is enough, at a point and for every finitely "
     "supported distribution.",
     given=[*PROBLEM, AT_X, H],
@@ -154,6 +155,7 @@ def gap_within_norms(proof: Proof) -> Theorem:
 @Claim(
     id="neighbors.drakopoulos-norm",
     where="Thm 2",
+    headline=True,
     summary="Under (H′), the penalty L√((c − 1)/c)(1 − βP*) is enough, with L′(x) at a point, and "
     "with the suprema over X for every finitely supported distribution.",
     given=[*PROBLEM, AT_X, H, H_PRIME],
@@ -223,7 +225,7 @@ norm_over_sample = Claim(
     shows=risk <= neighbors.norm_bound(TERMS, c, bayes, _sample_norm),
     example=lambda: two_points("1 0", "0 1").updated({nearest: [1, 1]}),
     finding=Finding(
-        Kind.STATEMENT,
+        Kind.MISPRINT,
         "In the text examined, the supremum in (H′) and in L runs over x in S. A sample point is "
         "its own neighbour, so that L is always 0, and the theorem would have no penalty at all. "
         "It looks like a misprint for x in X, with which the theorem holds.",

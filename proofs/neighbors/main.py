@@ -99,6 +99,7 @@ def with_covariance(proof: Proof) -> None:
 @Claim(
     id="neighbors.main",
     where="Thm 3",
+    headline=True,
     summary="Under (H) and (H*), P* ≤ P_S ≤ 2P* − βP*² + sup δ_m·(1 − βP*), for every c and every "
     "finitely supported distribution.",
     given=[*PROBLEM, H, H_STAR],
@@ -240,6 +241,7 @@ def vanishes_for_two_classes(proof: Proof, value: Term) -> Theorem:
 @Claim(
     id="neighbors.two-classes",
     where="Cor 4",
+    headline=True,
     summary="With two classes Cov is 0, so the bound holds under (H) alone, for every finitely "
     "supported distribution. It is at most eq. (1)'s.",
     given=[*PROBLEM, H, equal(c, 2)],

@@ -143,6 +143,7 @@ def cover_constant(proof: Proof) -> None:
 cover = Claim(
     id="spheres.cover",
     where="Thm 4.2",
+    headline=True,
     summary="The class has a γ/4-cover of at most (11k(R + 1)/γ)^N functions, if they need not "
     "belong to the class.",
     coq=["theorem_4_2"],

@@ -105,6 +105,7 @@ def pseudometric(proof: Proof) -> None:
 @Claim(
     id="spheres.lipschitz",
     where="Thm 4.1",
+    headline=True,
     summary="In any metric space, f is Lipschitz with any constant R ≥ R(Π).",
     given=[*CLASSIFIER, R_Pi <= R],
     shows=_gap <= R * d(x, y),

@@ -126,6 +126,7 @@ def margin_cases(proof: Proof) -> None:
 margin_bound = Claim(
     id="spheres.margin-bound",
     where="Thm 3.1",
+    headline=True,
     summary="The large-margin bound that the authors quote from their “Learning bounds via sample "
     "width for classifiers on finite metric spaces”: with probability 1 − δ, it holds for all f "
     "and γ, where its suprema are measurable, as for a countable class. It also holds with 5/3 in "

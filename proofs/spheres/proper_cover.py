@@ -76,7 +76,9 @@ def witness(rays: int = 545) -> Example:
         raise ArithmeticError("the diameter is above 1")
     caption = (
         f"a metric space of {len(space):,} points (every triangle checked), two stars of {rays} "
-        f"rays each; k = R = γ = 2; the sample is the whole space; N = 2; the class has "
+        f"rays each, with centres c, c′ and tips pᵢ, qᵢ; d(c, pᵢ) = d(c′, qᵢ) = 1/6, "
+        "d(pᵢ, pⱼ) = d(qᵢ, qⱼ) = 1/3, d(pᵢ, qⱼ) = d(c, c′) = 2/3, d(c, qᵢ) = d(c′, pᵢ) = 5/6, "
+        "d(pᵢ, qᵢ) = 1; k = R = γ = 2; the sample is the whole space; N = 2; the class has "
         f"{2 * rays:,} members, and none is within 1/2 of another"
     )
     covers = {
@@ -89,6 +91,7 @@ def witness(rays: int = 545) -> Example:
 cover_proper = Claim(
     id="spheres.cover-proper",
     where="Thm 4.2",
+    headline=True,
     summary="The class has a γ/4-cover of at most (11k(R + 1)/γ)^N of its own members, which is "
     "how §3.2 defines a cover.",
     given=[MARGIN, R >= 1, m >= 1],

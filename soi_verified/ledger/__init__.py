@@ -48,7 +48,7 @@ from soi_verified.kernel.terms import (
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.ledger.claim import Claim, Finding, Kind, Named
 from soi_verified.ledger.example import Example, number_text
-from soi_verified.ledger.notation import body_of, define, function, quantity
+from soi_verified.ledger.notation import body_of, define, function, quantity, shorthand
 from soi_verified.ledger.proof import Citation, Fact, Proof
 from soi_verified.ledger.result import Verdict
 from soi_verified.prover.exp_log import (
@@ -166,6 +166,7 @@ __all__ = [
     "over_range",
     "pi",
     "quantity",
+    "shorthand",
     "single",
     "skipping",
     "split_off",

@@ -16,9 +16,23 @@ from soi_verified.testing.draw import Draw
 class Kind(Enum):
     """What a refutation says about the paper."""
 
-    STATEMENT = "A statement of the paper is false"
-    READING = "One reading of the paper is false"
-    HYPOTHESIS = "The paper is right, and needs this hypothesis"
+    STATEMENT = "false as printed", "False as printed", "The paper states, in our words"
+    MISPRINT = "likely misprint", "Likely misprints", "As the text examined has it"
+    CAVEAT = "needs a caveat", "Remarks that need a caveat", "The remark, with no condition added"
+    READING = (
+        "one reading fails",
+        "False under one reading",
+        "A reading that the paper need not mean",
+    )
+    HYPOTHESIS = (
+        "hypothesis needed",
+        "Hypotheses that are needed",
+        "Our variant, which the paper does not claim",
+    )
+
+    def __init__(self, label: str, heading: str, whose: str) -> None:
+        """`label` stands in place of the verdict, and `whose` before the statement."""
+        self.label, self.heading, self.whose = label, heading, whose
 
 
 @dataclass(frozen=True)
@@ -51,12 +65,14 @@ class Claim:
     inequality, or one term of its larger side, that no example comes near.
 
     What the kernel cannot state is stated by the theorems named in `coq`, and `algebra` lists
-    the kernel's claims that lead to it. `checks` support a claim by other means.
+    the kernel's claims that lead to it. `checks` support a claim by other means. A `headline`
+    is a numbered result of a paper.
     """
 
     id: str
     where: str
     summary: str
+    headline: bool = False
     given: Sequence[Term | Named] = ()
     shows: Term = TRUE
     example: Callable[[], Example] | None = None
@@ -83,6 +99,15 @@ class Claim:
         if self.finding is not None:
             return Verdict.REFUTED
         return Verdict.CONDITIONAL if self.coq else self.recorded
+
+    @property
+    def sentence(self) -> str:
+        """The summary, so that a false one cannot be taken for the paper's unless it is."""
+        return f"{self.finding.kind.whose}: {self.summary}" if self.finding else self.summary
+
+    def standing(self, verdict: Verdict) -> str:
+        """A verdict for a reader, to whom "refuted" would say that the paper is wrong."""
+        return self.finding.kind.label if self.finding and verdict is Verdict.REFUTED else verdict
 
     @property
     def goal(self) -> Term:

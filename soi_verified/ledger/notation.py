@@ -18,6 +18,9 @@ class Note:
     body: Term | None = None
 
 
+_SHORTHANDS: dict[Term, Term] = {}
+
+
 def quantity(name: str, meaning: str, sort: Sort = REAL) -> Term:
     return Symbol(name, (), sort, Note(meaning))()
 
@@ -30,6 +33,16 @@ def define(name: str, meaning: str, parameters: Sequence[Term], body: Term) -> S
     """An abbreviation. A proof's last act is to write it out, so it assumes nothing."""
     domain = tuple(parameter.sort for parameter in parameters)
     return Symbol(name, domain, body.sort, Note(meaning, tuple(parameters), body))
+
+
+def shorthand(name: str, meaning: str, term: Term) -> None:
+    """An abbreviation for readers alone, for a term that the formulas' code builds."""
+    _SHORTHANDS[term] = define(name, meaning, [], term)()
+
+
+@cache
+def shortened(term: Term) -> Term:
+    return _SHORTHANDS.get(term, Term(term.op, list(map(shortened, term.args)), term.data))
 
 
 def note_of(symbol: Symbol) -> Note:

@@ -12,7 +12,13 @@ from soi_verified.kernel.terms import Operand, Symbol, Term, substitute
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.write.printing import to_text
 from soi_verified.ledger.chain import Chain
-from soi_verified.ledger.notation import definition, expand, expand_theorem, is_definition
+from soi_verified.ledger.notation import (
+    definition,
+    expand,
+    expand_theorem,
+    is_definition,
+    shortened,
+)
 from soi_verified.prover.folds import by_attainment
 from soi_verified.prover.lemma import PATIENCE
 from soi_verified.prover.logic import at, cut, derive, detach, discharge_all
@@ -101,7 +107,7 @@ class Proof:
 
     def then(self, name: str, theorem: Theorem, lemma: str = "") -> Theorem:
         """A named step that a tactic has already proved."""
-        self._steps.append(Deduction(name, theorem.conclusion, lemma))
+        self._steps.append(Deduction(name, shortened(theorem.conclusion), lemma))
         self._proved[-1].append(theorem)
         return theorem
 
@@ -156,7 +162,7 @@ class Proof:
     def supposing(self, formula: Term, *, for_all: Term | None = None) -> Iterator[Block]:
         """Steps under one more hypothesis. The last of them then holds wherever that does."""
         block = Block()
-        self._steps.append(Deduction("suppose", formula))
+        self._steps.append(Deduction("suppose", shortened(formula)))
         self._context.append(rules.assume(formula))
         self._proved.append([])
         yield block

@@ -22,6 +22,7 @@ from soi_verified.ledger.notation import symbols_in
 from soi_verified.ledger.result import Evidence, Options
 from soi_verified.testing.draw import LEVELS, Draw
 
+PROPERTY_TEST = "property test"
 # In each 50 examples, these grow beyond the usual sizes, and the last as far as it can.
 _GROWTH = {29: 0.3, 39: 0.6, 49: 1.0}
 _ATTEMPTS = 4  # for each example asked for, since some come out the same
@@ -53,14 +54,17 @@ def run_trials(claim: Claim, draw_example: Callable[[Draw], Example], options: O
     except (_Violation, _BadExample) as failure:
         if hunting and isinstance(failure, _Violation):
             figures = {**trials.figures(), "planted": 1, "caught": 1, "missed": []}
-            return Evidence("property test", True, f"random search alone: {failure}", figures)
-        return Evidence("property test", False, str(failure), {"seed": options.seed})
+            return Evidence(
+                PROPERTY_TEST, True, f"random search alone finds that it {failure}", figures
+            )
+        return Evidence(PROPERTY_TEST, False, str(failure), {"seed": options.seed})
     figures = trials.figures()
     if hunting:
         figures |= {"planted": 1, "caught": 0, "missed": ["the claim itself"]}
+    text = f"holds on {describe_trials(figures)}"
     # A few examples may all be ties by chance. If many are, the test could never fail.
     decisive = not figures["undecided"] == len(trials.outcomes) >= _MOST_TIES
-    return Evidence("property test", decisive, _summary(figures), figures)
+    return Evidence(PROPERTY_TEST, decisive, "; misses ".join([text, *figures["missed"]]), figures)
 
 
 class _Trials:
@@ -183,12 +187,19 @@ def _frozen(value: Any) -> Hashable:
     return None if callable(value) else str(value)
 
 
-def _summary(figures: dict[str, Any]) -> str:
-    text = "holds on {examples} distinct random examples and {climbed} more from climbing"
+def combined(tests: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """The figures of several tests as one, or nothing if there are none."""
+    counts = ("examples", "climbed", "undecided", "planted", "caught")
+    sizes = defaultdict(set)
+    for name, seen in (each for test in tests for each in test["sizes"].items()):
+        sizes[name].update(seen)
+    totals = {key: sum(test[key] for test in tests) for key in counts}
+    return {**totals, "sizes": {name: sorted(sizes[name]) for name in sizes}} if tests else {}
+
+
+def describe_trials(figures: dict[str, Any]) -> str:
+    text = "{examples:,} distinct examples and {climbed:,} more from climbing"
     text += " ({undecided} were ties that balls cannot decide)" * bool(figures["undecided"])
-    parts = [text.format(**figures)]
-    if sizes := [f"{s[0]} to {s[-1]} {name}" for name, s in figures["sizes"].items()]:
-        parts.append(f"with {', '.join(sizes)}")
-    if figures["planted"]:
-        parts.append("catches {caught} of {planted} planted faults".format(**figures))
-    return "; ".join([*parts, *(f"misses {fault}" for fault in figures["missed"])])
+    text += "".join(f", {s[0]} to {s[-1]} {name}" for name, s in figures["sizes"].items())
+    text += "; {caught} of {planted} planted faults caught" * bool(figures["planted"])
+    return text.format(**figures)

@@ -1,5 +1,6 @@
 """The ledger, from Python."""
 
+from threading import RLock
 from typing import Any
 
 from soi_verified.errors import InputError
@@ -13,6 +14,8 @@ from soi_verified.suite.outcome import Outcome
 from soi_verified.suite.run import plan, run
 from soi_verified.suite.selection import find, select
 
+# Arb's precision, CrossHair's tracing and the pool of workers belong to the whole process.
+_ONE_AT_A_TIME = RLock()
 # The vectors that have an entry for each prototype of one label.
 _LENGTHS = {
     **dict.fromkeys(("to_positive", "positive_radii"), "k_pos"),
@@ -23,17 +26,19 @@ _LENGTHS = {
 def verify(
     *names: str, seed: int = Options.seed, examples: int = Options.examples, coq: bool = True
 ) -> Outcome:
-    """Check the claims with these ids or prefixes, or all of them."""
+    """Check the claims with these ids or prefixes, or all of them. Threads take turns."""
     if type(examples) is not int or examples < 1:
         raise InputError(f"examples must be a positive integer, not {examples!r}")
     claims, options = select(names), Options(seed, examples)
-    return run(claims, options, plan(claims, options, coq), lambda _: None)
+    with _ONE_AT_A_TIME:
+        return run(claims, options, plan(claims, options, coq), lambda _: None)
 
 
 def explain(name: str, *, coq: bool = True) -> Explanation:
     """Check one claim, and return its statement and the steps of its proof."""
     claim = find(name)
-    return explanation(claim, verify(claim.id, coq=coq).claims[0])
+    with _ONE_AT_A_TIME:
+        return explanation(claim, verify(claim.id, coq=coq).claims[0])
 
 
 def sympy_formulas() -> dict[str, Any]:

@@ -2,26 +2,25 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from time import perf_counter
-from typing import Any
 
-from joblib import Parallel, cpu_count, delayed
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 
 from soi_verified.ledger.claim import Claim
 from soi_verified.ledger.judge import judge
 from soi_verified.ledger.result import UNFINISHED, Check, Evidence, Judgement, Options, Verdict
 from soi_verified.ledger.trials import run_trials
 from soi_verified.proofs.coq import build
+from soi_verified.proofs.coq.compiler import cache_folder
 from soi_verified.proofs.index import CLAIMS, PAPER_OF
 from soi_verified.suite.outcome import Outcome
-
-Job = Callable[[], Any]
+from soi_verified.suite.workers import Job, finished
 
 # For fewer claims than this, starting the workers takes longer than they save.
 _WORTH_SHARING = 6
-_MOST_WORKERS = 4
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ def run(
     checks: list[_Checked] = []
     coq = None
     try:
-        for done in _finished(jobs, share=len(claims) >= _WORTH_SHARING):
+        for done in finished(jobs, share=len(claims) >= _WORTH_SHARING):
             if isinstance(done, build.CoqResult):
                 coq = done
             elif isinstance(done, _Checked):
@@ -72,12 +71,6 @@ def run(
     return Outcome(list(results.values()), options, coq, perf_counter() - start)
 
 
-def _finished(jobs: Sequence[Job], share: bool) -> Iterator[Any]:
-    workers = min(cpu_count(), _MOST_WORKERS) if share else 1
-    parallel = Parallel(workers, return_as="generator_unordered", batch_size=1)
-    yield from parallel(delayed(job)() for job in jobs)
-
-
 def _judge_all(claim_ids: list[str]) -> list[Judgement]:
     return [judge(CLAIMS[claim_id]) for claim_id in claim_ids]
 
@@ -90,10 +83,22 @@ def _checks(claim: Claim) -> list[Check]:
 def _run_check(claim_id: str, position: int, options: Options) -> _Checked:
     start = perf_counter()
     try:
-        evidence = _checks(CLAIMS[claim_id])[position](options)
+        with _hypothesis_in_the_cache():
+            evidence = _checks(CLAIMS[claim_id])[position](options)
     except Exception as error:
         evidence = Evidence.of_error(error)
     return _Checked(claim_id, evidence, perf_counter() - start)
+
+
+@contextmanager
+def _hypothesis_in_the_cache() -> Iterator[None]:
+    """By default Hypothesis leaves a folder in the working directory."""
+    before = storage_directory(intent_to_write=False).path
+    set_hypothesis_home_dir(cache_folder().with_name("hypothesis"))
+    try:
+        yield
+    finally:
+        set_hypothesis_home_dir(before)
 
 
 def _add_coq(result: Judgement, names: Sequence[str], coq: build.CoqResult) -> None:

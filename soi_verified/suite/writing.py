@@ -7,7 +7,7 @@ from textwrap import fill, indent
 from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
 from soi_verified.kernel.syntax import equal
-from soi_verified.language.write.printing import latex_name, to_latex
+from soi_verified.language.write.printing import latex_name, math_name, to_latex, to_math
 from soi_verified.suite.explanation import Explanation, Line
 
 _IN_COQ = "The statement in Coq (L is R; the other definitions are in proofs/coq/Statements.v)"
@@ -34,7 +34,10 @@ def _sections(explanation: Explanation) -> Iterator[tuple[str, list[Line]]]:
 def _remarks(explanation: Explanation) -> Iterator[tuple[str, list[str]]]:
     result, finding = explanation.result, explanation.claim.finding
     if finding is not None:
-        yield finding.kind.value, [finding.explanation, f"What holds: {', '.join(finding.repairs)}"]
+        yield (
+            finding.kind.label.capitalize(),
+            [finding.explanation, f"What holds: {', '.join(finding.repairs)}"],
+        )
     if algebra := explanation.claim.algebra:
         yield "The algebra that leads to it", [f"{each.id}: {each.summary}" for each in algebra]
     basis = [f"claims: {', '.join(result.uses)}"] if result.uses else []
@@ -62,10 +65,10 @@ def as_text(explanation: Explanation) -> str:
 
     claim = explanation.claim
     lines = [
-        f"{claim.id}: {explanation.result.verdict}",
-        f"{explanation.paper}, {claim.where}",
+        f"{claim.id}: {explanation.standing}",
+        fill(explanation.source, 100),
         "",
-        fill(claim.summary, 100),
+        fill(claim.sentence, 100),
     ]
     if explanation.coq_statement:
         lines += ["", _IN_COQ, indent(explanation.coq_statement, "  ")]
@@ -73,17 +76,22 @@ def as_text(explanation: Explanation) -> str:
         lines += [
             "",
             "Notation",
-            *(wrapped(f"{name}: {meaning}") for name, meaning in explanation.symbols),
+            *(wrapped(f"{math_name(name)}: {meaning}") for name, meaning in explanation.symbols),
         ]
     for title, formulas in _sections(explanation):
         lines += ["", title]
         for number, line in enumerate(formulas, 1):
             label = f"{number}. {line.label}" if formulas is explanation.steps else line.label
             lines += (
-                [wrapped(f"{label}:"), wrapped(line.text, " " * 6)]
+                [wrapped(f"{label}:"), wrapped(line.math, " " * 6)]
                 if label
-                else [wrapped(line.text)]
+                else [wrapped(line.math)]
             )
+    if witness := explanation.witness:
+        values = (f"{to_math(term)}: {value}" for term, value in witness.values)
+        lines += ["", "Witness", *map(wrapped, (witness.description, *values))]
+        width = max((len(cell) for row in witness.distances for cell in row), default=0)
+        lines += ["  " + "  ".join(cell.rjust(width) for cell in row) for row in witness.distances]
     for title, remarks in _remarks(explanation):
         lines += ["", title, *map(wrapped, remarks)]
     return "\n".join(lines)
@@ -97,9 +105,9 @@ def as_latex(explanation: Explanation) -> str:
         r"\usepackage[margin=2cm]{geometry}",
         r"\sloppy",
         r"\begin{document}",
-        rf"\section*{{{_prose(claim.id)}: {explanation.result.verdict}}}",
-        _prose(f"{explanation.paper}, {claim.where}.") + "\n",
-        _prose(claim.summary),
+        rf"\section*{{{_prose(claim.id)}: {explanation.standing}}}",
+        _prose(f"{explanation.source}.") + "\n",
+        _prose(claim.sentence),
     ]
     if explanation.coq_statement:
         code = [_code(each) for each in explanation.coq_statement.split(".\n")]
@@ -112,6 +120,10 @@ def as_latex(explanation: Explanation) -> str:
             for line in formulas
         ]
         lines += _list(title, items, "enumerate" if formulas is explanation.steps else "itemize")
+    if witness := explanation.witness:
+        items = [f"${to_latex(term)}$: {_prose(value)}" for term, value in witness.values]
+        items += [_tabular(witness.distances)] if witness.distances else []
+        lines += _list("Witness", [_prose(witness.description), *items], "itemize")
     for title, remarks in _remarks(explanation):
         lines += _list(title, list(map(_prose, remarks)), "itemize")
     return "\n".join([*lines, r"\end{document}"])
@@ -124,6 +136,11 @@ def _list(title: str, items: list[str], kind: str) -> list[str]:
         if items
         else []
     )
+
+
+def _tabular(rows: list[list[str]]) -> str:
+    body = r" \\ ".join(" & ".join(map(_prose, row)) for row in rows)
+    return rf"\begin{{tabular}}[t]{{r|{'r' * (len(rows) - 1)}}} {body} \end{{tabular}}"
 
 
 def _code(text: str) -> str:

@@ -28,7 +28,7 @@ def command(
     ] = None,
     seed: Annotated[int, typer.Option(help="The seed of the property tests and simulations.")] = 0,
     examples: Annotated[
-        int | None, typer.Option(min=1, help="Random examples for each claim.  [default: 50]")
+        int | None, typer.Option(min=1, help="Examples to draw for each claim.  [default: 50]")
     ] = None,
     require_coq: Annotated[
         bool, typer.Option("--require-coq", help="Fail if Coq is not installed.")
@@ -73,8 +73,6 @@ def command(
         print_json(outcome.to_json())
     else:
         print_outcome(outcome)
-        if outcome.ok:
-            _print_findings(claims)
     raise typer.Exit(exit_status(outcome.claims))
 
 
@@ -84,14 +82,5 @@ def _print_list(claims: "list[Claim]", as_json: bool) -> None:
         print_json({"claims": [{key: getattr(claim, key) for key in keys} for claim in claims]})
         return
     for claim in claims:
-        mark = "[on record as false] " if claim.finding else ""
-        print(f"{claim.id} ({claim.where}): {mark}{claim.summary}")
-
-
-def _print_findings(claims: "list[Claim]") -> None:
-    """A row such as "Thm 3, refuted" does not say whether the paper is wrong. These lines do."""
-    from soi_verified.ledger.claim import Kind
-
-    for kind in Kind:
-        if found := [c for c in claims if c.finding and c.finding.kind is kind]:
-            print(f"\n{kind.value}:", *(f"- {c.id} ({c.where})" for c in found), sep="\n")
+        mark = f"[{claim.finding.kind.label}] " if claim.finding else ""
+        print(f"{claim.id} ({claim.where}): {mark}{claim.sentence}")

@@ -26,26 +26,26 @@ def print_outcome(outcome: "Outcome") -> None:
     from rich.table import Table
     from rich.text import Text
 
-    from soi_verified.proofs.index import PARTS
+    from soi_verified.proofs.index import CLAIMS, sections
 
     console = Console(markup=False, highlight=False)
     if not console.is_terminal:
         console.width = 200
-    for part, title in PARTS.items():
+    results = {result.id: result for result in outcome.claims}
+    for title, claims in sections([CLAIMS[name] for name in results]).items():
         table = Table(box=None, pad_edge=False)
         for heading in ("claim", "where", "verdict", "how it was checked"):
             table.add_column(heading, no_wrap=heading in ("claim", "verdict"), overflow="fold")
         table.add_column("time", justify="right", no_wrap=True)
-        for result in outcome.claims:
-            if result.id.startswith(f"{part}."):
-                verdict = Text(result.verdict, _COLOURS.get(result.verdict, ""))
-                how = _how(result) if console.width >= _WIDE else result.method
-                table.add_row(result.id, result.where, verdict, how, f"{result.seconds:.1f} s")
-        if table.row_count:
-            # rich would answer a closed pipe with status 1, which means "does not hold".
-            with console.capture() as captured:
-                console.print(title, table, sep="\n")
-            print(captured.get())
+        for claim in claims:
+            result = results[claim.id]
+            verdict = Text(claim.standing(result.verdict), _COLOURS.get(result.verdict, ""))
+            how = _how(result) if console.width >= _WIDE else result.method
+            table.add_row(result.id, result.where, verdict, how, f"{result.seconds:.1f} s")
+        # rich would answer a closed pipe with status 1, which means "does not hold".
+        with console.capture() as captured:
+            console.print(title, table, sep="\n")
+        print(captured.get())
     print("\n".join(_closing_lines(outcome)))
 
 
@@ -60,10 +60,9 @@ def _how(result: "Judgement") -> str:
         elif evidence.kind == "cvc5":
             ways.append(f"cvc5 {figures['agreed']}/{figures['leaves']}")
         elif evidence.kind == "property test":
-            slack = (
-                f" (slack {figures['smallest_slack']:.2g})" if "smallest_slack" in figures else ""
-            )
-            ways.append(f"{figures['examples']} examples{slack}")
+            ways.append(f"{figures['examples']} examples")
+            if figures["planted"]:
+                ways.append(f"{figures['caught']}/{figures['planted']} faults caught")
         elif evidence.kind in ("CrossHair", "simulation"):
             ways.append(evidence.kind)
     return ", ".join(dict.fromkeys(ways))
@@ -71,6 +70,7 @@ def _how(result: "Judgement") -> str:
 
 def _closing_lines(outcome: "Outcome") -> list[str]:
     from soi_verified.ledger.recheck import describe
+    from soi_verified.ledger.trials import describe_trials
 
     astray: dict[str, list[str]] = {}
     for result in outcome.claims:
@@ -81,11 +81,17 @@ def _closing_lines(outcome: "Outcome") -> list[str]:
     lines = [f"{', '.join(ids)}\n  {reason}" for reason, ids in astray.items()]
     if outcome.leaves["leaves"]:
         lines.append(f"cvc5 {describe(outcome.leaves)}.")
+    if power := outcome.property_tests:
+        lines.append(f"Property tests: {describe_trials(power)}.")
     if outcome.coq is not None and not outcome.coq.available:
         lines.append(
             "To prove the conditional claims in full, put Coq 8.16 or later on the PATH (on "
             "Debian: apt-get install coq)."
         )
-    counts = ", ".join(f"{count} {verdict}" for verdict, count in outcome.counts.items())
+    counts = "; ".join(f"{label}: {count}" for _, label, count in outcome.standings)
     state = "Every verdict is the one on record" if outcome.ok else "FAILED"
-    return [*lines, f"{counts} in {outcome.seconds:.1f} s.", f"{state}; see `soi explain ID`."]
+    return [
+        *lines,
+        f"{counts.capitalize()}; in {outcome.seconds:.1f} s.",
+        f"{state}; see `soi explain ID`.",
+    ]
