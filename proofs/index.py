@@ -20,9 +20,9 @@ MODULES = {
         beyond.tail beyond.generalization beyond.stated beyond.rounding
     """,
     NEIGHBORS: """
-        neighbors.bayes neighbors.decomposition neighbors.drakopoulos neighbors.main
-        neighbors.comparison neighbors.hypotheses neighbors.remarks neighbors.printed
-        beyond.neighbors beyond.samples
+        neighbors.integrals neighbors.bayes neighbors.decomposition neighbors.drakopoulos
+        neighbors.main neighbors.comparison neighbors.hypotheses neighbors.remarks
+        neighbors.printed beyond.neighbors beyond.samples
     """,
 }
 # The parts of the ledger, by the first word of a claim's id.

@@ -8,28 +8,7 @@ from soi_verified.proofs.spheres.classifier import (
     bound_total_influence,
     radius_positive,
 )
-from soi_verified.proofs.spheres.setting import (
-    CLASSIFIER,
-    PI,
-    Prototypes,
-    R_Pi,
-    Side,
-    d,
-    f,
-    from_set,
-    i,
-    j,
-    k_neg,
-    k_pos,
-    line,
-    on_the_line,
-    p,
-    q,
-    random_classifier,
-    random_set,
-    size,
-    x,
-)
+from soi_verified.proofs.spheres.setting import *
 
 from soi_verified.ledger import *
 

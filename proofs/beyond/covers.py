@@ -4,14 +4,7 @@ from fractions import Fraction
 
 from soi_verified.proofs.beyond.stability import stability
 from soi_verified.proofs.spheres.covering import approximation
-from soi_verified.proofs.spheres.parameters import (
-    MARGIN,
-    R,
-    gamma,
-    k,
-    parameters,
-    random_coarse_grid,
-)
+from soi_verified.proofs.spheres.parameters import *
 
 from soi_verified.formulas import covering
 from soi_verified.ledger import *

@@ -8,25 +8,7 @@ from functools import partial
 from soi_verified.proofs.lemmas import compare_quotient
 from soi_verified.proofs.spheres.classifier import radius_positive
 from soi_verified.proofs.spheres.lipschitz import distances_differ
-from soi_verified.proofs.spheres.setting import (
-    CLASSIFIER,
-    PI,
-    TRIANGLE,
-    Prototypes,
-    R_Pi,
-    Side,
-    classifier,
-    d,
-    f,
-    i,
-    j,
-    k_neg,
-    k_pos,
-    p,
-    q,
-    random_classifier,
-    x,
-)
+from soi_verified.proofs.spheres.setting import *
 
 from soi_verified.formulas import spheres
 from soi_verified.ledger import *

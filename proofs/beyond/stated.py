@@ -9,19 +9,7 @@ from soi_verified.proofs.beyond.tail import (
     linear_form,
     tilt,
 )
-from soi_verified.proofs.spheres.parameters import (
-    MARGIN,
-    WEIGHTS,
-    N,
-    R,
-    alpha_k,
-    delta_i,
-    gamma,
-    k,
-    m,
-    margin_error,
-    parameters,
-)
+from soi_verified.proofs.spheres.parameters import *
 
 from soi_verified.formulas import covering, neighbors
 from soi_verified.ledger import *

@@ -15,24 +15,7 @@ from soi_verified.proofs.spheres.bounds import (
     zero_error_bound,
 )
 from soi_verified.proofs.spheres.margins import is_error
-from soi_verified.proofs.spheres.parameters import (
-    MARGIN,
-    NET,
-    WEIGHTS,
-    N,
-    R,
-    alpha_k,
-    delta,
-    delta_i,
-    dyadic_index,
-    gamma,
-    k,
-    m,
-    margin_error,
-    parameters,
-    random_parameters,
-    true_error,
-)
+from soi_verified.proofs.spheres.parameters import *
 
 from soi_verified.formulas import covering, generalization
 from soi_verified.ledger import *
@@ -67,9 +50,9 @@ label, a = quantity("b", "the point's label"), quantity("a", "the cover's scale"
 
 
 def _random_point(draw: Draw) -> Example:
-    scale, at_point = draw.up_to(1), draw.one_of([Fraction(0), draw.between(-2, 2)])
-    values = {a: scale, value: at_point, near: at_point + draw.between(-scale, scale)}
-    return Example({**values, label: draw.one_of([1, -1]), gamma: 2 * scale + draw.up_to(1)})
+    scale, at_point = draw.up_to(1), draw.between(-1, 1) * draw.integer(1, 3)
+    values = {a: scale, near: scale * at_point, value: scale * (at_point + draw.between(-1, 1))}
+    return Example({**values, label: draw.one_of([1, -1]), gamma: scale * (2 + draw.up_to(2))})
 
 
 @Claim(

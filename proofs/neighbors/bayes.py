@@ -1,29 +1,8 @@
 """§1: the Bayes risk, and Cover and Hart's bound."""
 
 from soi_verified.proofs.lemmas import sum_of_squares
-from soi_verified.proofs.neighbors.setting import (
-    AT_X,
-    PROBLEM,
-    a,
-    b,
-    bayes,
-    bayes_x,
-    c,
-    i,
-    integral,
-    integrated,
-    m,
-    minor,
-    multiplied_out,
-    random_problem,
-    risk,
-    risk_x,
-    row,
-    split_bayes_class,
-    two_points,
-    variance_x,
-    x,
-)
+from soi_verified.proofs.neighbors.integrals import integrated, keep_integrable
+from soi_verified.proofs.neighbors.setting import *
 
 from soi_verified.formulas import neighbors
 from soi_verified.ledger import *
@@ -35,7 +14,7 @@ _minor_a, _minor_b = TERMS.sum(minor(a)), TERMS.sum(minor(b))
     id="neighbors.minor-classes",
     where="eq. (6)",
     summary="P*(x) is 1 − a_m, which is what the minor classes share.",
-    given=[*PROBLEM, AT_X],
+    given=PROBLEM,
     shows=all_of(
         equal(bayes_x, 1 - a(x, m(x))), equal(_minor_a, bayes_x), equal(_minor_b, 1 - b(x, m(x)))
     ),
@@ -60,15 +39,15 @@ def minor_classes(proof: Proof) -> None:
 @Claim(
     id="neighbors.bayes-range",
     where="§3",
-    summary="The Bayes risk lies in [0, (c − 1)/c], at a point and for every finitely supported "
-    "distribution.",
-    given=[*PROBLEM, AT_X],
+    summary="The Bayes risk lies in [0, (c − 1)/c], at a point and for every distribution.",
+    given=PROBLEM,
     shows=between(0, bayes_x, (c - 1) / c) & between(0, bayes, (c - 1) / c),
     example=lambda: two_points("1 0 0", "1/3 1/3 1/3"),
     stronger=bayes_x < (c - 1) / c,
     trials=random_problem,
 )
 def bayes_range(proof: Proof) -> None:
+    keep_integrable(proof)
     top = proof.use(minor_classes)
     one = proof.detach(term_at_most_sum(TERMS.sum(row(a)), m(x)))
     low = proof.have("one probability is at most 1", bayes_x >= 0, top, one)
@@ -81,15 +60,15 @@ def bayes_range(proof: Proof) -> None:
 @Claim(
     id="neighbors.lower",
     where="Thms 1–3",
-    summary="The rule's risk is at least the Bayes risk, at a point and for every finitely "
-    "supported distribution.",
-    given=[*PROBLEM, AT_X],
+    summary="The rule's risk is at least the Bayes risk, at a point and for every distribution.",
+    given=PROBLEM,
     shows=(bayes_x <= risk_x) & (bayes <= risk),
     example=lambda: two_points("1 0", "3/4 1/4"),
     stronger=bayes < risk,
     trials=random_problem,
 )
 def lower(proof: Proof) -> None:
+    keep_integrable(proof)
     each = proof.have(
         "no class beats the Bayes class",
         for_each(i, 1, c, a(x, i) * b(x, i) <= a(x, m(x)) * b(x, i)),
@@ -98,8 +77,6 @@ def lower(proof: Proof) -> None:
     proof.have("integrate", bayes <= risk, integrated(proof, local), bayes, risk)
 
 
-asymptotic_x = neighbors.local_risk(TERMS, row(a), row(a))
-cover_hart_x = neighbors.cover_hart(c, bayes_x)
 _level = for_each(i, 1, c - 1, equal(minor(a).at(i), neighbors.mean(TERMS, minor(a))))
 
 
@@ -108,7 +85,7 @@ _level = for_each(i, 1, c - 1, equal(minor(a).at(i), neighbors.mean(TERMS, minor
     where="§1",
     summary="With an infinite sample the risk at a point, 1 − a·a, is at most 2P*(x) − βP*(x)², "
     "with equality where the minor classes are level.",
-    given=[*PROBLEM, AT_X],
+    given=PROBLEM,
     shows=all_of(
         equal(asymptotic_x, cover_hart_x - variance_x),
         asymptotic_x <= cover_hart_x,
@@ -134,15 +111,13 @@ def cover_hart(proof: Proof) -> None:
     with proof.supposing(_level):
         flat = proof.derive(for_each(i, 1, c - 1, body_at(spread, i) <= 0))
         flat = proof.have("then V is 0", variance_x <= 0, summed(flat), variance_x)
-        flat = proof.derive(equal(asymptotic_x, cover_hart_x), flat, exact, positive)
-    proof.then("which gives equality", discharge(_level, flat))
+        proof.have("which gives equality", equal(asymptotic_x, cover_hart_x), flat, exact, positive)
 
 
 @Claim(
     id="neighbors.jensen",
     where="§3",
-    summary="The integral of 2P*(x) − βP*(x)² is at most 2P* − βP*², for every finitely supported "
-    "distribution.",
+    summary="The integral of 2P*(x) − βP*(x)² is at most 2P* − βP*², for every distribution.",
     given=PROBLEM,
     shows=integral(cover_hart_x) <= neighbors.cover_hart(c, bayes),
     example=lambda: two_points("1/4 3/4", "3/4 1/4"),
@@ -150,10 +125,9 @@ def cover_hart(proof: Proof) -> None:
     trials=random_problem,
 )
 def jensen(proof: Proof) -> None:
-    second_moment = integral(bayes_x**2)
-    with proof.supposing(AT_X):
-        total = integrated(proof, proof.have("a square", (bayes_x - bayes) ** 2 >= 0))
-    facts = total, multiplied_out(second_moment), bayes
-    spread = proof.have("the variance of P*(x) is not negative", bayes**2 <= second_moment, *facts)
-    facts = spread, multiplied_out(integral(cover_hart_x), second_moment, body_of(bayes)), bayes
-    proof.have("multiply out", integral(cover_hart_x) <= neighbors.cover_hart(c, bayes), *facts)
+    keep_integrable(proof)
+    limit, slope = neighbors.cover_hart(c, bayes), 2 * neighbors.headroom(c, bayes)
+    tangent = proof.have(
+        "it lies below its tangent at P*", cover_hart_x <= limit + slope * (bayes_x - bayes)
+    )
+    proof.have("integrate", integral(cover_hart_x) <= limit, integrated(proof, tangent), bayes)

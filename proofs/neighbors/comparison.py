@@ -9,43 +9,13 @@ from soi_verified.proofs.neighbors.drakopoulos import (
     keep_norms_defined,
     root,
 )
+from soi_verified.proofs.neighbors.integrals import integrated, keep_integrable
 from soi_verified.proofs.neighbors.main import (
     example_with_opposed_minors,
     main_bound,
     tight_example,
 )
-from soi_verified.proofs.neighbors.setting import (
-    AT_X,
-    H_PRIME,
-    H_STAR,
-    MINOR,
-    PROBLEM,
-    H,
-    a,
-    b,
-    bayes,
-    bayes_deviation,
-    bayes_x,
-    c,
-    class_deviation,
-    covariance_x,
-    delta,
-    everywhere,
-    for_all_points,
-    i,
-    integrated,
-    largest,
-    m,
-    minor,
-    n,
-    norm,
-    random_problem,
-    row,
-    shift,
-    two_points,
-    w,
-    x,
-)
+from soi_verified.proofs.neighbors.setting import *
 
 from soi_verified.formulas import neighbors
 from soi_verified.ledger import *
@@ -54,7 +24,7 @@ hypothesis_weaker = Claim(
     id="neighbors.hypothesis-weaker",
     where="§1, §3",
     summary="(H′) implies (H*), so that Thm 3 applies wherever Thm 2 does.",
-    given=[*PROBLEM, H, H_PRIME],
+    given=[*PROBLEM, H, SUP_EACH.reached, H_PRIME],
     shows=H_STAR.formula,
     example=example_with_opposed_minors,
     finding=Finding(
@@ -76,29 +46,24 @@ TIGHT = Named(
     id="neighbors.main-below-norm",
     where="§1, §3",
     summary="Where δ is tight, Thm 3's bound is at most Thm 2's.",
-    given=[*PROBLEM, TIGHT],
+    given=[*PROBLEM, TIGHT, SUP_EACH.above, SUP_BAYES.least(norm * root)],
     shows=main_bound <= _norm_bound,
     example=tight_example,
     stronger=main_bound < _norm_bound,
     trials=random_problem,
 )
 def below_norm(proof: Proof) -> None:
+    keep_integrable(proof)
     keep_norms_defined(proof)
-    with proof.supposing(AT_X):
-        facts = proof.use(covariance_floor), gap_within_norms(proof)
-        share = proof.have(
-            "the other classes must make up for a shift",
-            neighbors.beta(c) * shift**2 <= norm**2,
-            *facts,
-        )
-        share = proof.have(
-            "take roots", abs(shift) <= norm * root, share, proof.derive(norm >= 0, facts[1])
-        )
-        share = proof.derive(delta(x, m(x)) <= norm * root, share)
-    worst = body_of(bayes_deviation)
-    sup = proof.attaining(worst, worst <= norm * root, for_all_points(share))
-    sup = proof.have("take the supremum", bayes_deviation <= norm * root, sup, bayes_deviation)
-    room = proof.use(bayes_range, {x: 1}, part=neighbors.headroom(c, bayes) >= 0)
+    facts = proof.use(covariance_floor), gap_within_norms(proof)
+    goal = neighbors.beta(c) * shift**2 <= norm**2
+    share = proof.have("the other classes must make up for a shift", goal, *facts)
+    share = proof.have(
+        "take roots", abs(shift) <= norm * root, share, proof.derive(norm >= 0, facts[1])
+    )
+    share = generalize(x, proof.derive(delta(x, m(x)) <= norm * root, share))
+    sup = proof.have("take the supremum", bayes_deviation <= norm * root, share)
+    room = proof.use(bayes_range, part=neighbors.headroom(c, bayes) >= 0)
     proof.have("multiply by 1 − βP*", main_bound <= _norm_bound, sup, room)
 
 
@@ -106,7 +71,7 @@ below_norm_always = Claim(
     id="neighbors.main-below-norm-loose",
     where="§1, §3",
     summary="Thm 3's bound is at most Thm 2's for any δ that meets (H).",
-    given=[*PROBLEM, H, H_PRIME, H_STAR],
+    given=[*PROBLEM, H, SUP_BAYES.reached, SUP_EACH.reached, H_PRIME, H_STAR],
     shows=main_bound <= _norm_bound,
     example=lambda: two_points("1 0", "9/10 1/10", delta_at_x="1/2 1/10"),
     finding=Finding(
@@ -122,7 +87,7 @@ norm_below_max = Claim(
     id="neighbors.drakopoulos-norm-below-max",
     where="§1",
     summary="Under (H′), Thm 2's bound is always at most eq. (1)'s.",
-    given=[*PROBLEM, TIGHT, H_PRIME],
+    given=[*PROBLEM, TIGHT, SUP_MAX.reached, SUP_EACH.reached, H_PRIME],
     shows=_norm_bound <= neighbors.max_bound(c, bayes, largest),
     example=lambda: two_points("9/10 1/10 0 0", "4/5 0 1/10 1/10"),
     finding=Finding(
@@ -136,10 +101,12 @@ norm_below_max = Claim(
 
 
 def _shared_deviations(draw: Draw) -> Example:
-    """Each δᵢ(x) is the largest of that point's true deviations."""
+    """Each class's bound is raised to the Bayes class's, if it is below."""
     example = random_problem(draw)
-    shared = [[max(at_point)] * len(at_point) for at_point in example.values[delta]]
-    return example.updated({delta: shared}).by_definition()
+    raised = [
+        max(each, example.values[bayes_deviation]) for each in example.values[class_deviation]
+    ]
+    return example.updated({class_deviation: raised}).by_definition()
 
 
 @Claim(
@@ -149,7 +116,6 @@ def _shared_deviations(draw: Draw) -> Example:
     "√(c − 1) times Thm 3's.",
     given=[
         c >= 2,
-        n >= 1,
         Named(
             "no sup δᵢ is below sup δ_m",
             for_each(i, 1, c, between(0, bayes_deviation, class_deviation(i))),
@@ -168,7 +134,8 @@ def penalty_ratio(proof: Proof) -> None:
     proof.have("take roots", sqrt(c - 1) * bayes_deviation <= norm * root, squares)
 
 
-_loss = if_else(equal(x, 1), 0, Fraction(1, 4))
+s = quantity("s", "the point of the sample", POINT)
+_loss = if_else(equal(x, s), 0, Fraction(1, 4))
 
 
 def _first_and_rest(first: Operand, rest: Operand) -> Term:
@@ -178,20 +145,24 @@ def _first_and_rest(first: Operand, rest: Operand) -> Term:
 _rows = equal(a(x, i), _first_and_rest(1 - _loss, _loss / (c - 1))) & equal(
     b(x, i), _first_and_rest(1, 0)
 )
+z = quantity("z", "another point", POINT)
+_AT_Z = for_each(i, 1, c, equal(class_deviation(i), delta(z, i))) & equal(
+    bayes_deviation, delta(z, 1)
+)
 SPREAD_EVENLY = (
     c >= 2,
     Named(
-        "two points of equal mass: a = (1, 0, …, 0) at the sample's, and (3/4, 1/(4(c − 1)), …) "
-        "at the other",
-        equal(n, 2)
-        & everywhere(all_of(equal(w(x), Fraction(1, 2)), equal(m(x), 1), for_each(i, 1, c, _rows))),
+        "a = (1, 0, …, 0) at s, and (3/4, 1/(4(c − 1)), …) at any other point",
+        everywhere(equal(m(x), 1) & for_each(i, 1, c, _rows)),
     ),
     TIGHT,
+    Named("the suprema are reached at z, as at any point but s", ~equal(z, s) & _AT_Z),
 )
 
 
 def _spread_evenly(classes: int) -> Example:
-    return two_points("1" + " 0" * (classes - 1), "3/4" + f" 1/{4 * (classes - 1)}" * (classes - 1))
+    rest = classes - 1
+    return two_points("1" + " 0" * rest, "3/4" + f" 1/{4 * rest}" * rest).updated({s: 1, z: 2})
 
 
 def _sum_of_row(proof: Proof, total: Term, first: Operand, rest: Operand, *facts: Fact) -> Theorem:
@@ -202,20 +173,12 @@ def _sum_of_row(proof: Proof, total: Term, first: Operand, rest: Operand, *facts
 
 
 def _is_a_problem(proof: Proof) -> Theorem:
-    masses = summed(proof.derive(everywhere(equal(w(x), Fraction(1, 2)))))
-    with proof.supposing(AT_X):
-        rows = (
-            _sum_of_row(proof, TERMS.sum(row(a)), 1 - _loss, _loss / (c - 1)),
-            _sum_of_row(proof, TERMS.sum(row(b)), 1, 0),
-        )
+    rows = (
+        _sum_of_row(proof, TERMS.sum(row(a)), 1 - _loss, _loss / (c - 1)),
+        _sum_of_row(proof, TERMS.sum(row(b)), 1, 0),
+    )
     whole = all_of(*(each.formula for each in PROBLEM if isinstance(each, Named)))
-    return proof.have("these are distributions", whole, masses, *map(for_all_points, rows))
-
-
-def _supremum(proof: Proof, greatest: Term, value: Operand, *facts: Fact) -> Theorem:
-    """The greater of two values is the second."""
-    below = proof.attaining(greatest, greatest <= value, *facts)
-    return proof.derive(equal(greatest, value), below, at(bounds_each(greatest), 2), *facts)
+    return proof.have("these are distributions", whole, *(generalize(x, each) for each in rows))
 
 
 @Claim(
@@ -225,7 +188,10 @@ def _supremum(proof: Proof, greatest: Term, value: Operand, *facts: Fact) -> The
     "Thm 2's.",
     given=SPREAD_EVENLY,
     shows=all_of(
-        *(each.formula for each in (*PROBLEM[1:], H_PRIME, H_STAR)),
+        *(
+            each.formula
+            for each in (*PROBLEM[1:], SUP_EACH.above, SUP_BAYES.above, H_PRIME, H_STAR)
+        ),
         equal(bayes_deviation, norm * root),
     ),
     example=lambda: _spread_evenly(12),
@@ -236,33 +202,26 @@ def equal_penalties(proof: Proof) -> None:
     keep_norms_defined(proof)
     problem, quarter = _is_a_problem(proof), Fraction(1, 4)
     small = quarter / (c - 1)
-    with proof.supposing(between(1, i, c)):
-        value = _first_and_rest(quarter, small)
-        largest = _supremum(proof, body_of(class_deviation(i)), value)
-        largest = proof.derive(equal(class_deviation(i), value), largest, class_deviation)
-    suprema = proof.then("the largest deviations", over_range(i, 1, c, largest))
+    keep_integrable(proof, problem)
+    goal = for_each(i, 1, c, equal(class_deviation(i), _first_and_rest(quarter, small)))
+    suprema = proof.have("the largest deviations", goal)
+    proof.have("they are upper bounds", SUP_EACH.above.formula, suprema)
     length = _sum_of_row(proof, body_of(norm).args[0], quarter**2, small * small, suprema)
     theirs = proof.have("Thm 2's penalty", equal(norm * root, quarter), length, norm)
-    ours = _supremum(proof, body_of(bayes_deviation), quarter)
-    ours = proof.have("Thm 3's penalty", equal(bayes_deviation, quarter), ours, bayes_deviation)
+    ours = proof.have("Thm 3's penalty", equal(bayes_deviation, quarter))
+    proof.have("which bounds δ_m", SUP_BAYES.above.formula, ours)
     proof.have("they are equal", equal(bayes_deviation, norm * root), ours, theirs)
 
-    with proof.supposing(AT_X):
-        easy = proof.use(minor_classes, {}, problem, part=bayes_x <= quarter)
-        within = proof.have(
-            "L is small enough", norm <= neighbors.norm_limit(TERMS, c, bayes_x), easy, theirs
-        )
-        flat = proof.have(
-            "b has no minor class", for_each(i, 1, c - 1, equal(minor(b).at(i), 0)), MINOR[b]
-        )
-        terms = proof.derive(
-            for_each(i, 1, c - 1, body_at(body_of(covariance_x), i) >= 0), flat, summed(flat)
-        )
-        total = integrated(
-            proof, proof.have("so Cov is 0", covariance_x >= 0, summed(terms), covariance_x)
-        )
-    proof.then("so (H′) holds", for_all_points(within))
-    proof.have("and so does (H*)", H_STAR.formula, total)
+    easy = proof.use(minor_classes, {}, problem, part=bayes_x <= quarter)
+    goal = norm <= neighbors.norm_limit(TERMS, c, bayes_x)
+    proof.then("so (H′) holds", generalize(x, proof.have("L is small enough", goal, easy, theirs)))
+    flat = proof.have(
+        "b has no minor class", for_each(i, 1, c - 1, equal(minor(b).at(i), 0)), MINOR[b]
+    )
+    goal = for_each(i, 1, c - 1, body_at(body_of(covariance_x), i) >= 0)
+    terms = proof.derive(goal, flat, summed(flat))
+    zero = proof.have("so Cov is 0", covariance_x >= 0, summed(terms), covariance_x)
+    proof.have("and (H*) holds", H_STAR.formula, integrated(proof, zero))
 
 
 @Claim(

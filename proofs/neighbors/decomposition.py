@@ -1,29 +1,7 @@
 """§3: the exact form of the risk at a point, eqs. (5) to (8) and after."""
 
-from soi_verified.proofs.neighbors.bayes import cover_hart_x, minor_classes
-from soi_verified.proofs.neighbors.setting import (
-    AT_X,
-    PROBLEM,
-    a,
-    b,
-    bayes,
-    bayes_x,
-    c,
-    covariance_x,
-    headroom_x,
-    i,
-    m,
-    minor,
-    multiplied_out,
-    random_problem,
-    risk_x,
-    row,
-    shift,
-    split_bayes_class,
-    two_points,
-    variance_x,
-    x,
-)
+from soi_verified.proofs.neighbors.bayes import minor_classes
+from soi_verified.proofs.neighbors.setting import *
 
 from soi_verified.formulas import neighbors
 from soi_verified.ledger import *
@@ -59,7 +37,7 @@ EXACT_RISK = equal(risk_x, cover_hart_x - shift * headroom_x - covariance_x)
     id="neighbors.decomposition",
     where="eqs. (5)–(8)",
     summary="Each step holds, to P_S(x) = 2P*(x) − βP*(x)² − (b_m − a_m)(1 − βP*(x)) − Cov.",
-    given=[*PROBLEM, AT_X],
+    given=PROBLEM,
     shows=all_of(*_STEPS.values(), EXACT_RISK),
     example=lambda: two_points("3/5 0 2/5", "3/5 2/5 0"),
     stronger=risk_x <= cover_hart_x - shift * headroom_x,
@@ -80,7 +58,7 @@ overall_square = Claim(
     id="neighbors.decomposition-overall-square",
     where="eq. (8)",
     summary="Eq. (8) holds if its P*² is the square of the overall Bayes risk.",
-    given=[*PROBLEM, AT_X],
+    given=PROBLEM,
     shows=equal(risk_x, 2 * bayes_x - neighbors.beta(c) * bayes**2 - variance_x + _correction),
     example=lambda: two_points("1 0", "3/4 1/4"),
     finding=Finding(

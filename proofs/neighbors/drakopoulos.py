@@ -1,48 +1,16 @@
 """§2: the two theorems of Drakopoulos that the paper restates."""
 
+import operator
+
 from soi_verified.proofs.lemmas import sum_of_squares
 from soi_verified.proofs.neighbors.bayes import (
-    asymptotic_x,
     cover_hart,
-    cover_hart_x,
     minor_classes,
 )
 from soi_verified.proofs.neighbors.decomposition import EXACT_RISK, decomposition
+from soi_verified.proofs.neighbors.integrals import keep_integrable
 from soi_verified.proofs.neighbors.main import integrate_bound, tight_example
-from soi_verified.proofs.neighbors.setting import (
-    AT_X,
-    H_PRIME,
-    PROBLEM,
-    H,
-    a,
-    allowance_x,
-    b,
-    bayes,
-    bayes_x,
-    c,
-    class_deviation,
-    covariance_x,
-    delta,
-    everywhere,
-    headroom_x,
-    i,
-    largest,
-    largest_x,
-    minor,
-    multiplied_out,
-    norm,
-    norm_x,
-    over_points,
-    overall,
-    random_problem,
-    risk,
-    risk_x,
-    row,
-    shift,
-    split_bayes_class,
-    two_points,
-    x,
-)
+from soi_verified.proofs.neighbors.setting import *
 
 from soi_verified.formulas import neighbors
 from soi_verified.ledger import *
@@ -52,9 +20,8 @@ from soi_verified.ledger import *
     id="neighbors.drakopoulos-max",
     where="Thm 1, eq. (1)",
     headline=True,
-    summary="Under (H), the penalty max δᵢ is enough, at a point and for every finitely "
-    "supported distribution.",
-    given=[*PROBLEM, AT_X, H],
+    summary="Under (H), the penalty max δᵢ is enough, at a point and for every distribution.",
+    given=[*PROBLEM, H, SUP_MAX.above],
     shows=all_of(
         risk_x <= asymptotic_x + largest_x,
         risk_x <= neighbors.max_bound(c, bayes_x, largest_x),
@@ -65,6 +32,7 @@ from soi_verified.ledger import *
     trials=random_problem,
 )
 def by_maximum(proof: Proof) -> None:
+    keep_integrable(proof)
     goal = for_each(i, 1, c, a(x, i) * a(x, i) - a(x, i) * b(x, i) <= largest_x * a(x, i))
     each = proof.have("by (H)", goal, bounds_each(body_of(largest_x)), largest_x)
     close = proof.have("add up", risk_x <= asymptotic_x + largest_x, summed(each), risk_x)
@@ -72,18 +40,13 @@ def by_maximum(proof: Proof) -> None:
     local = proof.have(
         "the bound at a point", risk_x <= neighbors.max_bound(c, bayes_x, largest_x), close, limit
     )
-    facts = local, bounds_each(body_of(largest)), largest
     uniform = proof.have(
-        "take the supremum", risk_x <= neighbors.max_bound(c, bayes_x, largest), *facts
+        "take the supremum", risk_x <= neighbors.max_bound(c, bayes_x, largest), local
     )
     integrate_bound(proof, uniform, neighbors.max_bound(c, bayes, largest))
 
 
-def _gap(first: Term, second: Term) -> Term:
-    return first - second
-
-
-_gaps, minor_gaps = TERMS.map(_gap, row(a), row(b)), TERMS.map(_gap, minor(a), minor(b))
+_gaps = TERMS.map(operator.sub, row(a), row(b))
 squared_gap = neighbors.dot(TERMS, _gaps, _gaps)
 minor_squared_gap = neighbors.dot(TERMS, minor_gaps, minor_gaps)
 
@@ -93,7 +56,7 @@ minor_squared_gap = neighbors.dot(TERMS, minor_gaps, minor_gaps)
     where="Thm 2",
     summary="With V and Cov on the minor classes, −Cov(a, b) ≤ V(a − b)/4, and "
     "|a − b|² = β(b_m − a_m)² + V(a − b).",
-    given=[*PROBLEM, AT_X],
+    given=PROBLEM,
     shows=all_of(
         -covariance_x <= allowance_x,
         allowance_x >= 0,
@@ -144,10 +107,7 @@ def gap_within_norms(proof: Proof) -> Theorem:
     """|a − b| ≤ L′(x) ≤ L, where the first is a norm."""
     squares = [body_of(each).args[0] for each in (norm_x, norm)]
     by_h = proof.derive(for_each(i, 1, c, body_at(squared_gap, i) <= body_at(squares[0], i)))
-    below = generalize(i, at(bounds_each(body_of(class_deviation(i))), x))
-    below = proof.derive(
-        for_each(i, 1, c, body_at(squares[0], i) <= body_at(squares[1], i)), below, class_deviation
-    )
+    below = proof.derive(for_each(i, 1, c, body_at(squares[0], i) <= body_at(squares[1], i)))
     within = (squared_gap <= norm_x**2) & between(0, norm_x, norm)
     return proof.have("by (H)", within, termwise(by_h), termwise(below), norm_x, norm)
 
@@ -157,8 +117,8 @@ def gap_within_norms(proof: Proof) -> Theorem:
     where="Thm 2",
     headline=True,
     summary="Under (H′), the penalty L√((c − 1)/c)(1 − βP*) is enough, with L′(x) at a point, and "
-    "with the suprema over X for every finitely supported distribution.",
-    given=[*PROBLEM, AT_X, H, H_PRIME],
+    "with the suprema over X for every distribution.",
+    given=[*PROBLEM, H, SUP_EACH.above, H_PRIME],
     shows=all_of(
         norm_x <= norm,
         risk_x <= neighbors.norm_bound(TERMS, c, bayes_x, norm_x),
@@ -170,6 +130,7 @@ def gap_within_norms(proof: Proof) -> Theorem:
     trials=random_problem,
 )
 def by_norm(proof: Proof) -> None:
+    keep_integrable(proof)
     keep_norms_defined(proof)
     exact, floor = proof.use(decomposition, part=EXACT_RISK), proof.use(covariance_floor)
     within = gap_within_norms(proof)
@@ -202,9 +163,9 @@ def by_norm(proof: Proof) -> None:
     integrate_bound(proof, uniform, neighbors.norm_bound(TERMS, c, bayes, norm))
 
 
-nearest = function("s", "each point's nearest sample point", (INT,), INT)
-_on_sample = over_points(if_else(equal(nearest(x), x), delta(x, i), 0))
-_sample_deviation = define("delta_S", "sup δᵢ over S", [i], TERMS.greatest(_on_sample))
+nearest = function("s", "each point's nearest sample point", (POINT,), POINT)
+_sample_deviation = function("Delta_S", "sup δᵢ over S, for each class", (INT,))
+_SUP_ON_SAMPLE = Supremum("Δᵢ over S", _sample_deviation(i), delta(nearest(x), i))
 _sample_norm = overall(
     "L_S",
     "L with the suprema over S",
@@ -217,13 +178,14 @@ norm_over_sample = Claim(
     summary="Thm 2 holds with the suprema in L taken over the sample S.",
     given=[
         *(*PROBLEM, H, everywhere(for_each(i, 1, c, equal(b(x, i), a(nearest(x), i))))),
+        _SUP_ON_SAMPLE.reached,
         Named(
             "(H′), with the suprema over S",
             everywhere(_sample_norm <= neighbors.norm_limit(TERMS, c, bayes_x)),
         ),
     ],
     shows=risk <= neighbors.norm_bound(TERMS, c, bayes, _sample_norm),
-    example=lambda: two_points("1 0", "0 1").updated({nearest: [1, 1]}),
+    example=lambda: two_points("1 0", "0 1").updated({nearest: [1, 1], _sample_deviation: [0, 0]}),
     finding=Finding(
         Kind.MISPRINT,
         "In the text examined, the supremum in (H′) and in L runs over x in S. A sample point is "

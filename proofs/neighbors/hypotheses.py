@@ -8,41 +8,12 @@ from soi_verified.proofs.neighbors.drakopoulos import (
     covariance_floor,
     gap_within_norms,
     keep_norms_defined,
-    minor_gaps,
     minor_squared_gap,
     squared_gap,
 )
+from soi_verified.proofs.neighbors.integrals import bounded, integrated, keep_integrable
 from soi_verified.proofs.neighbors.main import tight_example
-from soi_verified.proofs.neighbors.setting import (
-    AT_X,
-    H_PRIME,
-    H_STAR,
-    MINOR,
-    PROBLEM,
-    H,
-    a,
-    allowance_x,
-    b,
-    bayes_x,
-    c,
-    covariance_x,
-    delta,
-    headroom_x,
-    i,
-    integral,
-    integrated,
-    m,
-    minor,
-    multiplied_out,
-    n,
-    norm,
-    random_problem,
-    row,
-    shift,
-    two_points,
-    variance_x,
-    x,
-)
+from soi_verified.proofs.neighbors.setting import *
 
 from soi_verified.formulas import neighbors
 from soi_verified.ledger import *
@@ -52,15 +23,16 @@ from soi_verified.ledger import *
     id="neighbors.trivial-deviation",
     where="§2",
     summary="δᵢ = 1 always meets (H).",
-    given=[*PROBLEM, AT_X],
+    given=PROBLEM,
     shows=for_each(i, 1, c, abs(a(x, i) - b(x, i)) <= 1),
     example=tight_example,
     stronger=for_each(i, 1, c, abs(a(x, i) - b(x, i)) < 1),
     trials=random_problem,
 )
 def trivial_deviation(proof: Proof) -> None:
-    each = [generalize(i, proof.detach(term_at_most_sum(TERMS.sum(row(t)), i))) for t in (a, b)]
-    proof.have("both lie in [0, 1]", for_each(i, 1, c, abs(a(x, i) - b(x, i)) <= 1), *each)
+    proof.have(
+        "both lie in [0, 1]", for_each(i, 1, c, abs(a(x, i) - b(x, i)) <= 1), proof.use(bounded)
+    )
 
 
 _factor = neighbors.norm_limit(TERMS, c, as_term(0))
@@ -82,15 +54,14 @@ def norm_factor(proof: Proof) -> None:
     proof.have("a root in [0, 1] is above its square", between(2 - 2 / c, _factor, 2))
 
 
-z = quantity("z", "one of the points", INT)
-OTHER = between(1, z, n)
+z = quantity("z", "a point", POINT)
 _headroom_z = substitute(headroom_x, {x: z})
 _limit_z = neighbors.norm_limit(TERMS, c, substitute(bayes_x, {x: z}))
 
 
 def _with_other(draw: Draw) -> Example:
     example = random_problem(draw)
-    return example.updated({z: draw.integer(1, example.values[n])})
+    return example.updated({z: draw.one_of(example.points)})
 
 
 def _with_neighbor(draw: Draw) -> Example:
@@ -104,7 +75,7 @@ def _with_neighbor(draw: Draw) -> Example:
     where="§1, §2",
     summary="Under (H′), the room 1 − βP*(z) at any one point limits the deviations at every "
     "point. If the classes are level at z, there are none.",
-    given=[*PROBLEM, AT_X, OTHER, H, H_PRIME],
+    given=[*PROBLEM, H, SUP_EACH.above, H_PRIME],
     shows=(squared_gap <= _limit_z**2) & implies(equal(_headroom_z, 0), equal(squared_gap, 0)),
     example=lambda: two_points("1 0", "0 1").updated({z: 1}),
     stronger=squared_gap < _limit_z**2,
@@ -124,7 +95,7 @@ def norm_restrictive(proof: Proof) -> None:
     summary="Under (H′), 1 − βP*(x) is at most 3 times its value at x's neighbour z. So if (H′) "
     "holds for the sample {z}, and z is nearly level, every point is.",
     given=[
-        *(*PROBLEM, AT_X, OTHER, H, H_PRIME),
+        *(*PROBLEM, H, SUP_EACH.above, H_PRIME),
         Named("z is the neighbour of x", for_each(i, 1, c, equal(b(x, i), a(z, i)))),
     ],
     shows=headroom_x <= 3 * _headroom_z,
@@ -153,7 +124,7 @@ def norm_spreads(proof: Proof) -> None:
 
 
 _minor_squares = neighbors.dot(TERMS, minor(delta), minor(delta))
-_SMALL = integral(_minor_squares) <= integral(variance_x)
+_SMALL = integrable(x, _minor_squares) & (integral(_minor_squares) <= integral(variance_x))
 
 
 def _nearer_neighbors(draw: Draw) -> Example:
@@ -174,7 +145,7 @@ def _nearer_neighbors(draw: Draw) -> Example:
     id="neighbors.covariance-near",
     where="§3",
     summary="(H*) holds once the neighbours are near enough: where the minor classes' Σ δᵢ² is on "
-    "average at most their V(a). The distribution is any finitely supported one.",
+    "average at most their V(a).",
     given=[*PROBLEM, H, Named("the deviations are small", _SMALL)],
     shows=H_STAR.formula,
     example=lambda: two_points("3/5 1/5 1/5", "3/5 2/5 0"),
@@ -182,18 +153,16 @@ def _nearer_neighbors(draw: Draw) -> Example:
     trials=_nearer_neighbors,
 )
 def covariance_near(proof: Proof) -> None:
+    keep_integrable(proof)
     spread = neighbors.variance(TERMS, minor(b))
-    with proof.supposing(AT_X):
-        parts = covariance_x, variance_x, allowance_x
-        means = [neighbors.mean(TERMS, vector) for vector in (minor(a), minor(b), minor_gaps)]
-        sums = multiplied_out(*map(body_of, parts), spread, *means)
-        goal = equal(2 * covariance_x, variance_x + spread - 4 * allowance_x)
-        exact = proof.have("2Cov(a, b) = V(a) + V(b) − V(a − b)", goal, sums, *parts)
-        each = for_each(i, 1, c - 1, body_at(minor_squared_gap, i) <= body_at(_minor_squares, i))
-        facts = termwise(proof.derive(each, *MINOR.values())), proof.use(covariance_floor)
-        small = proof.have("by (H)", 4 * allowance_x <= _minor_squares, *facts)
-        local = variance_x - _minor_squares <= 2 * covariance_x
-        total = integrated(
-            proof, proof.have("drop V(b)", local, exact, small, sum_of_squares(spread))
-        )
-    proof.have("integrate", H_STAR.formula, total, multiplied_out(_SMALL, H_STAR.formula))
+    parts = covariance_x, variance_x, allowance_x
+    means = [neighbors.mean(TERMS, vector) for vector in (minor(a), minor(b), minor_gaps)]
+    sums = multiplied_out(*map(body_of, parts), spread, *means)
+    goal = equal(2 * covariance_x, variance_x + spread - 4 * allowance_x)
+    exact = proof.have("2Cov(a, b) = V(a) + V(b) − V(a − b)", goal, sums, *parts)
+    each = for_each(i, 1, c - 1, body_at(minor_squared_gap, i) <= body_at(_minor_squares, i))
+    facts = termwise(proof.derive(each, *MINOR.values())), proof.use(covariance_floor)
+    small = proof.have("by (H)", 4 * allowance_x <= _minor_squares, *facts)
+    goal = variance_x - _minor_squares <= 2 * covariance_x
+    local = proof.have("drop V(b)", goal, exact, small, sum_of_squares(spread))
+    proof.have("integrate", H_STAR.formula, integrated(proof, local))

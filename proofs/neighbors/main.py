@@ -4,45 +4,13 @@ from dataclasses import replace
 
 from soi_verified.proofs import contracts
 from soi_verified.proofs.neighbors.bayes import (
-    asymptotic_x,
     bayes_range,
-    cover_hart_x,
     jensen,
     lower,
 )
 from soi_verified.proofs.neighbors.decomposition import EXACT_RISK, decomposition
-from soi_verified.proofs.neighbors.setting import (
-    AT_X,
-    H_STAR,
-    PROBLEM,
-    H,
-    a,
-    b,
-    bayes,
-    bayes_deviation,
-    bayes_x,
-    c,
-    covariance_x,
-    delta,
-    everywhere,
-    for_all_points,
-    from_oracle,
-    headroom_x,
-    integral,
-    integrated,
-    largest,
-    largest_x,
-    m,
-    multiplied_out,
-    overall,
-    random_problem,
-    risk,
-    risk_x,
-    shift,
-    two_points,
-    w,
-    x,
-)
+from soi_verified.proofs.neighbors.integrals import integrated, keep_integrable
+from soi_verified.proofs.neighbors.setting import *
 
 from soi_verified.formulas import neighbors
 from soi_verified.ledger import *
@@ -51,16 +19,10 @@ from soi_verified.oracle.problem import FiniteProblem
 main_bound = neighbors.main_bound(c, bayes, bayes_deviation)
 
 
-def integrate_bound(proof: Proof, local: Theorem, bound: Term, *integrals: Term) -> Theorem:
+def integrate_bound(proof: Proof, local: Theorem, bound: Term) -> Theorem:
     """Bound P_S, from a bound on P_S(x) that is 2P*(x) − βP*(x)² plus linear terms."""
-    sums = multiplied_out(integral(cover_hart_x), *integrals)
-    facts = integrated(proof, local), proof.use(jensen), sums, bayes, risk
+    facts = integrated(proof, local), proof.use(jensen), bayes, risk
     return proof.have("integrate", risk <= bound, *facts)
-
-
-def at_some_point(proof: Proof, theorem: Theorem) -> Theorem:
-    """Drop the supposition on x from a theorem that does not speak of x."""
-    return proof.derive(theorem.conclusion, at(for_all_points(theorem), 1))
 
 
 def example_with_opposed_minors() -> Example:
@@ -75,25 +37,29 @@ def tight_example() -> Example:
     id="neighbors.main-with-covariance",
     where="Thm 3",
     summary="Under (H) alone, Thm 3's bound holds with the integral of Cov subtracted, for every "
-    "finitely supported distribution.",
-    given=[*PROBLEM, H],
+    "distribution.",
+    given=[*PROBLEM, H, SUP_BAYES.above],
     shows=risk <= main_bound - integral(covariance_x),
     example=tight_example,
     stronger=risk < main_bound - integral(covariance_x),
     trials=random_problem,
 )
 def with_covariance(proof: Proof) -> None:
-    with proof.supposing(AT_X):
-        exact = proof.use(decomposition, part=EXACT_RISK)
-        room = proof.have("the Bayes risk is in range", headroom_x >= 0, proof.use(bayes_range))
-        facts = bounds_each(body_of(bayes_deviation)), bayes_deviation
-        small = proof.have("by (H)", -shift <= bayes_deviation, *facts)
-        goal = risk_x <= neighbors.main_bound(c, bayes_x, bayes_deviation) - covariance_x
-        local = proof.have("the bound at a point", goal, exact, room, small)
-        total = integrate_bound(
-            proof, local, main_bound - integral(covariance_x), integral(covariance_x)
+    keep_integrable(proof)
+    exact = proof.use(decomposition, part=EXACT_RISK)
+    room = proof.use(bayes_range, part=headroom_x >= 0)
+    small = proof.have("by (H)", -shift <= bayes_deviation)
+    local = (
+        proof.chain(risk_x)
+        .equals("the exact risk", EXACT_RISK.args[1], exact)
+        .at_most(
+            "the bound at a point",
+            neighbors.main_bound(c, bayes_x, bayes_deviation) - covariance_x,
+            room,
+            small,
         )
-    proof.then("which does not depend on x", at_some_point(proof, total))
+    )
+    integrate_bound(proof, local.theorem, main_bound - integral(covariance_x))
 
 
 @Claim(
@@ -101,15 +67,16 @@ def with_covariance(proof: Proof) -> None:
     where="Thm 3",
     headline=True,
     summary="Under (H) and (H*), P* ≤ P_S ≤ 2P* − βP*² + sup δ_m·(1 − βP*), for every c and every "
-    "finitely supported distribution.",
-    given=[*PROBLEM, H, H_STAR],
+    "distribution.",
+    given=[*PROBLEM, H, H_STAR, SUP_BAYES.above],
     shows=between(bayes, risk, main_bound),
     example=tight_example,
     stronger=risk < main_bound,
     trials=random_problem,
 )
 def main(proof: Proof) -> None:
-    proof.use(lower, {x: 1})
+    keep_integrable(proof)
+    proof.use(lower)
     proof.have("by (H*)", risk <= main_bound, proof.use(with_covariance))
 
 
@@ -117,7 +84,7 @@ without_covariance = Claim(
     id="neighbors.main-without-covariance",
     where="Thm 3",
     summary="Thm 3 holds without (H*).",
-    given=[*PROBLEM, H],
+    given=[*PROBLEM, H, SUP_BAYES.above],
     shows=risk <= main_bound,
     example=example_with_opposed_minors,
     trials=random_problem,
@@ -129,7 +96,7 @@ without_covariance = Claim(
     ),
 )
 
-label = function("y", "the label stored with each point's nearest sample point", (INT,), INT)
+label = function("theta", "the label stored with each point's nearest sample point", (POINT,), INT)
 labelled_risk = overall(
     "P_fixed", "the risk with the labels as stored", integral(1 - a(x, label(x)))
 )
@@ -149,6 +116,7 @@ fixed_labels = Claim(
         *PROBLEM,
         H,
         H_STAR,
+        SUP_BAYES.reached,
         Named(
             "each stored label can occur",
             everywhere(between(1, label(x), c) & (b(x, label(x)) > 0)),
@@ -172,7 +140,7 @@ over_limit = Claim(
     id="neighbors.main-over-limit",
     where="§4",
     summary="P_S is at most the risk with an infinite sample, plus Thm 3's penalty.",
-    given=[*PROBLEM, H, H_STAR],
+    given=[*PROBLEM, H, H_STAR, SUP_BAYES.reached],
     shows=risk <= limit_risk + bayes_deviation * neighbors.headroom(c, bayes),
     example=lambda: two_points("3/5 1/5 1/5", "3/5 2/5 0", delta_at_x="1/100 1/5 1/5"),
     finding=Finding(
@@ -185,40 +153,27 @@ over_limit = Claim(
 )
 
 
+_LEAST = SUP_BAYES.least(largest)
+
+
 @Claim(
     id="neighbors.main-below-max",
     where="§1, §3",
     summary="Thm 3's bound is at most eq. (1)'s.",
-    given=[*PROBLEM, H],
+    given=[*PROBLEM, H, SUP_MAX.above, _LEAST],
     shows=main_bound <= neighbors.max_bound(c, bayes, largest),
     example=tight_example,
     stronger=main_bound < neighbors.max_bound(c, bayes, largest),
     trials=random_problem,
 )
 def below_max(proof: Proof) -> None:
-    worst = body_of(bayes_deviation)
-    each = generalize(x, bounds_each(body_of(largest_x)))
-    each = proof.have(
-        "δ_m is one of the δᵢ",
-        everywhere(between(0, delta(x, m(x)), largest_x)),
-        each,
-        largest_x.data,
-    )
-    goal = everywhere(largest_x <= largest)
-    top = proof.derive(goal, bounds_each(body_of(largest)), largest)
-    both = proof.derive(everywhere(between(0, delta(x, m(x)), largest)), each, top)
-    sup = proof.have(
-        "take suprema",
-        between(0, bayes_deviation, largest),
-        proof.attaining(worst, between(0, worst, largest), both),
-        bayes_deviation,
-    )
-    proof.have(
-        "1 − βP* is at most 1",
-        main_bound <= neighbors.max_bound(c, bayes, largest),
-        sup,
-        proof.use(bayes_range, {x: 1}),
-    )
+    keep_integrable(proof)
+    facts = bounds_each(body_of(largest_x)), largest_x
+    each = proof.have("δ_m is one of the δᵢ", between(0, delta(x, m(x)), largest), *facts)
+    below = proof.derive(everywhere(delta(x, m(x)) <= largest), generalize(x, each))
+    sup = proof.have("take the supremum", bayes_deviation <= largest, below)
+    goal = main_bound <= neighbors.max_bound(c, bayes, largest)
+    proof.have("1 − βP* is at most 1", goal, sup, each, proof.use(bayes_range))
 
 
 two_class_bound = neighbors.two_class_bound(TERMS, bayes, bayes_deviation)
@@ -226,29 +181,28 @@ two_class_bound = neighbors.two_class_bound(TERMS, bayes, bayes_deviation)
 
 def vanishes_for_two_classes(proof: Proof, value: Term) -> Theorem:
     """With one minor class, a covariance is 0 at each point, and so is its integral."""
-    with proof.supposing(AT_X):
-        outer = [part for part in subterms(body_of(value)) if part.op == "sum"]
-        terms = [single(total) for total in outer]
-        means = [
-            single(part) for term in terms for part in subterms(term.conclusion) if part.op == "sum"
-        ]
-        zero = proof.have("one value equals its own mean", equal(value, 0), value, *terms, *means)
-        weighted = proof.derive(equal(w(x) * value, 0), zero)
-    proof.then("at every point", for_all_points(zero))
-    return proof.have("integrate", equal(integral(value), 0), summed(for_all_points(weighted)))
+    outer = [part for part in subterms(body_of(value)) if part.op == "sum"]
+    terms = [single(total) for total in outer]
+    means = [
+        single(part) for term in terms for part in subterms(term.conclusion) if part.op == "sum"
+    ]
+    zero = proof.have("one value equals its own mean", equal(value, 0), value, *terms, *means)
+    proof.then("at every point", generalize(x, zero))
+    sides = (integrated(proof, proof.derive(side, zero)) for side in (value <= 0, value >= 0))
+    return proof.have("integrate", equal(integral(value), 0), *sides)
 
 
 @Claim(
     id="neighbors.two-classes",
     where="Cor 4",
     headline=True,
-    summary="With two classes Cov is 0, so the bound holds under (H) alone, for every finitely "
-    "supported distribution. It is at most eq. (1)'s.",
-    given=[*PROBLEM, H, equal(c, 2)],
+    summary="With two classes Cov is 0, so the bound holds under (H) alone, for every "
+    "distribution. It is at most eq. (1)'s.",
+    given=[*PROBLEM, H, equal(c, 2), SUP_BAYES.above, SUP_MAX.above],
     shows=all_of(
         everywhere(equal(covariance_x, 0)),
         between(bayes, risk, two_class_bound),
-        two_class_bound <= neighbors.max_bound(c, bayes, largest),
+        implies(_LEAST.formula, two_class_bound <= neighbors.max_bound(c, bayes, largest)),
     ),
     example=tight_example,
     stronger=risk < two_class_bound,
@@ -256,8 +210,9 @@ def vanishes_for_two_classes(proof: Proof, value: Term) -> Theorem:
     checks=[contracts.confirmed(contracts.two_class_risk)],
 )
 def two_classes(proof: Proof) -> None:
+    keep_integrable(proof)
     bound = proof.use(main, {}, vanishes_for_two_classes(proof, covariance_x))
     proof.have("put c = 2", risk <= two_class_bound, bound)
-    proof.have(
-        "likewise", two_class_bound <= neighbors.max_bound(c, bayes, largest), proof.use(below_max)
-    )
+    with proof.supposing(_LEAST.formula):
+        goal = two_class_bound <= neighbors.max_bound(c, bayes, largest)
+        proof.have("likewise", goal, proof.use(below_max))

@@ -1,30 +1,8 @@
 """The program's formulas, held against a second reading of the paper."""
 
 from soi_verified.proofs.neighbors.drakopoulos import keep_norms_defined
-from soi_verified.proofs.neighbors.setting import (
-    AT_X,
-    PROBLEM,
-    a,
-    b,
-    bayes,
-    bayes_deviation,
-    bayes_x,
-    c,
-    class_deviation,
-    covariance_x,
-    i,
-    largest,
-    minor,
-    n,
-    norm,
-    random_problem,
-    risk,
-    risk_x,
-    two_points,
-    variance_x,
-    w,
-    x,
-)
+from soi_verified.proofs.neighbors.integrals import keep_integrable
+from soi_verified.proofs.neighbors.setting import *
 
 from soi_verified.formulas import neighbors
 from soi_verified.ledger import *
@@ -39,8 +17,8 @@ _room, _root = 1 - c / (c - 1) * bayes, sqrt((c - 1) / c)
 _RISKS = all_of(
     equal(risk_x, 1 - sum_over(i, 1, c, a(x, i) * b(x, i))),
     equal(bayes_x, 1 - greatest_over(i, 1, c, a(x, i))),
-    equal(risk, sum_over(x, 1, n, w(x) * risk_x)),
-    equal(bayes, sum_over(x, 1, n, w(x) * bayes_x)),
+    equal(risk, expectation(x, risk_x)),
+    equal(bayes, expectation(x, bayes_x)),
     equal(variance_x, sum_over(i, 1, c - 1, _centered(minor(a)) * _centered(minor(a)))),
     equal(covariance_x, sum_over(i, 1, c - 1, _centered(minor(a)) * _centered(minor(b)))),
     equal(norm, sqrt(sum_over(i, 1, c, class_deviation(i) * class_deviation(i)))),
@@ -61,13 +39,14 @@ _BOUNDS = all_of(
     id="neighbors.printed-formulas",
     where="§2, §3",
     summary="The risks and bounds of the proofs and of the oracle are the paper's.",
-    given=[*PROBLEM, AT_X],
+    given=PROBLEM,
     shows=_RISKS & _BOUNDS,
     example=lambda: two_points("1/2 1/3 1/6", "1/4 1/2 1/4"),
     stronger="these are identities",
     trials=random_problem,
 )
 def formulas(proof: Proof) -> None:
+    keep_integrable(proof)
     keep_norms_defined(proof)
     proof.have(
         "write out the risks", _RISKS, risk_x, bayes_x, risk, bayes, variance_x, covariance_x, norm

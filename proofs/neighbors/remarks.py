@@ -2,18 +2,7 @@
 
 from fractions import Fraction
 
-from soi_verified.proofs.neighbors.setting import (
-    AT_X,
-    PROBLEM,
-    a,
-    b,
-    c,
-    i,
-    random_problem,
-    row,
-    two_points,
-    x,
-)
+from soi_verified.proofs.neighbors.setting import *
 
 from soi_verified.formulas import neighbors
 from soi_verified.ledger import *
@@ -78,7 +67,7 @@ _ONE, _OTHER = (abs(a(x, index) - b(x, index)) for index in (1, 2))
     id="neighbors.example-deviations",
     where="Fig. 1",
     summary="With two classes, one class's deviation can be smaller than the other's.",
-    given=[*PROBLEM, AT_X, equal(c, 2)],
+    given=[*PROBLEM, equal(c, 2)],
     shows=(_ONE < _OTHER) | (_OTHER < _ONE),
     example=lambda: two_points("1 0", "3/4 1/4"),
     trials=random_problem,

@@ -1,14 +1,13 @@
-"""The notation of §2 and §3, for c ≥ 2 classes and a distribution on n points.
+"""The notation of §2 and §3, for c ≥ 2 classes and any distribution on any space.
 
 b(x) may be any distribution over the classes, so the claims cover every metric, sample and rule
 for ties. Likewise δ may be any bound on |a − b|.
 """
 
-from dataclasses import replace
+import operator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal
-
-from soi_verified.proofs.lemmas import scaled
 
 from soi_verified.formulas import neighbors
 from soi_verified.ledger import *
@@ -17,13 +16,12 @@ from soi_verified.testing import random_problems
 from soi_verified.testing.random_spaces import random_space
 
 c = quantity("c", "the number of classes", INT)
-n = quantity("n", "the number of points that the distribution is on", INT)
-x, i = quantity("x", "one of the points", INT), variable("i", INT)
-w = function("w", "the points' masses", (INT,))
-a = function("a", "the class probabilities at each point", (INT, INT))
-b = function("b", "those at its nearest sample point", (INT, INT))
-m = function("m", "the Bayes class of each point", (INT,), INT)
-delta = function("delta", "the bounds on the deviations", (INT, INT))
+x, i = quantity("x", "a point", POINT), variable("i", INT)
+a = function("a", "the class probabilities at each point", (POINT, INT))
+b = function("b", "those at its nearest sample point", (POINT, INT))
+m = function("m", "the Bayes class of each point", (POINT,), INT)
+delta = function("delta", "the bounds on the deviations", (POINT, INT))
+shorthand("beta", "the factor in Cover and Hart's bound", neighbors.beta(c))
 
 
 def row(table: Symbol) -> Vector:
@@ -45,6 +43,9 @@ def minor(table: Symbol) -> Vector:
     return Vector(c - 1, lambda index: MINOR[table](x, index))
 
 
+minor_gaps = TERMS.map(operator.sub, minor(a), minor(b))
+
+
 def split_bayes_class(proof: Proof, total: Term) -> Theorem:
     """A sum over the classes is its Bayes class's term, plus the sum over the minor classes."""
     on_minor = substitute(body_at(total, i), {t(x, i): short(x, i) for t, short in MINOR.items()})
@@ -52,16 +53,12 @@ def split_bayes_class(proof: Proof, total: Term) -> Theorem:
     return conjoin(split_off(total, m(x)), termwise(proof.derive(same, *MINOR.values())))
 
 
-def over_points(value: Term) -> Vector:
-    return Vector(n, lambda point: substitute(value, {x: point}))
-
-
 def integral(value: Term) -> Term:
-    return neighbors.expectation(TERMS, Vector(n, w), over_points(value))
+    return expectation(x, value)
 
 
 def everywhere(formula: Term) -> Term:
-    return for_each(x, 1, n, formula)
+    return forall(x, formula)
 
 
 def at_point(name: str, meaning: str, value: Term) -> Term:
@@ -73,10 +70,10 @@ def overall(name: str, meaning: str, value: Term) -> Term:
 
 
 bayes_x = at_point(
-    "p_Bayes", "P*(x), the Bayes risk at a point", neighbors.local_bayes_risk(TERMS, row(a))
+    "P_Bayes", "P*(x), the Bayes risk at a point", neighbors.local_bayes_risk(TERMS, row(a))
 )
 risk_x = at_point(
-    "p_S", "P_S(x), the rule's risk at a point", neighbors.local_risk(TERMS, row(a), row(b))
+    "P_S", "P_S(x), the rule's risk at a point", neighbors.local_risk(TERMS, row(a), row(b))
 )
 covariance_x = at_point(
     "Cov", "Cov(a, b) on the minor classes", neighbors.covariance(TERMS, minor(a), minor(b))
@@ -92,19 +89,17 @@ norm_x = at_point("L'", "the norm of δ(x)", neighbors.deviation_norm(TERMS, row
 
 bayes = overall("P_Bayes", "P*, the Bayes risk", integral(bayes_x))
 risk = overall("P_S", "the rule's risk, with the sample's labels averaged over", integral(risk_x))
-bayes_deviation = overall(
-    "D", "sup δ_m, for the Bayes class", TERMS.greatest(over_points(delta(x, m(x))))
-)
-largest = overall("D_max", "sup max δᵢ", TERMS.greatest(over_points(largest_x)))
-class_deviation = define(
-    "delta_sup", "sup δᵢ over X", [i], TERMS.greatest(over_points(delta(x, i)))
-)
+bayes_deviation = quantity("D", "sup δ_m over X, for the Bayes class")
+largest = quantity("D_max", "sup max δᵢ over X")
+class_deviation = function("Delta", "sup δᵢ over X, for each class", (INT,))
 norm = overall(
     "L", "the norm of the suprema", neighbors.deviation_norm(TERMS, Vector(c, class_deviation))
 )
 
 shift = b(x, m(x)) - a(x, m(x))
 headroom_x = neighbors.headroom(c, bayes_x)
+cover_hart_x = neighbors.cover_hart(c, bayes_x)
+asymptotic_x = neighbors.local_risk(TERMS, row(a), row(a))
 
 
 def _distribution(vector: Vector) -> Term:
@@ -114,10 +109,6 @@ def _distribution(vector: Vector) -> Term:
 PROBLEM = (
     c >= 2,
     Named(
-        "the masses are a distribution on finitely many points",
-        (n >= 1) & _distribution(Vector(n, w)),
-    ),
-    Named(
         "a(x) and b(x) are distributions", everywhere(_distribution(row(a)) & _distribution(row(b)))
     ),
     Named(
@@ -125,7 +116,6 @@ PROBLEM = (
         everywhere(between(1, m(x), c) & for_each(i, 1, c, a(x, i) <= a(x, m(x)))),
     ),
 )
-AT_X = between(1, x, n)
 H = Named("(H)", everywhere(for_each(i, 1, c, abs(a(x, i) - b(x, i)) <= delta(x, i))))
 H_PRIME = Named(
     "(H′), with the suprema over X", everywhere(norm <= neighbors.norm_limit(TERMS, c, bayes_x))
@@ -133,29 +123,49 @@ H_PRIME = Named(
 H_STAR = Named("(H*)", integral(covariance_x) >= 0)
 
 
+@dataclass(frozen=True)
+class Supremum:
+    """A theorem takes any upper bound for it, and a counterexample one that is reached."""
+
+    name: str
+    value: Term
+    at_x: Term
+
+    @property
+    def above(self) -> Named:
+        return Named(
+            f"{self.name} is an upper bound", everywhere(self._each(self.at_x <= self.value))
+        )
+
+    @property
+    def reached(self) -> Named:
+        formula = self.above.formula & self._each(equal(self.at_x, self.value))
+        return Named(f"{self.name} is the supremum, which x reaches", formula)
+
+    def least(self, other: Term) -> Named:
+        """All that is needed of its being the least upper bound."""
+        formula = implies(everywhere(self.at_x <= other), self.value <= other)
+        return Named(f"{self.name} is the least upper bound", formula)
+
+    def _each(self, formula: Term) -> Term:
+        return for_each(i, 1, c, formula) if i.data in formula.symbols else formula
+
+
+SUP_BAYES = Supremum("D", bayes_deviation, delta(x, m(x)))
+SUP_MAX = Supremum("D_max", largest, largest_x)
+SUP_EACH = Supremum("Δᵢ", class_deviation(i), delta(x, i))
+
+
 def multiplied_out(*terms: Term) -> Theorem:
     """Linearity, for each outermost sum in these terms."""
     return conjoin(*(linearity(part) for part in subterms(*terms) if part.op == "sum"))
-
-
-def for_all_points(theorem: Theorem) -> Theorem:
-    return over_range(x, 1, n, theorem)
-
-
-def integrated(proof: Proof, local: Theorem) -> Theorem:
-    """Multiply an inequality at x by the mass of x, and add up."""
-    smaller, larger = local.conclusion.args
-    weighted = proof.derive(w(x) * smaller <= w(x) * larger, local, scaled(w(x), smaller, larger))
-    return conjoin(summed(for_all_points(weighted)), multiplied_out(body_of(bayes), body_of(risk)))
 
 
 def from_oracle(problem: FiniteProblem, point: int) -> Example:
     """The oracle's values for the symbols. It counts from 0, and the paper from 1."""
     values: dict[Term | Symbol, Any] = {
         c: problem.classes,
-        n: len(problem),
         x: point + 1,
-        w: problem.masses,
         a: problem.probabilities,
         b: problem.neighbor_probabilities,
         delta: problem.deviations,
@@ -166,10 +176,13 @@ def from_oracle(problem: FiniteProblem, point: int) -> Example:
         bayes: problem.bayes_risk,
         risk: problem.risk,
         bayes_deviation: problem.bayes_deviation,
+        largest: max(problem.class_deviations),
+        class_deviation: problem.class_deviations,
         norm: problem.deviation_norm,
     }
+    sizes = {"points": len(problem), "classes": problem.classes}
     return Example(
-        values, source=problem, sizes={"points": len(problem), "classes": problem.classes}
+        values, range(1, len(problem) + 1), masses=problem.masses, source=problem, sizes=sizes
     )
 
 

@@ -4,21 +4,7 @@ from fractions import Fraction
 
 from soi_verified.proofs import contracts
 from soi_verified.proofs.lemmas import log_grows, log_not_negative, scaled
-from soi_verified.proofs.spheres.parameters import (
-    MARGIN,
-    WEIGHTS,
-    N,
-    R,
-    alpha_k,
-    delta,
-    delta_i,
-    dyadic_index,
-    gamma,
-    k,
-    m,
-    parameters,
-    random_parameters,
-)
+from soi_verified.proofs.spheres.parameters import *
 
 from soi_verified.formulas import covering, generalization
 from soi_verified.ledger import *

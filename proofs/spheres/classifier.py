@@ -4,27 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from soi_verified.proofs import contracts
-from soi_verified.proofs.spheres.setting import (
-    CLASSIFIER,
-    DIAMETER,
-    METRIC,
-    PI,
-    Prototypes,
-    Side,
-    d,
-    f,
-    i,
-    j,
-    k_neg,
-    k_pos,
-    line,
-    on_the_line,
-    p,
-    q,
-    random_classifier,
-    size,
-    x,
-)
+from soi_verified.proofs.spheres.setting import *
 
 from soi_verified.formulas import spheres
 from soi_verified.ledger import *

@@ -5,30 +5,8 @@ from fractions import Fraction
 import numpy as np
 from soi_verified.proofs.spheres.classifier import radius_positive, value_range
 from soi_verified.proofs.spheres.lipschitz import lipschitz
-from soi_verified.proofs.spheres.parameters import (
-    MARGIN,
-    R,
-    gamma,
-    k,
-    parameters,
-    random_coarse_grid,
-)
-from soi_verified.proofs.spheres.setting import (
-    CLASSIFIER,
-    PI,
-    R_Pi,
-    d,
-    f,
-    from_set,
-    i,
-    on_the_line,
-    random_set,
-    rough_values,
-    size,
-    x,
-    y,
-    z,
-)
+from soi_verified.proofs.spheres.parameters import *
+from soi_verified.proofs.spheres.setting import *
 
 from soi_verified.formulas import covering
 from soi_verified.ledger import *

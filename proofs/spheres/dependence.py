@@ -8,17 +8,7 @@ from soi_verified.proofs.lemmas import log_grows, log_not_negative, product_grow
 from soi_verified.proofs.spheres import growth
 from soi_verified.proofs.spheres.bounds import EXPLICIT_RANGE, explicit_bound, larger, level
 from soi_verified.proofs.spheres.growth import BASE, CONFIDENCE, IN_UNIT_SPACE, C, balls
-from soi_verified.proofs.spheres.parameters import (
-    NET,
-    N,
-    R,
-    delta,
-    gamma,
-    k,
-    m,
-    parameters,
-    random_parameters,
-)
+from soi_verified.proofs.spheres.parameters import *
 
 from soi_verified.ledger import *
 

@@ -5,18 +5,7 @@ from fractions import Fraction
 
 from soi_verified.proofs.lemmas import log_grows, log_not_negative
 from soi_verified.proofs.spheres.bounds import EXPLICIT_RANGE, explicit_bound, level
-from soi_verified.proofs.spheres.parameters import (
-    NET,
-    N,
-    R,
-    delta,
-    gamma,
-    interval_net,
-    k,
-    m,
-    parameters,
-    random_parameters,
-)
+from soi_verified.proofs.spheres.parameters import *
 
 from soi_verified.formulas import covering
 from soi_verified.ledger import *

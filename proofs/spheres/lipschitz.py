@@ -6,31 +6,7 @@ import numpy as np
 from soi_verified.proofs import contracts
 from soi_verified.proofs.spheres.classifier import APART, radius, radius_positive
 from soi_verified.proofs.spheres.parameters import R
-from soi_verified.proofs.spheres.setting import (
-    CLASSIFIER,
-    DIAMETER,
-    PI,
-    POSITIVITY,
-    SYMMETRY,
-    TRIANGLE,
-    R_Pi,
-    d,
-    f,
-    from_set,
-    i,
-    k_neg,
-    k_pos,
-    on_the_line,
-    p,
-    q,
-    random_classifier,
-    random_set,
-    rough_values,
-    size,
-    x,
-    y,
-    z,
-)
+from soi_verified.proofs.spheres.setting import *
 
 from soi_verified.formulas.spheres import hinge
 from soi_verified.ledger import *

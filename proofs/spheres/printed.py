@@ -12,33 +12,8 @@ from soi_verified.proofs.spheres.bounds import (
     zero_error_bound,
 )
 from soi_verified.proofs.spheres.classifier import radius_positive
-from soi_verified.proofs.spheres.parameters import (
-    MARGIN,
-    WEIGHTS,
-    N,
-    R,
-    alpha_k,
-    delta,
-    delta_i,
-    gamma,
-    k,
-    m,
-    margin_error,
-    parameters,
-)
-from soi_verified.proofs.spheres.setting import (
-    CLASSIFIER,
-    PI,
-    R_Pi,
-    Side,
-    d,
-    f,
-    i,
-    j,
-    on_the_line,
-    random_classifier,
-    x,
-)
+from soi_verified.proofs.spheres.parameters import *
+from soi_verified.proofs.spheres.setting import *
 
 from soi_verified.formulas import covering, generalization
 from soi_verified.ledger import *
@@ -73,7 +48,7 @@ _CLASSIFIER = all_of(
     stronger=IDENTITIES,
     trials=random_classifier,
 )
-def classifier(proof: Proof) -> None:
+def printed_classifier(proof: Proof) -> None:
     proof.keep(proof.use(radius_positive))
     proof.have("write them out", _CLASSIFIER, f, R_Pi, *(side.radius for side in PI.sides))
 

@@ -1,18 +1,7 @@
 """§2 takes the diameter to be 1, and says that any other will do."""
 
 from soi_verified.proofs.spheres.classifier import radius_positive
-from soi_verified.proofs.spheres.setting import (
-    CLASSIFIER,
-    PI,
-    R_Pi,
-    d,
-    f,
-    i,
-    on_the_line,
-    random_classifier,
-    x,
-    y,
-)
+from soi_verified.proofs.spheres.setting import *
 
 from soi_verified.ledger import *
 

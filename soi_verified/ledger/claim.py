@@ -118,6 +118,14 @@ class Claim:
     def hypotheses(self) -> list[Term]:
         return [each.formula if isinstance(each, Named) else each for each in self.given]
 
+    @property
+    def assumed(self) -> set[Term]:
+        """The hypotheses, and each part of one that is a conjunction."""
+        found = self.hypotheses
+        for formula in found:
+            found.extend(formula.args if formula.op == "and" else ())
+        return set(found)
+
     @cached_property
     def checked(self) -> Checked:
         """What the proof yields. It runs once in each process."""

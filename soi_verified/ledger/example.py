@@ -18,13 +18,15 @@ class Example:
 
     An abbreviation takes its value from here if it has one, which is how the oracle's answers are
     put to the test, and otherwise from its definition. `source` is the oracle's object.
-    `sizes` counts its points, prototypes or classes, for the report of a property test.
+    An integral weighs the `points` by their `masses`. `sizes` counts its points, prototypes or
+    classes, for the report of a property test.
     """
 
     values: Mapping[Any, Any]  # by variable or by function symbol
     points: Sequence[Hashable] = ()
     caption: str = ""
     source: object = None
+    masses: Sequence[Any] = ()
     sizes: Mapping[str, int] = field(default_factory=dict)
 
     def updated(self, values: Mapping[Any, Any]) -> "Example":
@@ -53,10 +55,14 @@ class Example:
         return [(k.data if isinstance(k, Term) else k, v) for k, v in self.values.items()]
 
     def value(self, term: Term) -> Any:
-        return evaluate(_expanded(term, frozenset(self.model)), self.model, self.points)
+        return evaluate(
+            _expanded(term, frozenset(self.model)), self.model, self.points, self.masses
+        )
 
     def holds(self, formula: Term) -> bool | None:
-        return holds(_expanded(formula, frozenset(self.model)), self.model, self.points)
+        return holds(
+            _expanded(formula, frozenset(self.model)), self.model, self.points, self.masses
+        )
 
 
 _expanded = cache(expand)

@@ -12,7 +12,7 @@ from typing import Any
 
 from soi_verified.kernel.syntax import all_of, maximum
 from soi_verified.kernel.terms import BOOL, REAL, Symbol, Term, as_term
-from soi_verified.language.evaluate.values import ball
+from soi_verified.language.values import ball
 from soi_verified.ledger.example import Example
 
 CUT = 0.1

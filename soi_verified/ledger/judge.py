@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from time import perf_counter
 
 from soi_verified.kernel.terms import BOOL, POINT, Term
-from soi_verified.language.write.printing import to_text
+from soi_verified.language.write.printing import to_math
 from soi_verified.ledger.claim import Claim
 from soi_verified.ledger.example import Example, number_text
-from soi_verified.ledger.notation import symbols_in
+from soi_verified.ledger.notation import shortened, symbols_in
 from soi_verified.ledger.recheck import leaves, recheck, second_opinion
 from soi_verified.ledger.result import Evidence, Judgement, Verdict
 
@@ -60,7 +60,9 @@ def _guards(claim: Claim) -> Iterator[Evidence]:
         return
     example = claim.example().by_definition()
     hypotheses = [*claim.hypotheses, *(claim.checked.cited if claim.proof else ())]
-    unmet = [to_text(formula) for formula in hypotheses if example.holds(formula) is not True]
+    unmet = [
+        to_math(shortened(formula)) for formula in hypotheses if example.holds(formula) is not True
+    ]
     shown = example.describe(symbols_in(*hypotheses, claim.shows))
     text = f"does not meet {unmet[0]}" if unmet else f"meets every hypothesis: {shown}"
     yield Evidence("instance", not unmet, text)
@@ -77,8 +79,8 @@ def _guards(claim: Claim) -> Iterator[Evidence]:
 
 def _refutation(kind: str, formula: Term, example: Example) -> Evidence:
     if example.holds(formula) is not False:
-        return Evidence(kind, False, f"{to_text(formula)} is not false at the instance")
-    text = f"{to_text(formula)} is false there"
+        return Evidence(kind, False, f"{to_math(shortened(formula))} is not false at the instance")
+    text = f"{to_math(shortened(formula))} is false there"
     if formula.op in _RELATIONS and formula.args[0].sort not in (BOOL, POINT):
         sides = [number_text(example.value(side)) for side in formula.args]
         need = f" {_RELATIONS[formula.op]} ".join(sides)

@@ -20,7 +20,7 @@ from soi_verified.ledger.notation import (
     shortened,
 )
 from soi_verified.prover.folds import by_attainment
-from soi_verified.prover.lemma import PATIENCE
+from soi_verified.prover.lemma import PATIENCE, follows
 from soi_verified.prover.logic import at, cut, derive, detach, discharge_all
 from soi_verified.prover.search.effort import Effort
 from soi_verified.prover.search.strategy import new_search
@@ -225,6 +225,9 @@ def _prove_defined(obligation: Term, kept: list[Theorem], *guards: Theorem) -> T
         guard, guarded = obligation.args
         inner = _prove_defined(guarded, kept, *guards, *_with_conjuncts(rules.assume(guard)))
         return rules.discharge(guard, inner)
+    if obligation.op == "or" and obligation.args[0].op == "forall":
+        # An integrand need only be defined almost surely, and ours are defined everywhere.
+        return follows(obligation, _prove_defined(obligation.args[0], kept, *guards))
     assumed = {guard.conclusion for guard in guards}
     usable = [cut(theorem, *guards) for theorem in kept if theorem.hypotheses <= assumed]
     try:

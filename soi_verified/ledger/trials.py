@@ -5,7 +5,7 @@ rest are drawn evenly, a few of them large. Then the search climbs from the tigh
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import chain
 from math import inf
 from random import Random
@@ -74,7 +74,7 @@ class _Trials:
         self.outcomes: dict[Hashable, bool | None] = {}
         self._claim, self._draw_example, self._options = claim, draw_example, options
         self._gauge = Gauge(goal, claim.loose)
-        self._assumed = {part for given in claim.hypotheses for part in _with_conjuncts(given)}
+        self._assumed = claim.assumed
         self._random = Random(f"{claim.id} {options.seed}")
         self._sizes: dict[str, set[int]] = defaultdict(set)
         self._tightest: dict[Fault, tuple[float, list[int]]] = {}
@@ -172,12 +172,6 @@ class _Trials:
                 nudged = min(max(round(self._random.gauss(gene, LEVELS / 12)), 0), LEVELS - 1)
                 changed[place] = self._random.choice([nudged, self._fresh_gene()])
         return changed
-
-
-def _with_conjuncts(formula: Term) -> Iterator[Term]:
-    yield formula
-    for part in formula.args if formula.op == "and" else ():
-        yield from _with_conjuncts(part)
 
 
 def _frozen(value: Any) -> Hashable:

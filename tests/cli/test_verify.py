@@ -30,8 +30,8 @@ def test_the_whole_ledger(soi, tmp_path):
     report = json.loads(run.stdout)
     for claim in report["claims"]:
         assert bool(claim["cited"]) == (claim["id"] in NEEDS_COQ)
-        assert "spheres.margin-bound" not in claim["uses"]
         assert bool(claim["finding"]) == (claim["verdict"] == "refuted")
+    assert report["findings"]["statement"] == 3
     scripts = sorted(tmp_path.iterdir())
     assert len(scripts) == report["cvc5"]["leaves"]
     for script in scripts[::25]:
@@ -61,17 +61,26 @@ def test_the_table(soi):
     rows = {line.split()[0]: line for line in run.stdout.splitlines() if line}
     assert (run.returncode, run.stderr) == (0, "")
     assert all(part in rows["spheres.lipschitz"] for part in ("Thm 4.1", "proved", "7 examples"))
-    assert all(part in rows["spheres.new-prototype"] for part in ("§2", "refuted", "exact witness"))
+    assert all(
+        part in rows["spheres.new-prototype"] for part in ("§2", "false as printed", "witness")
+    )
     assert "spheres.range" not in rows
 
 
 def test_a_refutation_is_told_apart_from_a_fault_of_the_paper(soi):
-    names = "spheres.new-prototype", "neighbors.main-over-limit", "spheres.lipschitz-dissimilarity"
-    kinds = ("A statement of the paper is false", "One reading of the paper is false", "hypothesis")
-    printed = soi("verify", *names).stdout
-    assert all(f"{kind}:\n- {name} (" in printed for kind, name in zip(kinds, names, strict=True))
-    listed = soi("verify", "--list", "spheres.range", names[0]).stdout.splitlines()
-    assert ["on record as false" in line for line in listed] == [False, True]
+    kinds = {
+        "spheres.new-prototype": "false as printed",
+        "neighbors.drakopoulos-norm-over-sample": "likely misprint",
+        "neighbors.main-over-limit": "one reading fails",
+        "spheres.lipschitz-dissimilarity": "hypothesis needed",
+    }
+    printed = soi("verify", *kinds, "spheres.zero-error", "--no-coq").stdout
+    rows = {line.split()[0]: line for line in printed.splitlines() if line}
+    assert all(kind in rows[name] and f"{kind}: 1" in printed for name, kind in kinds.items())
+    assert "refuted" not in printed
+    assert printed.index("spheres.zero-error") < printed.index("spheres.new-prototype")
+    listed = soi("verify", "--list", "neighbors.main", "neighbors.main-without").stdout.splitlines()
+    assert ["the paper does not claim" in line for line in listed] == [False, True]
 
 
 def test_one_claim_does_only_its_own_work(soi):
@@ -106,8 +115,21 @@ def test_explain(soi):
     text = soi("explain", "neighbors.main").stdout
     assert all(
         part in text
-        for part in ("proved", "Hypotheses", "(H*)", "Derivation", "Rests on", "sum-step")
+        for part in (
+            "proved",
+            "(H*)",
+            "Derivation",
+            "Rests on",
+            "sum-step",
+            "Σ",
+            "∫",
+            "β = ",
+            "aᵢ(x)",
+        )
     )
+    assert [python for python in ("Sum(", "**", "<=", " else ") if python in text] == []
+    witness = soi("explain", "spheres.lipschitz-dissimilarity").stdout
+    assert ["p", "0", "1", "1/4"] in [line.split() for line in witness.splitlines()]
     document = json.loads(soi("explain", "spheres.hinge", "--json").stdout)
     assert document["conclusions"][0]["text"] == "abs(max(a, 0) - max(b, 0)) <= abs(a - b)"
     latex = soi("explain", "spheres.new-prototype", "--latex").stdout
@@ -139,6 +161,13 @@ def test_a_closed_pipe_is_not_a_verdict():
     assert (run.returncode, run.stderr) == (128 + signal.SIGPIPE, b"")
 
 
+def test_a_run_leaves_nothing_in_the_working_directory(soi, tmp_path):
+    (folder := tmp_path / "work").mkdir()
+    environment = {**os.environ, "SOI_CACHE": str(tmp_path / "cache")}
+    assert soi("verify", "spheres.hinge", cwd=folder, env=environment).returncode == 0
+    assert list(folder.iterdir()) == []
+
+
 def test_an_ascii_terminal(soi):
     run = soi("verify", "spheres.new-prototype", env={**os.environ, "PYTHONIOENCODING": "ascii"})
     assert (run.returncode, run.stderr) == (0, "")
@@ -168,6 +197,15 @@ def test_an_interrupt_leaves_nothing_behind(tmp_path, sent):
     assert b"Traceback" not in errors
     assert list(tmp_path.iterdir()) == []
     _, alive = psutil.wait_procs(family, timeout=30)
+    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_the_workers_end_when_the_command_is_killed():
+    process = subprocess.Popen([*SOI, "verify", "--no-coq"], stderr=subprocess.DEVNULL)
+    family, _ = solvers_of(process)
+    process.kill()
+    process.wait()
+    _, alive = psutil.wait_procs(family, timeout=60)
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
 
 

@@ -132,10 +132,33 @@ def trials(claim, low, **options):
     return run_trials(claim, lambda draw: Example({x: draw.between(low, 3)}), Options(**options))
 
 
-def test_trials_report_their_count_and_slack():
-    evidence = trials(sound, 1, examples=30)
-    assert evidence.passed
-    assert (evidence.figures["examples"], evidence.figures["smallest_slack"]) == (30, 0)
+def test_trials_count_only_distinct_examples():
+    assert trials(sound, 1, examples=30).figures["examples"] == 30
+    three = run_trials(sound, lambda draw: Example({x: draw.integer(1, 3)}), Options())
+    assert (three.figures["examples"], three.figures["climbed"]) == (3, 0)
+
+
+def test_trials_report_the_faults_that_they_would_miss():
+    tight, slack = trials(sound, 1), trials(sound, 2)
+    assert (tight.figures["caught"], tight.figures["planted"]) == (1, 1)
+    assert (slack.passed, slack.figures["caught"]) == (True, 0)
+    assert slack.text.endswith("misses inequality 1")
+    assert trials(replace(sound, loose=[sound.shows]), 2).figures["planted"] == 0
+
+
+def test_equality_with_no_penalty_does_not_catch_a_cut_in_the_penalty():
+    evidence = trials(replace(sound, shows=x <= x + (x - 1) ** 2), 1)
+    assert evidence.figures["missed"] == ["term 2 of inequality 1"]
+
+
+def test_the_search_climbs_to_a_corner_that_drawing_would_miss():
+    shares = [quantity(name, "a share") for name in "abcdefgh"]
+    evidence = run_trials(
+        replace(sound, shows=sum(shares) / 8 <= x),
+        lambda draw: Example({x: 1, **{share: draw.between(0, 1) for share in shares}}),
+        Options(),
+    )
+    assert evidence.figures["caught"] == 1 and evidence.figures["climbed"] > 0
 
 
 def test_the_seed_decides_the_examples():

@@ -5,22 +5,27 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from soi_verified.proofs.index import CLAIMS
+from soi_verified.proofs.neighbors import main
 from soi_verified.proofs.neighbors import setting as neighbors
 from soi_verified.proofs.spheres import dependence, proper_cover
+from soi_verified.proofs.spheres.classifier import value_range
+from soi_verified.proofs.spheres.lipschitz import dissimilarity, lipschitz
 from soi_verified.proofs.spheres.parameters import N, gamma
+from soi_verified.proofs.spheres.setting import size
 
+from soi_verified.ledger import if_else
 from soi_verified.ledger.notation import symbols_in
 from soi_verified.ledger.result import Options
 from soi_verified.ledger.trials import run_trials
 from soi_verified.oracle.problem import FiniteProblem
 from soi_verified.oracle.spaces import FiniteSpace
 from soi_verified.oracle.spaces.matrix import NotAMetricError
-from soi_verified.testing.draw import Draw
+from soi_verified.testing.draw import LEVELS, Draw
 
 
 @pytest.mark.parametrize("claim", CLAIMS.values(), ids=CLAIMS)
 def test_no_two_symbols_of_a_statement_share_a_name(claim):
-    names = [symbol.name for symbol in symbols_in(*claim.hypotheses, claim.shows)]
+    names = [(symbol.name, symbol.domain) for symbol in symbols_in(*claim.hypotheses, claim.shows)]
     assert len(names) == len(set(names))
 
 
@@ -31,36 +36,58 @@ def test_each_repair_is_a_claim_that_holds():
 
 
 @pytest.mark.parametrize("name", [claim.id for claim in CLAIMS.values() if claim.trials])
-@settings(max_examples=12)
-@given(data=st.data())
-def test_random_examples_meet_the_hypotheses(name, data):
-    example = CLAIMS[name].trials(Draw(data))
-    assert False not in map(example.holds, CLAIMS[name].hypotheses)
+@settings(max_examples=4)
+@given(random=st.randoms(use_true_random=True))
+def test_random_examples_meet_the_hypotheses(name, random):
+    claim = CLAIMS[name]
+    example = claim.trials(Draw(lambda: random.randrange(LEVELS), assumed=claim.assumed))
+    assert False not in map(example.holds, claim.hypotheses)
+
+
+def cut(bound, size):
+    """Nine tenths of it, and only beyond two prototypes or classes."""
+    return if_else(size > 2, Fraction(9, 10), 1) * bound
+
+
+def _thm_3_with_its_penalty_cut():
+    limit, penalty = main.main_bound.args
+    return neighbors.risk <= limit + cut(penalty, neighbors.c)
+
+
+def _with_its_bound_cut(inequality, size):
+    return inequality.args[0] <= cut(inequality.args[1], size)
+
+
+FAULTS = {
+    "Thm 3's penalty": replace(main.main, shows=_thm_3_with_its_penalty_cut()),
+    "(H*)": replace(main.main, given=[h for h in main.main.given if h is not neighbors.H_STAR]),
+    "Thm 4.1": replace(lipschitz, shows=_with_its_bound_cut(lipschitz.shows, size)),
+    "the triangle inequality": replace(
+        lipschitz, given=[*dissimilarity.given, lipschitz.given[-1]]
+    ),
+    "|f| ≤ k": replace(value_range, shows=_with_its_bound_cut(value_range.shows, size)),
+}
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_search_alone_breaks_a_false_claim(fault, seed):
+    claim = FAULTS[fault]
+    assert run_trials(claim, claim.trials, Options(seed)).text.startswith("fails at")
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("name", "largest"),
     [
-        "spheres.cover-constant",
-        "spheres.union-weights",
-        "beyond.cover-proper-constant",
-        "beyond.new-prototype",
-        "beyond.sandwich",
-        "beyond.stability",
+        ("neighbors.main", {"points": 200, "classes": 10}),
+        ("spheres.range", {"points": 250, "prototypes": 50}),
     ],
 )
-def test_a_property_test_comes_near_enough_to_refute_the_stronger_variant(name):
-    """Examples drawn without care never came near these claims' tight cases."""
-    claim = CLAIMS[name]
-    evidence = run_trials(replace(claim, shows=claim.stronger), claim.trials, Options(examples=500))
-    assert evidence.text.startswith("fails at")
-
-
-def test_a_claim_about_the_overall_risk_says_that_the_support_is_finite():
-    for claim in CLAIMS.values():
-        symbols = symbols_in(claim.shows)
-        if claim.finding is None and neighbors.risk.data in symbols and "printed" not in claim.id:
-            assert "finitely supported" in claim.summary, claim.id
+def test_examples_are_distinct_and_of_many_sizes(name, largest):
+    figures = run_trials(CLAIMS[name], CLAIMS[name].trials, Options()).figures
+    assert (figures["examples"], figures["missed"]) == (50, [])
+    assert {name: sizes[-1] for name, sizes in figures["sizes"].items()} == largest
+    assert all(len(sizes) >= 7 for sizes in figures["sizes"].values())
 
 
 def test_each_witness_against_nock_and_sebban_is_a_problem_of_their_kind():

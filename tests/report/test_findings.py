@@ -9,11 +9,7 @@ from soi_verified.proofs.index import CLAIMS, PAPER_OF
 from soi_verified.ledger.claim import Kind
 
 PAGE = (Path(__file__).parents[2] / "docs" / "findings.md").read_text(encoding="utf-8")
-HEADINGS = {
-    "False as written": Kind.STATEMENT,
-    "False under one reading": Kind.READING,
-    "Hypotheses that are needed": Kind.HYPOTHESIS,
-}
+HEADINGS = {kind.heading: kind for kind in Kind}
 ID = re.compile(r"`((?:spheres|neighbors|beyond)\.[\w-]+)`")
 ENTRIES = [
     (ID.search(entry)[1], HEADINGS[section.partition("\n")[0]], " ".join(entry.split()))

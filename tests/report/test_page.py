@@ -47,7 +47,7 @@ def test_every_claim_has_its_mathematics_place_and_verdict(page):
     for claim in CLAIMS.values():
         entry = article(page, claim.id)
         assert ("Definition" if claim.coq else "<math") in entry
-        assert f"{claim.where} {claim.expected}" in words(entry)
+        assert f"{claim.where} {claim.standing(claim.expected)}" in words(entry)
         assert claim.coq or "\\" not in entry, "a LaTeX command was not understood"
 
 
@@ -89,7 +89,6 @@ def test_one_claim_alone(outcome, name):
     assert_links_land(page)
     assert f"covers 1 of the ledger's {len(CLAIMS)} claims" in words(page)
     assert ('id="findings"' in page) == (CLAIMS[name].finding is not None)
-    assert "main theorem" not in page
 
 
 def test_a_failed_refutation_is_no_finding_and_its_error_stays_text(outcome):

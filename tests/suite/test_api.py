@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import sympy
@@ -72,3 +73,10 @@ def test_the_latex_compiles_and_stays_on_the_page(name, tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "claim.tex"]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
     assert all(int(points) < 50 for points in re.findall(rb"Overfull \\hbox \((\d+)", log))
+
+
+def test_several_threads_may_verify_at_once():
+    names = ["spheres.influence", "spheres.dyadic", "spheres.explicit-algebra", "beyond.kl-form"]
+    with ThreadPoolExecutor(len(names)) as pool:
+        outcomes = list(pool.map(lambda name: soi_verified.verify(name, examples=5), names))
+    assert [outcome.counts for outcome in outcomes] == [{"proved": 1}] * len(names)
