@@ -105,7 +105,7 @@ def direct(proof: Proof) -> None:
     divided = proof.detach(compare_quotient(_low.args[0], _longest, _influence))
     proof.then(
         "divide by the longest radius",
-        decide(_low <= _influence, [depth, cleared, longer, divided]),
+        follows(_low <= _influence, depth, cleared, longer, divided),
     )
     depth = proof.have(
         "the greatest depth", maximum(_longest - d, 0) <= maximum(_outer - measured_d, 0), high
@@ -114,7 +114,7 @@ def direct(proof: Proof) -> None:
         "a longer radius gives more", _longest * _influence <= maximum(_longest - d, 0)
     )
     divided = proof.detach(compare_quotient(_high.args[0], _longest, _influence))
-    proof.then("divide by it", decide(_influence <= _high, [depth, longer, divided]))
+    proof.then("divide by it", follows(_influence <= _high, depth, longer, divided))
 
 
 i, dimension = variable("i", INT), quantity("n", "the dimension", INT)

@@ -72,7 +72,7 @@ def influence_stability(proof: Proof) -> None:
     )
     signed = proof.derive(equal(r * _change, together.conclusion.args[0]))
     divided = proof.detach(compare_quotient(3 * eps, r, _change))
-    proof.then("divide by r", decide(_change <= 3 * eps / r, [together, signed, divided]))
+    proof.then("divide by r", follows(_change <= 3 * eps / r, together, signed, divided))
 
 
 p_moved = function("p_moved", "the positive prototypes after the move", (INT,), POINT)

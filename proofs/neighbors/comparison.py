@@ -197,6 +197,7 @@ def _is_a_problem(proof: Proof) -> Theorem:
     example=lambda: _spread_evenly(12),
     stronger="it is an equality",
     trials=lambda draw: _spread_evenly(draw.integer(2, 12)),
+    loose=[MOST_LIKELY.formula, H_PRIME.formula],
 )
 def equal_penalties(proof: Proof) -> None:
     keep_norms_defined(proof)

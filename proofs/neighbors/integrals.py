@@ -8,6 +8,7 @@ from soi_verified.proofs.neighbors.setting import *
 from soi_verified.formulas import neighbors
 from soi_verified.kernel.axioms import axiom
 from soi_verified.ledger import *
+from soi_verified.prover.expectation import combination, constant
 
 _INTEGRANDS = (bayes_x, risk_x, cover_hart_x, covariance_x, variance_x, allowance_x)
 
@@ -24,10 +25,10 @@ def _slot(position: int) -> tuple[Term, Term]:
 def _positive_combination(size: int) -> Theorem:
     """⊢ each g is integrable, and s₀ + Σ s·g ≥ 0 everywhere → s₀ + Σ s·∫g ≥ 0."""
     inside = outside = _slot(0)[0]
-    given, facts = [], [axiom("expectation-constant", x=0), axiom("expectation-constant", x=inside)]
+    given, facts = [], [constant(0), constant(inside)]
     for factor, g in map(_slot, range(1, size + 1)):
         given.append(integrable(x, g))
-        facts.append(axiom("expectation-linear", f=_of_x(inside), g=_of_x(g), x=1, y=factor))
+        facts.append(combination(x, 1, inside, factor, g))
         inside, outside = 1 * inside + factor * g, outside + factor * integral(g)
     monotone, premise = (
         axiom("expectation-monotone", f=0, g=_of_x(inside)),
@@ -54,9 +55,9 @@ def integrated(proof: Proof, local: Theorem) -> Theorem:
     """From an inequality at x, infer it with each function of x replaced by its integral."""
     smaller, larger = local.conclusion.args
     terms = list(_terms(as_term(1), larger - smaller))
-    constant = sum((factor for factor, g in terms if not g.symbols), as_term(0))
+    fixed = sum((factor for factor, g in terms if not g.symbols), as_term(0))
     varying = [(factor, g) for factor, g in terms if g.symbols]
-    values: dict[Term, Operand] = {_slot(0)[0]: constant}
+    values: dict[Term, Operand] = {_slot(0)[0]: fixed}
     for position, pair in enumerate(varying, 1):
         values |= dict(zip(_slot(position), pair, strict=True))
     law = instantiate(_positive_combination(len(varying)), values)
@@ -106,9 +107,7 @@ def bounded(proof: Proof) -> None:
         unfolded = [value] if value.op == "symbol" else []
         small = proof.have("a bound", abs(value) <= abs(4 * c), fact, *unfolded)
         dominated = axiom("expectation-dominated", f=_of_x(value), g=4 * c)
-        premise = conjoin(
-            conjuncts(axiom("expectation-constant", x=4 * c))[0], generalize(x, small)
-        )
+        premise = conjoin(conjuncts(constant(4 * c))[0], generalize(x, small))
         proof.keep(modus_ponens(dominated, premise))
 
 

@@ -30,7 +30,7 @@ def row(table: Symbol) -> Vector:
 
 MINOR = {
     table: define(
-        f"{table.name}_minor",
+        f"{table.name}'",
         f"{table.name} without the Bayes class",
         [x, i],
         table(x, skipping(i, m(x))),
@@ -106,15 +106,16 @@ def _distribution(vector: Vector) -> Term:
     return for_each(i, 1, vector.length, vector.at(i) >= 0) & equal(TERMS.sum(vector), 1)
 
 
+MOST_LIKELY = Named(
+    "m(x) is a most likely class",
+    everywhere(between(1, m(x), c) & for_each(i, 1, c, a(x, i) <= a(x, m(x)))),
+)
 PROBLEM = (
     c >= 2,
     Named(
         "a(x) and b(x) are distributions", everywhere(_distribution(row(a)) & _distribution(row(b)))
     ),
-    Named(
-        "m(x) is a most likely class",
-        everywhere(between(1, m(x), c) & for_each(i, 1, c, a(x, i) <= a(x, m(x)))),
-    ),
+    MOST_LIKELY,
 )
 H = Named("(H)", everywhere(for_each(i, 1, c, abs(a(x, i) - b(x, i)) <= delta(x, i))))
 H_PRIME = Named(
@@ -202,6 +203,7 @@ def two_points(at_s: str, at_x: str, mass_of_s: str = "1/2", delta_at_x: str = "
 _BY_CONSTRUCTION: dict[Literal["H*", "H'"], Named] = {"H*": H_STAR, "H'": H_PRIME}
 
 
+@shared(25, equal(c, 2), H_STAR.formula, H_PRIME.formula)
 def random_problem(draw: Draw) -> Example:
     """Up to 10 classes and 200 points. It meets (H*), (H′) or c = 2 if the claim assumes it."""
     classes = 2 if equal(c, 2) in draw.assumed else draw.size(2, 7, 10)

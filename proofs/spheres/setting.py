@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -145,6 +145,7 @@ def on_the_line(positive: str, negative: str, **named: str) -> Example:
     return replace(example.updated(values), caption=caption)
 
 
+@shared(13)
 def random_set(draw: Draw) -> PrototypeSet:
     """Up to 50 prototypes, among up to 250 points."""
     prototypes = draw.size(2, 14, 50)
@@ -153,12 +154,14 @@ def random_set(draw: Draw) -> PrototypeSet:
     )
 
 
+@lru_cache(maxsize=512)
 def from_set(drawn: PrototypeSet) -> Example:
     labelled = list(zip(drawn.prototypes, drawn.labels, strict=True))
     positive, negative = ([point for point, b in labelled if b == sign] for sign in (1, -1))
     return classifier(positive, negative, drawn.space.points, drawn.space.metric)
 
 
+@lru_cache(maxsize=512)
 def rough_values(drawn: PrototypeSet) -> NDArray[np.float64]:
     """f at each point of the space, in floats, for choosing points."""
     model = SphereClassifier(drawn.prototypes, drawn.labels, drawn.space.metric)

@@ -86,9 +86,9 @@ from soi_verified.prover.folds import (
     termwise,
 )
 from soi_verified.prover.lemma import follows, lemma
-from soi_verified.prover.logic import at, cut, decide, derive, over_range, subterms
+from soi_verified.prover.logic import at, cut, derive, over_range, subterms
 from soi_verified.prover.symbolic import TERMS, Vector
-from soi_verified.testing.draw import Draw
+from soi_verified.testing.draw import Draw, shared
 
 # fmt: off
 __all__ = [
@@ -125,7 +125,6 @@ __all__ = [
     "conjuncts",
     "count",
     "cut",
-    "decide",
     "define",
     "derive",
     "discharge",
@@ -172,6 +171,7 @@ __all__ = [
     "over_range",
     "pi",
     "quantity",
+    "shared",
     "shorthand",
     "single",
     "skipping",

@@ -65,12 +65,14 @@ class Gauge:
 
     def _with_probes(self, formula: Term) -> Term:
         """Put a probe, which is always true, before each inequality that the formula asserts."""
+        if formula in self._loose:
+            return formula
         if formula.op == "and":
             return Term("and", [self._with_probes(part) for part in formula.args])
         if formula.op in ("implies", "forall"):
             *guard, body = formula.args
             return Term(formula.op, [*guard, self._with_probes(body)], formula.data)
-        if formula.op not in ("le", "lt") or as_term(0) in formula.args or formula in self._loose:
+        if formula.op not in ("le", "lt") or as_term(0) in formula.args:
             return formula
         smaller, larger = formula.args
         terms = _summands(larger)

@@ -6,6 +6,7 @@ rest are drawn evenly, a few of them large. Then the search climbs from the tigh
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from itertools import chain
 from math import inf
 from random import Random
@@ -25,7 +26,7 @@ from soi_verified.testing.draw import LEVELS, Draw
 PROPERTY_TEST = "property test"
 # In each 50 examples, these grow beyond the usual sizes, and the last as far as it can.
 _GROWTH = {29: 0.3, 39: 0.6, 49: 1.0}
-_ATTEMPTS = 4  # for each example asked for, since some come out the same
+_MOST_REPEATS = 30  # in a row, after which there are taken to be no more distinct examples
 # Steps of the climb for each example asked for: while a fault is not caught, and in any case.
 _LONG_CLIMB, _SHORT_CLIMB = 12, 0.5
 _TIGHT = 1e-9
@@ -102,9 +103,12 @@ class _Trials:
         trial()
 
     def draw_evenly(self) -> None:
-        for _ in range(_ATTEMPTS * self._options.examples):
-            if len(self.outcomes) < self._options.examples:
-                self._try(self._fresh_gene, _GROWTH.get(len(self.outcomes) % 50, 0))
+        """Every claim gets the same genes in the same place, so that they can share examples."""
+        repeats = 0
+        while (place := len(self.outcomes)) < self._options.examples and repeats < _MOST_REPEATS:
+            random = Random(f"{self._options.seed} {place} {repeats}")
+            self._try(partial(random.randrange, LEVELS), _GROWTH.get(place % 50, 0))
+            repeats = repeats + 1 if len(self.outcomes) == place else 0
         self._drawn = len(self.outcomes)
 
     def climb(self) -> None:
@@ -177,8 +181,8 @@ class _Trials:
 def _frozen(value: Any) -> Hashable:
     """What tells examples apart. Functions cannot be compared, so some distinct ones count once."""
     if isinstance(value, list | tuple):
-        return hash(tuple(map(_frozen, value)))
-    return None if callable(value) else str(value)
+        return tuple(map(_frozen, value))
+    return None if callable(value) else value
 
 
 def combined(tests: Sequence[dict[str, Any]]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from fractions import Fraction
+from functools import lru_cache, wraps
 from random import Random
 from typing import TypeVar
 
@@ -54,3 +55,26 @@ class Draw:
         if self.growth:
             return round(usual * (most / usual) ** self.growth)
         return least + round((usual - least) * share**1.5)
+
+
+def shared(
+    genes: int, *hypotheses: Hashable
+) -> Callable[[Callable[[Draw], Value]], Callable[[Draw], Value]]:
+    """Remember what a costly function makes, since many claims draw the same examples.
+
+    It takes this many genes, and asks only whether these hypotheses are assumed.
+    """
+
+    def decorate(make: Callable[[Draw], Value]) -> Callable[[Draw], Value]:
+        @lru_cache(maxsize=512)
+        def made(taken: tuple[int, ...], growth: float, assumed: frozenset[Hashable]) -> Value:
+            return make(Draw(iter(taken).__next__, growth, assumed))
+
+        @wraps(make)
+        def remembered(draw: Draw) -> Value:
+            taken = tuple(draw.integer(0, LEVELS - 1) for _ in range(genes))
+            return made(taken, draw.growth, frozenset(hypotheses).intersection(draw.assumed))
+
+        return remembered
+
+    return decorate

@@ -17,6 +17,8 @@ from soi_verified.testing.draw import Draw
 from soi_verified.testing.random_spaces import MetricSpace
 
 Distribution = list[Fraction]
+_UNEVEN = ("one", "any")
+_SHAPES = ("level", "level", *_UNEVEN)
 
 
 def random_problem(
@@ -27,8 +29,10 @@ def random_problem(
     stored = max(1, round(draw.between(0, len(points) - 1)))
     rule = NearestNeighbor(points[:stored], range(stored), space.metric)
     nearest = [int(index) for index in rule.nearest(points)]
-    inside, outside = _rows(draw, classes), _rows(draw, classes)
     mirrored, share = draw.one_of([False, False, True]), draw.between(0, 2)
+    # Level classes are their own mirror image.
+    inside = _rows(draw, classes, _UNEVEN if mirrored else _SHAPES)
+    outside = _rows(draw, classes, _SHAPES)
     probabilities = [inside[n % len(inside)] for n in range(stored)]
     for n in range(stored, len(points)):
         there = probabilities[nearest[n]]
@@ -44,9 +48,9 @@ def random_problem(
     return FiniteProblem(points, _normalized(weights), probabilities, range(stored), space.metric)
 
 
-def _rows(draw: Draw, classes: int) -> list[Distribution]:
+def _rows(draw: Draw, classes: int, shapes: Sequence[str]) -> list[Distribution]:
     """A few distributions. Their minor classes are level, or all but one are 0, or neither."""
-    count, shape = draw.one_of([1, 1, 1, 2, 7]), draw.one_of(["level", "level", "one", "any"])
+    count, shape = draw.one_of([1, 1, 1, 2, 7]), draw.one_of(shapes)
     lead, shift = draw.between(0, 1), draw.one_of([0, 0, 1])
     choices, rows = draw.bytes(count * classes), []
     for n in range(count):
