@@ -27,9 +27,12 @@ _change = abs(spheres.influence(TERMS, t, r) - _after)
 
 
 def _random_move(draw: Draw) -> Example:
-    step, distance, radius = draw.up_to(Fraction(1, 4)), draw.between(0, 1), draw.up_to(1)
-    moved = draw.between(max(Fraction(0), distance - step), distance + step)
-    resized = draw.between(max(Fraction(0), radius - 2 * step), radius + 2 * step)
+    """The point ends inside the new sphere, on its edge, or beyond."""
+    radius = draw.up_to(1)
+    step = radius * draw.up_to(Fraction(1, 2))
+    resized = radius + 2 * step * draw.between(-1, 1)
+    moved = resized * draw.between(0, 1) * draw.one_of([1, 1, 2])
+    distance = abs(moved + step * draw.between(-1, 1))
     return Example({eps: step, t: distance, t_moved: moved, r: radius, r_moved: resized})
 
 
@@ -144,10 +147,13 @@ def _on_a_line(
 
 def _slides(draw: Draw) -> Example:
     """In a random space every move is a long one, and the bound is far from tight."""
-    total, gap, step = draw.integer(2, 50), draw.up_to(1), draw.up_to(Fraction(1, 20))
+    total, gap, step = draw.size(2, 30, 50), draw.up_to(1), draw.up_to(Fraction(1, 20))
     positives = round(draw.between(1, total - 1))
-    shifts = [gap * draw.between(-step, step) for _ in range(2)]
-    return _on_a_line([positives, total - positives], gap, shifts, gap * draw.between(-1, 2))
+    there, back = shifts = [gap * draw.between(-step, step) for _ in range(2)]
+    # Both discriminants are piecewise linear, so they differ most at a centre or an edge.
+    centres = draw.one_of([(Fraction(0), gap), (there, gap + back)])
+    kink = draw.one_of(centres) + draw.integer(-1, 1) * (centres[1] - centres[0])
+    return _on_a_line([positives, total - positives], gap, shifts, kink)
 
 
 def _squeeze() -> Example:

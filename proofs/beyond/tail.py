@@ -50,9 +50,9 @@ label, a = quantity("b", "the point's label"), quantity("a", "the cover's scale"
 
 
 def _random_point(draw: Draw) -> Example:
-    scale, at_point = draw.up_to(1), draw.between(-1, 1) * draw.integer(1, 3)
+    scale, at_point = draw.up_to(1), draw.between(-1, 1) * draw.one_of([1, 1, 3])
     values = {a: scale, near: scale * at_point, value: scale * (at_point + draw.between(-1, 1))}
-    return Example({**values, label: draw.one_of([1, -1]), gamma: scale * (2 + draw.up_to(2))})
+    return Example({**values, label: draw.one_of([1, -1]), gamma: scale * (2 + draw.up_to(1))})
 
 
 @Claim(

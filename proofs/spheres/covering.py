@@ -53,7 +53,7 @@ _error = abs(f(x) - h * level)
 
 
 def _random_step_function(draw: Draw) -> Example:
-    """Build a net greedily, and take for x the point where the step function is worst."""
+    """Build a net greedily, and take for x a prototype, or where the step function is worst."""
     drawn = random_set(draw)
     example, values, distances = from_set(drawn), rough_values(drawn), drawn.space.rough_distances
     # The scale is above a distance that occurs, by more than floats can err.
@@ -66,7 +66,9 @@ def _random_step_function(draw: Draw) -> Example:
     chosen = {point: example.points[n] for point, n in zip(example.points, owners, strict=True)}
     worst = example.points[int(errors.argmax())]
     limits = {k: len(drawn.prototypes), R: example.values[R_Pi]}
-    return example.updated({snap: chosen.get, h: step, x: worst, **limits})
+    return example.updated(
+        {snap: chosen.get, h: step, x: draw.one_of([worst, *drawn.prototypes[:1]]), **limits}
+    )
 
 
 def coarse_net() -> Example:

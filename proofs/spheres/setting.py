@@ -148,7 +148,7 @@ def on_the_line(positive: str, negative: str, **named: str) -> Example:
 @shared(13)
 def random_set(draw: Draw) -> PrototypeSet:
     """Up to 50 prototypes, among up to 250 points."""
-    prototypes = draw.size(2, 14, 50)
+    prototypes = draw.size(2, 18, 50)
     return random_prototypes(
         draw, random_space(draw, prototypes + draw.size(0, 4, 200)), prototypes
     )

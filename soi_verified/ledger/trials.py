@@ -168,13 +168,14 @@ class _Trials:
         return self._random.randrange(LEVELS)
 
     def _changed(self, genes: Sequence[int]) -> list[int]:
-        """A few genes are drawn afresh or nudged. Now and then all are, to leave a local peak."""
+        """A few genes are nudged, drawn afresh or put at an end. Now and then all are."""
         changed = list(genes)
         rate = self._random.choice([1, 2, 2, 4, len(genes)]) / max(1, len(genes))
         for place, gene in enumerate(genes):
             if self._random.random() < rate:
                 nudged = min(max(round(self._random.gauss(gene, LEVELS / 12)), 0), LEVELS - 1)
-                changed[place] = self._random.choice([nudged, self._fresh_gene()])
+                end = self._random.choice([0, LEVELS - 1])
+                changed[place] = self._random.choice([nudged, self._fresh_gene(), end])
         return changed
 
 

@@ -10,7 +10,7 @@ from soi_verified.kernel.syntax import equal
 from soi_verified.language.write.printing import latex_name, math_name, to_latex, to_math
 from soi_verified.suite.explanation import Explanation, Line
 
-_IN_COQ = "The statement in Coq (L is R; the other definitions are in proofs/coq/Statements.v)"
+_IN_COQ = "The statement in Coq (R is the reals, and L the paper's R; see proofs/coq/Statements.v)"
 _LONG = 200  # characters of LaTeX, which is about a line
 _SCRIPT = re.compile(r"([_^])(\([^()]+\)|[A-Za-zγ]\b)")
 # The library knows every character that the claims use, but for these.
@@ -42,7 +42,7 @@ def _remarks(explanation: Explanation) -> Iterator[tuple[str, list[str]]]:
         yield "The algebra that leads to it", [f"{each.id}: {each.summary}" for each in algebra]
     basis = [f"claims: {', '.join(result.uses)}"] if result.uses else []
     basis += [f"axioms: {', '.join(result.axioms)}"] if result.axioms else []
-    basis += [f"cited, {name}: {text}" for name, text in result.cited.items()]
+    basis += [f"{name}: {text}" for name, text in result.cited.items()]
     if basis or result.steps:
         yield "Rests on", basis or ["the kernel's rules alone"]
     if result.evidence:

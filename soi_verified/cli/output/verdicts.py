@@ -52,7 +52,7 @@ def print_outcome(outcome: "Outcome") -> None:
 def _how(result: "Judgement") -> str:
     ways = [result.method or "failed"]
     if result.cited:
-        ways[0] += f", {len(result.cited)} cited"
+        ways.append(f"given {' and '.join(result.cited)}")
     for evidence in result.evidence:
         figures = evidence.figures
         if not evidence.passed:
