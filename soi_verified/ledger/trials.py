@@ -4,10 +4,10 @@ Hypothesis draws the first examples, and shrinks one that fails. It favours smal
 rest are drawn evenly, a few of them large. Then the search climbs from the tightest examples.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, cycle, islice
 from math import inf
 from random import Random
 from typing import Any
@@ -27,9 +27,9 @@ PROPERTY_TEST = "property test"
 # In each 50 examples, these grow beyond the usual sizes, and the last as far as it can.
 _GROWTH = {29: 0.3, 39: 0.6, 49: 1.0}
 _MOST_REPEATS = 30  # in a row, after which there are taken to be no more distinct examples
-# Steps of the climb for each example asked for: while a fault is not caught, and in any case.
-_LONG_CLIMB, _SHORT_CLIMB = 12, 0.5
-_TIGHT = 1e-9
+_LONGEST_CLIMB = 12  # steps for each example asked for
+# Slacks, as shares of what a fault cuts. The margin is for the floats in which they are taken.
+_CAUGHT, _TIGHT = CUT - 1e-9, 0.005
 _GENES = st.sampled_from(range(LEVELS))
 # Examples meet the hypotheses by construction. Checking a few small ones guards that.
 _CHECKED_IN_FULL, _FEW = 3, 6
@@ -79,6 +79,7 @@ class _Trials:
         self._random = Random(f"{claim.id} {options.seed}")
         self._sizes: dict[str, set[int]] = defaultdict(set)
         self._tightest: dict[Fault, tuple[float, list[int]]] = {}
+        self._tight_examples: Counter[Fault] = Counter()
         self._in_full: set[Hashable] = set()
         self._drawn = 0
 
@@ -113,17 +114,17 @@ class _Trials:
 
     def climb(self) -> None:
         """Take each fault in turn, and change a few genes of the example nearest to catching it."""
-        for step in range(_LONG_CLIMB * self._options.examples):
-            aims = self._looser_than(CUT - _TIGHT)
-            if not aims and step < _SHORT_CLIMB * self._options.examples:
-                aims = self._looser_than(_TIGHT)
-            if not aims:
-                return
-            _, genes = self._tightest[aims[step % len(aims)]]
-            self._try(chain(self._changed(genes), iter(self._fresh_gene, None)).__next__)
+        aims = [fault for fault in self._tightest if self._tight_examples[fault] < 2]
+        for step in range(_LONGEST_CLIMB * self._options.examples):
+            if not (missed := self._missed()):
+                break
+            self._step_towards(missed[step % len(missed)])
+        # If the bound is itself too low, coming near it is not enough: it must be passed.
+        for aim in islice(cycle(aims), self._options.examples):
+            self._step_towards(aim)
 
     def figures(self) -> dict[str, Any]:
-        missed = self._looser_than(CUT - _TIGHT)
+        missed = self._missed()
         drawn = self._drawn or len(self.outcomes)
         return {
             "examples": drawn,
@@ -135,6 +136,10 @@ class _Trials:
             "missed": list(map(str, missed)),
             "seed": self._options.seed,
         }
+
+    def _step_towards(self, fault: Fault) -> None:
+        _, genes = self._tightest[fault]
+        self._try(chain(self._changed(genes), iter(self._fresh_gene, None)).__next__)
 
     def _try(self, next_gene: Callable[[], int], growth: float = 0) -> None:
         draw = Draw(next_gene, growth, self._assumed)
@@ -155,14 +160,15 @@ class _Trials:
             self._sizes[name].add(size)
         for fault in self._gauge.faults(example):
             share, (least, genes) = shares.get(fault, inf), self._tightest.get(fault, (inf, []))
+            self._tight_examples[fault] += share < _TIGHT
             if share <= least:
                 self._tightest[fault] = share, genes if growth else draw.genes
 
     def _describe(self, example: Example) -> str:
         return example.describe(symbols_in(*self._claim.hypotheses, self._claim.shows))
 
-    def _looser_than(self, share: float) -> list[Fault]:
-        return [fault for fault, (least, _) in self._tightest.items() if least > share]
+    def _missed(self) -> list[Fault]:
+        return [fault for fault, (least, _) in self._tightest.items() if least > _CAUGHT]
 
     def _fresh_gene(self) -> int:
         return self._random.randrange(LEVELS)

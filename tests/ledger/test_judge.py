@@ -67,7 +67,7 @@ def test_a_sound_claim_is_proved():
         ({"stronger": None}, "no reason"),
         ({"finding": FINDING}, "do not add up"),
         ({"finding": FINDING, "proof": None}, "is not false"),
-        ({"finding": FINDING, "proof": None, "example": at("1/2")}, "does not meet x >= 1"),
+        ({"finding": FINDING, "proof": None, "example": at("1/2")}, "does not meet x ≥ 1"),
     ],
 )
 def test_a_flaw_leaves_the_claim_open(changes, reason):

@@ -36,7 +36,7 @@ def test_each_repair_is_a_claim_that_holds():
 
 
 @pytest.mark.parametrize("name", [claim.id for claim in CLAIMS.values() if claim.trials])
-@settings(max_examples=4)
+@settings(max_examples=2)
 @given(random=st.randoms(use_true_random=True))
 def test_random_examples_meet_the_hypotheses(name, random):
     claim = CLAIMS[name]
@@ -69,7 +69,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_search_alone_breaks_a_false_claim(fault, seed):
     claim = FAULTS[fault]

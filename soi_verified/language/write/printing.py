@@ -23,6 +23,18 @@ _GREEK = (
 _LETTERS = {name: "\\" + name for name in _GREEK.split()}
 _LETTERS |= {"eps": r"\varepsilon", "lam": r"\lambda", "ell": r"\ell", "infty": r"\infty"}
 _SUPERSCRIPTS = {"pos": "+", "neg": "-", "Bayes": "*"}
+_CHARACTERS = dict(zip(_GREEK.split(), "αβγδεζηθικλμνξρστφχψωΓΔΘΛΞΠΣΦΨΩ", strict=True))
+_CHARACTERS |= {
+    "eps": "ε",
+    "lam": "λ",
+    "ell": "ℓ",
+    "infty": "∞",
+    "pos": "⁺",
+    "neg": "⁻",
+    "Bayes": "*",
+}
+_SUBSCRIPTS = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
+_EXPONENTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BOUND_NAMES = {INT: "ijlts", POINT: "xyzwuv"}
 
 
@@ -32,6 +44,21 @@ def to_text(term: Term) -> str:
 
 def to_latex(term: Term) -> str:
     return _Latex(term).show(term, ())[0]
+
+
+def to_math(term: Term) -> str:
+    """For a reader at a terminal. It is never read back."""
+    return _Math(term).show(term, ())[0]
+
+
+def math_name(name: str, indices: Sequence[str] = ()) -> str:
+    stem = name.rstrip("'")
+    head, *tags = (_CHARACTERS.get(word, word) for word in stem.split("_"))
+    signs = "".join(tag for tag in tags if tag in ("⁺", "⁻", "*")) + "′" * (len(name) - len(stem))
+    lower = ",".join([*(tag for tag in tags if tag and tag not in signs), *indices])
+    if not set(map(ord, lower)) <= _SUBSCRIPTS.keys():
+        return f"{head}{signs}_{lower}" if lower.isalnum() else f"{head}{signs}_{{{lower}}}"
+    return head + lower.translate(_SUBSCRIPTS) + signs
 
 
 def number_text(value: Fraction) -> str:
@@ -109,6 +136,8 @@ class _Text:
         "greatest": "Max({body}, ({index}, {first}, {last}))",
         "range": "for all {index} in {first}..{last}: {body}",
         "forall": "for all {index}: {body}",
+        "expectation": "Expectation({body}, {index})",
+        "integrable": "Integrable({body}, {index})",
     }
     fold_levels = (ATOM, FORALL)  # of a fold, and the least of its body
 
@@ -134,7 +163,7 @@ class _Text:
             return self.relation("ne", args[0].args, names)
         if op in ("lt", "le", "eq"):
             return self.relation(op, args, names)
-        if op in ("sum", "least", "greatest", "forall"):
+        if op in ("sum", "least", "greatest", "forall", "expectation", "integrable"):
             return self.binder(term, names)
         if op in BINDERS:
             inner = (_bound_name(term.data, self.free | set(names)), *names)
@@ -230,6 +259,8 @@ class _Latex(_Text):
         "greatest": r"\max_{{{first} \le {index} \le {last}}} {body}",
         "range": r"\forall {index} \in \{{{first}, \dots, {last}\}}:\; {body}",
         "forall": r"\forall {index}:\; {body}",
+        "expectation": r"\int {body} \, dP({index})",
+        "integrable": r"{body} \text{{ is integrable}}",
     }
     fold_levels = (PRODUCT, PRODUCT)
 
@@ -258,6 +289,62 @@ class _Latex(_Text):
     def applied(self, term: Term, args: list[str]) -> str:
         pairs = list(zip(term.data.domain, args, strict=True))
         name = latex_name(term.data.name, [text for sort, text in pairs if sort is INT])
+        inside = ", ".join(text for sort, text in pairs if sort is not INT)
+        return name + (self.brackets.format(inside) if inside else "")
+
+
+class _Math(_Text):
+    operators = _Text.operators | {
+        "pi": ("π", ATOM, ()),
+        "not": ("¬{}", NOT, (ATOM,)),
+        "implies": ("{} ⇒ {}", IMPLIES, (OR, IMPLIES)),
+        "if": ("{{{1} if {0}; {2} otherwise}}", ATOM, (OR, OR, OR)),
+        "neg": ("−{}", SUM, (PRODUCT,)),
+        "sub": ("{} − {}", SUM, (SUM, PRODUCT)),
+        "mul": ("{}·{}", PRODUCT, (PRODUCT, POWER)),
+        "pow": ("{}^{}", POWER, (ATOM, ATOM)),
+        "abs": ("|{}|", ATOM, (0,)),
+        "floor": ("⌊{}⌋", ATOM, (0,)),
+        "ceil": ("⌈{}⌉", ATOM, (0,)),
+        "sqrt": ("√{}", POWER, (ATOM,)),
+        "log": ("ln({})", ATOM, (0,)),
+        "log2": ("log₂({})", ATOM, (0,)),
+    }
+    words = _Text.words | {
+        "le": "≤",
+        "ge": "≥",
+        "eq": "=",
+        "ne": "≠",
+        "iff": "⇔",
+        "sum": "Σ_{{{first}≤{index}≤{last}}} {body}",
+        "least": "min_{{{first}≤{index}≤{last}}} {body}",
+        "greatest": "max_{{{first}≤{index}≤{last}}} {body}",
+        "range": "∀{index} ∈ {{{first}, …, {last}}}: {body}",
+        "forall": "∀{index}: {body}",
+        "expectation": "∫ {body} dP({index})",
+        "integrable": "{body} is integrable",
+    }
+    fold_levels = (SIGN, PRODUCT)
+
+    def at(self, level: int, term: Term, names: Names) -> str:
+        """A sum reaches as far as a product does, so it needs brackets as a factor."""
+        text, own = self.show(term, names)
+        is_factor = term.op in ("sum", "least", "greatest") and level == PRODUCT
+        signed = term.op == "number" and term.data < 0
+        text = text.replace("-", "−") if signed else text
+        return text if own >= level and not is_factor else self.brackets.format(text)
+
+    def operation(self, op: str, args: tuple[Term, ...], names: Names) -> Printed:
+        if op == "pow" and args[1].op == "number" and (power := str(args[1].data)).isdigit():
+            return self.at(ATOM, args[0], names) + power.translate(_EXPONENTS), POWER
+        return super().operation(op, args, names)
+
+    def name(self, name: str) -> str:
+        return math_name(name)
+
+    def applied(self, term: Term, args: list[str]) -> str:
+        pairs = list(zip(term.data.domain, args, strict=True))
+        name = math_name(term.data.name, [text for sort, text in pairs if sort is INT])
         inside = ", ".join(text for sort, text in pairs if sort is not INT)
         return name + (self.brackets.format(inside) if inside else "")
 
