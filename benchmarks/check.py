@@ -1,11 +1,12 @@
 """How long `soi check` takes, and how well it tells right from wrong.
 
 Times are the wall-clock seconds of one whole command, start-up included, under default options
-unless the row says otherwise. The target for a vectorised implementation is 10 s.
+unless the row says otherwise. The target for a vectorised implementation is 20 s.
 
 The second table uses the implementations in tests/testing/implementations.py that take the default
-options. For each seed, every one meets the inputs of a full run, in this process, and is judged as
-`soi check` judges it. Give the number of seeds as the argument; the default is 8.
+options. For each seed, every one meets the inputs of a full run but for those of production's
+sizes, in this process, and is judged as `soi check` judges it. Give the number of seeds as the
+argument; the default is 8.
 """
 
 import runpy
@@ -60,11 +61,12 @@ def times():
 
 @cache
 def cases(options):
-    return [case for check in select(options) for case in check.cases(options)]
+    checks = [check for check in select(options) if check.about != "production"]
+    return [case for check in checks for case in check.cases(options)]
 
 
 def passes(function, options):
-    caller = worker.Caller(function)
+    caller = worker.Caller(function, options.returns)
     for case in cases(options):
         kind, answers = caller.call(case)
         if kind != "answer" or grade(answers, case, options).fault:

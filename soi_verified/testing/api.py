@@ -1,21 +1,21 @@
 """The kit from Python and pytest.
 
-A candidate is a function, its name as "module:function", or a program's command as a list. The
-options are those of `soi check`: returns, dtype, metric, ties, levels, seed and timeout.
+A candidate is a function, a class or a model, its name as "module:name", or a program's command as
+a list. The options are those of `soi check`: returns, dtype, metric, ties, levels, skip,
+max_dimension, seed and timeout.
 """
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from soi_verified.errors import InputError
-from soi_verified.testing.candidate import Candidate, Function, Program, worker
+from soi_verified.testing.candidate import Candidate, Function, Program
 from soi_verified.testing.cases.checks import select
 from soi_verified.testing.engine import run_checks
 from soi_verified.testing.judging.report import Report
 from soi_verified.testing.options import Options, require_one_of
 
-Target = worker.Function | str | Sequence[str | os.PathLike[str]]
+Target = object
 
 
 def check(candidate: Target, *, only: Sequence[str] = (), **options: Any) -> Report:
@@ -45,7 +45,9 @@ def parametrize_with_checks(
     """
     import pytest
 
-    names = [chosen.name for chosen in select(Options(**options), only)]
+    chosen = Options(**options)
+    checks = {check.name: check for check in select(chosen, only)}
+    names = list(checks)
     reasons = expected_failures or {}
     for name in reasons:
         require_one_of("an expected failure", name, names)
@@ -53,6 +55,8 @@ def parametrize_with_checks(
     def parameter(name: str) -> Any:
         def run() -> None:
             __tracebackhide__ = True
+            if not any(checks[name].cases(chosen)):
+                pytest.skip("none of its inputs suits these options")
             assert_conforms(candidate, only=name, **{**options, "levels": ()})
 
         expected = pytest.mark.xfail(
@@ -64,10 +68,11 @@ def parametrize_with_checks(
 
 
 def _candidate(target: Target, options: Options) -> Candidate:
-    if isinstance(target, str) or callable(target):
+    if isinstance(target, str) or callable(target) or hasattr(target, "fit"):
         return Function(target, options)
     if isinstance(target, Sequence):
         return Program(target, options)
     raise InputError(
-        f"a candidate is a function, 'module:function' or a command as a list, not {target!r}"
+        f"a candidate is a function, a model, 'module:function' or a command as a list,"
+        f" not {target!r}"
     )

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from soi_verified.child import FATAL
+from soi_verified.errors import InputError
 from soi_verified.testing.candidate import Candidate
 from soi_verified.testing.cases import Case
 from soi_verified.testing.cases.checks import Check
 from soi_verified.testing.judging.diagnose import CHANCE, STATE, likely_cause
 from soi_verified.testing.judging.judge import Fault, attempt
-from soi_verified.testing.judging.report import Failure, Report, Result
+from soi_verified.testing.judging.report import Failure, Report, Score
 from soi_verified.testing.judging.shrink import shrink
 from soi_verified.testing.judging.snippets import snippet
 from soi_verified.testing.options import Options
@@ -18,12 +19,13 @@ from soi_verified.testing.options import Options
 _RECENT_CALLS = 10
 # Dropping a column changes every distance, so a wide input with a slight fault shrinks badly.
 _FEW_COLUMNS = 8
+_MOST_BYTES = 2e9
 
 
 def run_checks(
     candidate: Candidate, checks: Sequence[Check], advance: Callable[[int], None] = lambda _: None
 ) -> Report:
-    results: list[Result] = []
+    results: list[Score] = []
     calls: list[Case] = []
     # A check's name, its fault, and the calls that ended in it.
     faults: list[tuple[str, Fault, list[Case]]] = []
@@ -31,13 +33,15 @@ def run_checks(
         for check in checks:
             # Each further hang or crash would cost the time limit, or a new start.
             if faults and faults[-1][1].kind in FATAL:
-                results.append(Result(check.name))
+                results.append(Score(check.name))
                 continue
             result = _run_check(candidate, check, calls)
             results.append(result)
             if result.fault:
-                faults.append((check.name, result.fault, calls[-1 - _RECENT_CALLS :]))
+                faults.append((check.name, result.fault, calls.copy()))
             advance(1)
+        if all(result.verdict == "not run" for result in results):
+            raise InputError("no input of these checks suits these options")
         plainest = max(faults, key=_plainness, default=None)
         failed = [recent[-1] for _, _, recent in faults]
         failure = _explain(candidate, *plainest, failed) if plainest else None
@@ -52,16 +56,34 @@ def _plainness(found: tuple[str, Fault, list[Case]]) -> tuple[bool, float]:
     return calls[-1].dimension <= _FEW_COLUMNS, fault.severity
 
 
-def _run_check(candidate: Candidate, check: Check, calls: list[Case]) -> Result:
-    right = within_rounding = 0
-    for case in check.cases(candidate.options):
-        calls.append(case)
-        grade = attempt(candidate, case, candidate.options)
+def _run_check(candidate: Candidate, check: Check, calls: list[Case]) -> Score:
+    options, right, within_rounding = candidate.options, 0, 0
+    last: Case | None = None
+    if check.about == "production":
+        candidate.stop(patience=0.5)  # A new process shows what these calls alone need.
+    for case in check.cases(options):
+        if check.about == "production" and last and (note := _too_dear(candidate, last, case)):
+            return Score(check.name, right, within_rounding, note=note)
+        calls.append(last := case)
+        del calls[: -1 - _RECENT_CALLS]
+        grade = attempt(candidate, case, options)
         right += grade.right
         within_rounding += grade.within_rounding
         if grade.fault:
-            break
-    return Result(check.name, right, within_rounding, grade.fault)
+            return Score(check.name, right, within_rounding, grade.fault)
+    note = None if right + within_rounding else "none of its inputs suits these options"
+    return Score(check.name, right, within_rounding, note=note)
+
+
+def _too_dear(candidate: Candidate, last: Case, case: Case) -> str | None:
+    """Plain code that holds all pairs at once is right, but must be spared the largest inputs."""
+    returns = candidate.options.returns
+    growth = case.work(returns) / last.work(returns)
+    seconds, size = growth * candidate.usage.seconds, growth * candidate.usage.bytes
+    if size <= _MOST_BYTES and seconds <= candidate.options.timeout:
+        return None
+    need = f"{size / 1e9:.1f} GB" if size > _MOST_BYTES else f"{seconds:.0f} s"
+    return f"stopped before {len(case.prototypes):,} prototypes, which might take it {need}"
 
 
 def _explain(

@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from soi_verified.testing.cases import FORMAT_VERSION, Array, Case, hexadecimal
+from soi_verified.oracle.neighbors import NearestNeighbor
+from soi_verified.testing.cases import FORMAT_VERSION, Case, first_occurrences, hexadecimal
 from soi_verified.testing.cases.checks import select
 from soi_verified.testing.judging import reference
+from soi_verified.testing.judging.tolerance import farthest
 from soi_verified.testing.options import Options, require_one_of
 
 MOST_NUMBERS = 1100
 
-# They test how Python arrays are handed over, which a file cannot express.
-_LEFT_OUT = ("layouts", "repeated-calls")
+# A file cannot say how arrays are handed over, and should not hold millions of numbers.
+_LEFT_OUT = ("calls", "production")
 
 FLAGS = {
     "outside": "a query is clearly in no sphere: f is exactly 0 and the label is +1",
@@ -30,6 +32,7 @@ def schema() -> str:
 
 def document(options: Options, large: bool) -> str:
     """One JSON document, with a case on each line."""
+    require_one_of("the vectors' dtype", options.dtype, ("float64", "float32"))
     for level in options.levels:
         require_one_of("a level of the vectors", level, ("extreme", "integers"))
     header = {
@@ -43,8 +46,8 @@ def document(options: Options, large: bool) -> str:
     entries = (
         {"id": f"{check.name}/{number}", "reason": check.description, **_vector(case, options)}
         for check in select(options)
-        if check.name not in _LEFT_OUT
-        for number, case in enumerate(check.cases(options), start=1)
+        if check.about not in _LEFT_OUT
+        for number, case in enumerate(check.cases(options, few_shapes=False), start=1)
         if large or case.numbers <= MOST_NUMBERS
     )
     cases = ",\n".join(json.dumps(entry, separators=(",", ":")) for entry in entries)
@@ -52,11 +55,12 @@ def document(options: Options, large: bool) -> str:
 
 
 def _vector(case: Case, options: Options) -> dict[str, Any]:
-    spheres, search = reference.discriminants(case, options), reference.neighbors(case, options)
+    spheres = reference.discriminants(case, options)
+    nearest, close = _neighbors(case, options)
     flags = {
         "outside": (spheres.tolerances == 0).any(),
         "undecided-label": not spheres.decided.all(),
-        "tied-neighbors": (search.nearest.sum(axis=1) > 1).any(),
+        "tied-neighbors": max(map(len, nearest)) > 1,
         "large": case.numbers > MOST_NUMBERS,
     }
     return {
@@ -67,11 +71,21 @@ def _vector(case: Case, options: Options) -> dict[str, Any]:
             "tolerances": hexadecimal(spheres.tolerances),
             "labels": spheres.labels.tolist(),
             "labels_decided": spheres.decided.tolist(),
-            "nearest": _indices(search.nearest),
-            "nearest_within_rounding": _indices(search.close),
+            "nearest": nearest,
+            "nearest_within_rounding": close,
         },
     }
 
 
-def _indices(matrix: Array) -> list[list[int]]:
-    return [np.flatnonzero(row).tolist() for row in matrix]
+def _neighbors(case: Case, options: Options) -> tuple[list[list[int]], list[list[int]]]:
+    """For each query: the prototypes that are exactly nearest, and those within rounding."""
+    search = NearestNeighbor(case.prototypes, metric=options.metric)
+    rows, spread = np.unique(first_occurrences(case.queries), return_inverse=True)
+    everyone = np.tile(np.arange(len(case.prototypes)), (len(rows), 1))
+    distances = search.distances(case.queries[rows], everyone)
+    close = distances <= farthest(distances.min(axis=1, keepdims=True), case, options)
+    lists = [
+        (search.ties(query), np.flatnonzero(marks).tolist())
+        for query, marks in zip(case.queries[rows], close, strict=True)
+    ]
+    return [lists[row][0] for row in spread], [lists[row][1] for row in spread]

@@ -56,7 +56,12 @@ def test_the_c_example_passes_and_a_faulty_copy_does_not(soi, tmp_path):
         return tmp_path / "spheres"
 
     source = (EXAMPLES / "spheres.c").read_text()
-    assert soi("check", "--", compiled(source)).returncode == 0
+    assert (
+        soi(
+            "check", "--skip=many-prototypes", "--max-dimension=64", "--", compiled(source)
+        ).returncode
+        == 0
+    )
     failure = check([compiled(source.replace("sqrt(", "sqrtf("))], only="ordinary").failure
     assert "lower precision" in failure.cause
     again = subprocess.run(failure.snippet, shell=True, capture_output=True, check=True)
@@ -89,7 +94,7 @@ def test_a_misbehaving_function_is_a_failure(tmp_path, monkeypatch, body, kind, 
         ("true", "exit", "status 0"),
         ("read line; echo hello", "protocol", "'hello'"),
         ("cat", "protocol", "not a JSON array"),
-        ("read line; echo '[[1]]'", "protocol", "not a JSON array"),
+        ("read line; echo '[[[1]]]'", "protocol", "not a JSON array"),
         ("while read line; do echo '[]'; done", "shape", "(0,)"),
         ("cat /dev/zero", "protocol", "more than 64 MB"),
     ],

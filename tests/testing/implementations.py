@@ -131,6 +131,110 @@ def last_nearest(P, y, X):
     return len(P) - 1 - cdist(X, P)[:, ::-1].argmin(axis=1)
 
 
+@right(returns="labels")
+def column(P, y, X):
+    return labels(P, y, X)[:, None]
+
+
+@right(returns="nearest")
+def tree_of_three(P, y, X):
+    return cKDTree(P).query(X, k=3)
+
+
+@right(returns="nearest", ties="first")
+def stable_sort(P, y, X):
+    return cdist(X, P).argsort(axis=1, kind="stable")[:, :4]
+
+
+@right(returns="nearest", ties="last")
+def last_two(P, y, X):
+    return len(P) - 1 - stable_sort(P[::-1], y, X)[:, :2]
+
+
+@right(returns="nearest", metric="cosine", dtype="float32")
+def by_angle(P, y, X):
+    P, X = (A / np.linalg.norm(A.astype(float), axis=1)[:, None] for A in (P, X))
+    return (-X.astype(np.float32) @ P.astype(np.float32).T).argsort(axis=1)[:, :3]
+
+
+@right(dtype="float16")
+def half(P, y, X):
+    return single(P, y, X)
+
+
+@right(dtype="float16", returns="labels")
+def half_labels(P, y, X):
+    return np.where(single(P, y, X) >= 0, 1, -1)
+
+
+@right(dtype="float16", returns="nearest")
+def half_nearest(P, y, X):
+    return differences(X, P).argmin(axis=1)
+
+
+@right(returns="values")
+class Model:
+    def fit(self, P, y):
+        self.P, self.y, self.r = P, y, radii(P, y)
+
+    def decision_function(self, X):
+        return with_radii(self.P, self.y, X, self.r)
+
+
+@right(returns="nearest")
+class Index:
+    def fit(self, P):
+        self.tree = cKDTree(P)
+
+    def kneighbors(self, X, k=10):
+        return self.tree.query(X, k)
+
+
+@wrong()
+class WearsOut(Model):
+    def decision_function(self, X):
+        f = super().decision_function(X)
+        self.r = self.r * (1 + 1e-9)
+        return f
+
+
+@wrong()
+class KeepsItsRadii(Model):
+    def fit(self, P, y):
+        self.P, self.y, self.r = P, y, getattr(self, "r", radii(P, y))
+
+
+@wrong(returns="nearest")
+def unsorted(P, y, X):
+    return stable_sort(P, y, X)[:, ::-1]
+
+
+@wrong(returns="nearest")
+def second_is_first_again(P, y, X):
+    return stable_sort(P, y, X)[:, [0, 0]]
+
+
+@wrong(returns="nearest")
+def projected(P, y, X):
+    few = min(X.shape[1], 300)
+    return tree(P[:, :few], y, X[:, :few])
+
+
+@wrong(dtype="float16")
+def half_cancellation(P, y, X):
+    return evaluate(P, y, X, gram)
+
+
+@wrong()
+def extends_its_radii(P, y, X):
+    old = _CACHE.get("P", P[:0]), _CACHE.get("y", y[:0])
+    r = radii(P, y)
+    if len(old[0]) and all(map(np.array_equal, old, (P[: len(old[0])], y[: len(old[0])]))):
+        r[: len(old[0])] = _CACHE["r"]
+    _CACHE.update(P=P.copy(), y=y.copy(), r=r)
+    return with_radii(P, y, X, r)
+
+
 @right(levels=["extreme", "integers", "nan"])
 def careful(P, y, X):
     P, X = (np.asarray_chkfinite(points, dtype=float) for points in (P, X))
@@ -347,8 +451,8 @@ def changes_input(P, y, X):
 
 
 @wrong()
-def column(P, y, X):
-    return evaluate(P, y, X)[:, None]
+def row(P, y, X):
+    return evaluate(P, y, X)[None]
 
 
 @wrong()

@@ -33,6 +33,22 @@ def test_a_closure_is_checked_and_the_assertion_explains():
         assert_conforms(lambda *arrays: factor * discriminant(*arrays), only="ordinary")
 
 
+def test_an_estimator_of_scikit_learn_is_fitted_and_asked():
+    from sklearn.neighbors import NearestNeighbors
+
+    assert_conforms(NearestNeighbors(algorithm="kd_tree"), returns="nearest", only="batching")
+
+
+def test_a_class_must_have_the_method_that_is_asked_for():
+    class Index:
+        def fit(self, points): ...
+
+        def kneighbors(self, queries): ...
+
+    with pytest.raises(InputError, match="no decision_function or predict, which --returns values"):
+        check(Index)
+
+
 def test_a_cache_keyed_on_identity_is_blamed_on_state():
     kept = {}
 
@@ -48,8 +64,12 @@ def test_a_cache_keyed_on_identity_is_blamed_on_state():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"dtype": "float16"}, "float64, float32"),
-        ({"metric": "cosine"}, "euclidean"),
+        ({"dtype": "int8"}, "float64, float32"),
+        ({"metric": "hamming"}, "euclidean"),
+        ({"metric": "cosine"}, "nearest"),
+        ({"skip": ["tie"]}, "ties"),
+        ({"skip": "ties", "only": "ties"}, "every check is skipped"),
+        ({"max_dimension": 0}, "positive integer"),
         ({"levels": ["hard"]}, "extreme"),
         ({"only": ["tie"]}, "ties"),
         ({"ties": "first"}, "nearest"),

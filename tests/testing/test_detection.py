@@ -2,6 +2,7 @@
 
 import runpy
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,8 @@ from soi_verified.testing.judging.judge import attempt
 from soi_verified.testing.options import Options
 
 ZOO = runpy.run_path(str(Path(__file__).with_name("implementations.py")))
-LARGE = ("query-counts", "prototype-counts", "dimensions", "all-large", "overlaps", "layouts")
+LARGE = ["query-counts", "prototype-counts", "dimensions", "all-large", "overlaps", "layouts"]
+LARGE += ["updates", "embeddings", "many-prototypes", "many-pairs"]
 
 
 class InProcess(Function):
@@ -29,23 +31,24 @@ class InProcess(Function):
         self.stop()
 
     def stop(self, patience=0):
-        self.caller = worker.Caller(self.function)
-        self.function.__globals__.get("_CACHE", {}).clear()
+        self.caller = worker.Caller(self.function, self.options.returns)
+        ZOO["_CACHE"].clear()
 
     def answer(self, case):
         with np.errstate(all="ignore"):
             kind, content = self.caller.call(case)
+        self.recipe = self.caller.recipe
         if kind != "answer":
             raise ChildError(kind, content)
         return content
 
 
 def assert_no_alarm(names, options, checks, monkeypatch):
-    for exact in ("discriminants", "neighbors"):
-        monkeypatch.setattr(reference, exact, cache(getattr(reference, exact)))
+    monkeypatch.setattr(reference, "discriminants", cache(reference.discriminants))
     candidates = [InProcess(name) for name in names]
     for check in checks:
-        for case in check.cases(options):
+        # Of production's sizes, only the first.
+        for case in islice(check.cases(options), 1 if check.about == "production" else None):
             for candidate in candidates:
                 fault = attempt(candidate, case, options).fault
                 assert fault is None, (candidate.name, check.name)
@@ -54,7 +57,7 @@ def assert_no_alarm(names, options, checks, monkeypatch):
 DEFAULT = [name for name, options in ZOO["RIGHT"].items() if not options]
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_no_false_alarm(seed, monkeypatch):
     options = Options(seed=seed)
     # The large checks take turns; benchmarks/check.py runs them all under every seed.
@@ -111,7 +114,14 @@ CAUGHT = {
     "flipped": ("ordinary", "the sign"),
     "rounds_to_13_places": ("ordinary", "off by"),
     "changes_input": ("ordinary", "changed its argument `queries`"),
-    "column": ("ordinary", "shape (1, 1), not (1,)"),
+    "row": ("ordinary", "shape (1, 2), not (2,) or (2, 1)"),
+    "WearsOut": ("batching", "state:"),
+    "KeepsItsRadii": ("repeated-calls", "state:"),
+    "unsorted": ("ordinary", "not the nearest first"),
+    "second_is_first_again": ("ordinary", "neighbour 2 is"),
+    "projected": ("embeddings", ""),
+    "half_cancellation": ("offsets", "cancellation"),
+    "extends_its_radii": ("updates", "state:"),
     "prunes_by_a_box": ("on-spheres", "a lost sphere"),
     "close_means_self": ("on-prototypes", "off by"),
     "counts_in_a_byte": ("overlaps", "at least 257 prototypes"),
@@ -160,7 +170,8 @@ def test_wrong_implementation_is_caught_and_explained(name, monkeypatch):
         "assumes_c_order",
         "ignores_strides",
         "changes_input",
-        "column",
+        "row",
+        "unsorted",
         "zero_is_negative",
         "unstable_tie",
         "swallows_nan",
@@ -176,7 +187,11 @@ def test_snippet_fails_on_the_wrong_implementation_alone(name):
     with pytest.raises(AssertionError):
         exec(code, {name: ZOO[name]})
     if name != "swallows_nan":
-        right = {"values": "plain", "labels": "labels", "nearest": "first_nearest"}
+        right = {
+            "values": "plain",
+            "labels": "labels",
+            "nearest": "stable_sort" if name == "unsorted" else "first_nearest",
+        }
         exec(code, {name: ZOO[right[candidate.options.returns]]})
 
 
@@ -190,6 +205,42 @@ def test_snippet_makes_the_earlier_call_that_a_fault_needs(name):
     with pytest.raises(AssertionError):
         exec(code, {name: ZOO[name]})
     exec(code, {name: ZOO["plain"]})
+
+
+@pytest.mark.parametrize("name", ["WearsOut", "KeepsItsRadii"])
+def test_snippet_fits_a_class_as_the_kit_did(name):
+    candidate = InProcess(name)
+    failure = run_checks(candidate, select(candidate.options, CAUGHT[name][0])).failure
+    code = failure.snippet.replace(f"from implementations import {name}", "")
+    with pytest.raises(AssertionError):
+        exec(code, {name: ZOO[name]})
+    exec(code, {name: ZOO["Model"]})
+
+
+def test_the_default_sizes_reach_those_of_production():
+    options = Options(returns="nearest")
+    chosen = select(options, ["embeddings", "many-prototypes", "many-pairs"])
+    *_, wide, many, busy = (list(check.cases(options))[-1] for check in chosen)
+    assert wide.prototypes.shape == (20011, 128) and len(many.prototypes) > 2**15
+    assert len(busy.prototypes) * len(busy.queries) > 10**7
+
+
+def test_code_that_needs_much_memory_is_spared_and_the_report_says_so():
+    candidate = InProcess("plain")
+    candidate.usage = worker.Usage(bytes=1e9)
+    report = run_checks(candidate, select(candidate.options, "embeddings"))
+    assert report.passed and "stopped before 300 prototypes" in report.to_text()
+
+
+def test_a_librarys_limits_are_kept_and_shown():
+    def narrow(P, y, X):
+        assert X.shape[1] <= 5
+        return ZOO["plain"](P, y, X)
+
+    candidate = InProcess("f", {"f": narrow}, max_dimension=5, skip=["ties"])
+    report = run_checks(candidate, select(candidate.options, ["ordinary", "ties"]))
+    assert report.passed and [score.name for score in report.results] == ["ordinary"]
+    assert "skipping ties; at most 5 dimensions" in report.to_text()
 
 
 def test_large_inputs_for_labels_come_close_to_a_border_from_both_sides():

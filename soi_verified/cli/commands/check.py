@@ -7,9 +7,22 @@ import typer
 from soi_verified.cli.console import JsonFlag, Status, print_json, progress
 
 Dtype = Annotated[
-    str, typer.Option(metavar="float64|float32", help="The precision of inputs and arithmetic.")
+    str,
+    typer.Option(metavar="float64|float32|float16", help="The precision of inputs and arithmetic."),
 ]
-Metric = Annotated[str, typer.Option(metavar="NAME", help="euclidean, manhattan or chebyshev.")]
+Metric = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME", help="euclidean, manhattan or chebyshev; for a search, cosine too."
+    ),
+]
+Returns = Annotated[
+    str,
+    typer.Option(
+        metavar="values|labels|nearest",
+        help="For each query: f, its label ±1, or the indices of the nearest prototypes.",
+    ),
+]
 Seed = Annotated[int, typer.Option(metavar="N", help="Another seed gives other inputs.")]
 
 
@@ -18,13 +31,7 @@ def command(
         list[str],
         typer.Argument(metavar="MODULE:FUNCTION | -- PROGRAM...", show_default=False),
     ],
-    returns: Annotated[
-        str,
-        typer.Option(
-            metavar="values|labels|nearest",
-            help="For each query: f, its label ±1, or the index of the nearest prototype.",
-        ),
-    ] = "values",
+    returns: Returns = "values",
     dtype: Dtype = "float64",
     metric: Metric = "euclidean",
     ties: Annotated[
@@ -37,6 +44,12 @@ def command(
     only: Annotated[
         list[str] | None, typer.Option(metavar="CHECK", help="Run just this check. Repeatable.")
     ] = None,
+    skip: Annotated[
+        list[str] | None, typer.Option(metavar="CHECK", help="Leave this check out. Repeatable.")
+    ] = None,
+    max_dimension: Annotated[
+        int | None, typer.Option(metavar="D", help="Leave out inputs with more columns.")
+    ] = None,
     seed: Seed = 0,
     timeout: Annotated[
         float, typer.Option(metavar="S", help="Seconds for one small call; large ones get more.")
@@ -47,7 +60,8 @@ def command(
 
     FUNCTION(prototypes, labels, queries) gets NumPy arrays of shapes (k, d), (k,) and (n, d), with
     labels ±1, and returns the n values of f. MODULE may be in the working directory, or be the
-    path of a .py file.
+    path of a .py file. A class may stand for the function: it is given fit(prototypes, labels), and
+    then asked by decision_function, predict or kneighbors.
 
     PROGRAM reads a JSON object from each line of its input. Its "prototypes" and "queries" are rows
     of hexadecimal floats in strings, and its "labels" are ±1. It answers each with a JSON array of
@@ -64,6 +78,8 @@ def command(
         metric=metric,
         ties=ties,
         levels=level or (),
+        skip=skip or (),
+        max_dimension=max_dimension,
         seed=seed,
         timeout=timeout,
     )

@@ -15,6 +15,7 @@ import numpy as np
 from soi_verified.child import FATAL, Child, ChildError
 from soi_verified.errors import InputError
 from soi_verified.testing.candidate import worker
+from soi_verified.testing.candidate.recipes import Recipe
 from soi_verified.testing.cases import FORMAT_VERSION, Array, Case
 from soi_verified.testing.options import Options
 
@@ -29,6 +30,8 @@ class Candidate(ABC):
 
     def __init__(self, options: Options) -> None:
         self.options = options
+        self.usage = worker.Usage()
+        self.recipe = Recipe()
         self._child: Child | None = None
 
     def answer(self, case: Case) -> Array:
@@ -36,8 +39,7 @@ class Candidate(ABC):
         if self._child is None:
             self._child = self._start()
         # Enough extra time for a loop in plain Python over all pairs of points.
-        radii = 0 if self.options.returns == "nearest" else len(case.prototypes)
-        pairs = len(case.prototypes) * (radii + len(case.queries))
+        pairs = case.work(self.options.returns) / case.dimension
         seconds = self.options.timeout * (1 + pairs * (10 + case.dimension) / 2e7)
         try:
             return self._read(self._child.exchange(self.request(case), seconds))
@@ -62,9 +64,9 @@ class Candidate(ABC):
 
 
 class Function(Candidate):
-    """A callable, or its place as `module:function` or `file.py:function`."""
+    """A function, a class or a model, or its place as `module:name` or `file.py:name`."""
 
-    def __init__(self, target: str | worker.Function, options: Options) -> None:
+    def __init__(self, target: Any, options: Options) -> None:
         super().__init__(options)
         if _IN_CHILD in os.environ:
             raise InputError(
@@ -80,6 +82,7 @@ class Function(Candidate):
             return
         named = target if hasattr(target, "__qualname__") else type(target)
         self.name = f"{getattr(named, '__module__', None)}:{named.__qualname__}"
+        self.name += "" if named is target else "<instance>"
         try:
             self._target = cloudpickle.dumps(target)
         except Exception as error:
@@ -95,7 +98,8 @@ class Function(Candidate):
         modules = list(sys.modules.items())
         files = {name: getattr(module, "__dict__", {}).get("__file__") for name, module in modules}
         path = [str(Path.cwd()), *sys.path] if isinstance(self._target, str) else sys.path
-        greeting = worker.encode((self._target, path, {k: v for k, v in files.items() if v}))
+        known = {name: file for name, file in files.items() if file}
+        greeting = worker.encode((self.options.returns, self._target, path, known))
         # -P keeps a user's numbers.py or random.py from hiding the standard one during start-up.
         child = Child([sys.executable, "-P", "-m", worker.__name__], {_IN_CHILD: "1"}, _IF_LATE)
         try:
@@ -109,7 +113,9 @@ class Function(Candidate):
         return child
 
     def _read(self, reply: bytes) -> Array:
-        kind, content = worker.decode(reply)
+        kind, content, *more = worker.decode(reply)
+        if more:
+            self.recipe, self.usage = more[0], worker.Usage(*more[1])
         if kind != "answer":
             raise ChildError(kind, content)
         return np.asarray(content)
@@ -150,7 +156,7 @@ class Program(Candidate):
             numbers = json.loads(reply)
             if not isinstance(numbers, list):
                 raise TypeError
-            return np.array([_number(entry) for entry in numbers], dtype=float)
+            return np.array([_numbers(entry) for entry in numbers], dtype=float)
         except (ValueError, TypeError, OverflowError, RecursionError):
             shown = reply[:100].decode(errors="replace")
             message = f"replied {shown!r}, which is not a JSON array of numbers"
@@ -160,6 +166,10 @@ class Program(Candidate):
 def is_function_name(text: str) -> bool:
     place, _, name = text.rpartition(":")
     return bool(place) and all(part.isidentifier() for part in name.split("."))
+
+
+def _numbers(entry: Any) -> float | list[float]:
+    return list(map(_number, entry)) if isinstance(entry, list) else _number(entry)
 
 
 def _number(entry: Any) -> float:

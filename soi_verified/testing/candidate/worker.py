@@ -5,21 +5,28 @@ import faulthandler
 import io
 import os
 import pickle
+import resource
 import sys
+import time
 import traceback
-from collections.abc import Callable
 from functools import reduce
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from soi_verified.testing.candidate.recipes import recipe_for
 from soi_verified.testing.cases import ARGUMENTS, LAYOUTS, Array, Case
 
-Function = Callable[[Array, Array, Array], Any]
+
+class Usage(NamedTuple):
+    """Of the last call: its CPU time, and how far the process's memory has grown until then."""
+
+    seconds: float = 0
+    bytes: float = 0
 
 
 def encode(message: object) -> bytes:
@@ -57,7 +64,7 @@ class _Unpickler(pickle.Unpickler):
         return _attribute(found, name)
 
 
-def _load(target: str | bytes, path: list[str], files: dict[str, str]) -> Function:
+def _load(target: str | bytes, path: list[str], files: dict[str, str]) -> Any:
     sys.path[:] = path
     if isinstance(target, bytes):
         unpickler = _Unpickler(io.BytesIO(target))
@@ -70,16 +77,18 @@ def _load(target: str | bytes, path: list[str], files: dict[str, str]) -> Functi
             function = _attribute(_import_file(Path(place).stem, place), name)
         else:
             function = _attribute(import_module(place), name)
-    if not callable(function):
-        raise TypeError(f"it is a {type(function).__name__}, not a function")
-    return function  # type: ignore[no-any-return]
+    return function
 
 
 class Caller:
-    """Calls the function, and keeps the last call's arguments and result."""
+    """Asks the candidate, and keeps its model and the last call's arguments and result."""
 
-    def __init__(self, function: Function) -> None:
-        self._function = function
+    def __init__(self, target: Any, returns: str) -> None:
+        self.recipe = recipe_for(target, returns)
+        self._returns = returns
+        self._names: dict[str, Any] = {"target": target}
+        self._run(self.recipe.make)
+        self._fitted: Case | None = None
         self._arguments: list[Array] = []
         self._result: Any = ()
         self._answers = np.empty(0)
@@ -90,7 +99,7 @@ class Caller:
         earlier, earlier_answers = self._result, self._answers
         self._result, self._answers = (), np.empty(0)
         try:
-            result = self._function(*self._arguments)
+            result = self._ask(case)
         except BaseException as error:
             return "exception", f"raised {_summary(error)}\n{_frames(error)}".strip()
         for name, given, original in zip(ARGUMENTS, self._arguments, case.arrays, strict=True):
@@ -106,6 +115,25 @@ class Caller:
         except Exception as error:
             return _not_numbers(result, f" ({_summary(error)})")
         return "answer", self._answers
+
+    def _ask(self, case: Case) -> Any:
+        self._names |= zip(ARGUMENTS, self._arguments, strict=True)
+        if not (self._fitted and self._fitted.has_model_of(case)):
+            self._fitted = None
+            self._run("" if case.refill else self.recipe.make)
+            self._run(self.recipe.fit)
+            self._fitted = case
+        result = eval(self.recipe.ask.format("target"), self._names)
+        if self._returns == "nearest" and isinstance(result, tuple) and len(result) == 2:
+            # Libraries return distances and indices, in either order.
+            whole = [np.ndim(part) > 0 and np.asarray(part).dtype.kind in "iu" for part in result]
+            if sum(whole) == 1:
+                self.recipe = self.recipe._replace(ask=f"{self.recipe.ask}[{whole.index(True)}]")
+                return result[whole.index(True)]
+        return result
+
+    def _run(self, code: str) -> None:
+        exec(code.format("target"), self._names)
 
     def _lay_out(self, case: Case) -> None:
         forms = [[(a.shape, a.dtype) for a in arrays] for arrays in (self._arguments, case.arrays)]
@@ -131,7 +159,9 @@ def _summary(error: BaseException) -> str:
 
 
 def _frames(error: BaseException) -> str:
-    return "".join(traceback.format_tb(error.__traceback__)[1:][-4:])
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if frame.filename not in (__file__, "<string>")]
+    return "".join(traceback.format_list(theirs[-4:]))
 
 
 def main() -> None:
@@ -141,19 +171,27 @@ def main() -> None:
     os.dup2(2, 1)
     faulthandler.enable()
 
-    def reply(kind: str, content: object) -> None:
-        replies.write(encode((kind, content)) + b"\n")
+    def reply(*message: object) -> None:
+        replies.write(encode(message) + b"\n")
         replies.flush()
 
     try:
-        function = _load(*decode(requests.readline()))
+        returns, *place = decode(requests.readline())
+        caller = Caller(_load(*place), returns)
     except BaseException as error:
         reply("exception", _summary(error))
         return
     reply("answer", None)
-    caller = Caller(function)
+    before = _peak_bytes()
     for line in requests:
-        reply(*caller.call(decode(line)))
+        start = time.process_time()
+        outcome = caller.call(decode(line))
+        reply(*outcome, caller.recipe, (time.process_time() - start, _peak_bytes() - before))
+
+
+def _peak_bytes() -> int:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak if sys.platform == "darwin" else 1024 * peak
 
 
 if __name__ == "__main__":

@@ -44,9 +44,18 @@ class Case:
     def numbers(self) -> int:
         return self.prototypes.size + self.queries.size
 
+    def work(self, returns: str) -> int:
+        """The differences of coordinates that a plain implementation takes."""
+        radii = 0 if returns == "nearest" else len(self.prototypes)
+        return self.prototypes.size * (radii + len(self.queries))
+
     @property
     def is_finite(self) -> bool:
         return bool(np.isfinite(self.prototypes).all() and np.isfinite(self.queries).all())
+
+    @property
+    def has_zero_row(self) -> bool:
+        return not (self.prototypes.any(axis=1).all() and self.queries.any(axis=1).all())
 
     @property
     def is_valid(self) -> bool:
@@ -56,6 +65,20 @@ class Case:
             and len(set(self.labels.tolist())) == 2
             and np.array_equal(self.labels, self.labels[first_occurrences(self.prototypes)])
         )
+
+    def has_model_of(self, other: "Case") -> bool:
+        """Whether a model that was fitted for one serves the other."""
+        return (
+            self.layouts[:2] == other.layouts[:2]
+            and self.prototypes.dtype == other.prototypes.dtype
+            and np.array_equal(self.prototypes, other.prototypes)
+            and np.array_equal(self.labels, other.labels)
+        )
+
+    def repeated_to(self, count: int) -> Self:
+        """With the queries over again, until there are at least so many."""
+        shape = max(count, len(self.queries)), self.dimension
+        return replace(self, queries=np.resize(self.queries, shape))
 
     def moved(self, change: Callable[..., Array]) -> Self:
         """Apply a function to the coordinates, and round the result to their dtype."""
@@ -69,16 +92,9 @@ class Case:
     @property
     def unit_shift(self) -> int:
         """The power of two that brings the largest coordinate just below 1."""
-        largest = max(np.abs(a.astype(float)).max() for a in (self.prototypes, self.queries))
+        ends = (end for a in (self.prototypes, self.queries) for end in (a.min(), a.max()))
+        largest = max(abs(float(end)) for end in ends)
         return -int(np.frexp(largest)[1])
-
-    def at_unit_scale(self) -> Self:
-        """The same in float64, below 1 in size. Scaling by a power of two changes no answer."""
-        prototypes, queries = self.prototypes.astype(float), self.queries.astype(float)
-        shift = self.unit_shift
-        return replace(
-            self, prototypes=np.ldexp(prototypes, shift), queries=np.ldexp(queries, shift)
-        )
 
     def to_json(self) -> dict[str, Any]:
         return {

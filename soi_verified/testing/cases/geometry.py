@@ -10,7 +10,6 @@ from soi_verified.oracle.neighbors import NearestNeighbor
 from soi_verified.oracle.spheres import SphereClassifier
 from soi_verified.testing.cases import Array, Case
 from soi_verified.testing.cases.inputs import Source
-from soi_verified.testing.judging.reference import norms
 
 # Prototypes and dimensions.
 SHAPES = ((2, 1), (3, 2), (5, 3), (8, 2), (6, 7))
@@ -66,7 +65,7 @@ def on_spheres(source: Source) -> Iterator[Case]:
     # A sphere reaches as far along an axis as along a diagonal, though a box around it may not.
     for dimension, label in ((2, -1), (3, 1), (24, -1)):
         diagonal, axis = np.ones(dimension), np.eye(dimension)[-1]
-        length = float(norms(diagonal, source.metric))
+        length = float(source.lengths(diagonal))
         for other, ray in ((diagonal, axis * length), (axis * length, diagonal)):
             queries_on_ray = -shares[::3] * ray
             yield source.case([0 * axis, other], [label, -label], queries_on_ray)
@@ -119,7 +118,8 @@ def near_ties(source: Source) -> Iterator[Case]:
         yield source.case(centre + arms, [-1, 1, 1, 1], centre + arms / 2)
     # Enough points to fill a tree, where an approximate search stops at the wrong side of a split.
     line = np.arange(128.0)[:, None] + source.points(128, 1) / 4
-    middles, nudges = (line[:-1] + line[1:]) / 2, source.picks(_ladder(source, 1)[6:-8], 127)
+    steps = _ladder(source, 1)[6:-8] if source.range.bits > 16 else _ladder(source, 1)[:3]
+    middles, nudges = (line[:-1] + line[1:]) / 2, source.picks(steps, 127)
     yield source.case(line, np.resize([1, -1], 128), [*middles - nudges, *middles + nudges])
 
 
@@ -223,13 +223,13 @@ def offsets(source: Source) -> Iterator[Case]:
             yield source.case(line, [1, -1, 1, -1, 1], [*line - 0.25, *line + 0.25])
     # Unit vectors, for which 2 − 2x·y is tempting.
     rays = source.near(np.ones((18, 4)), 2.0 ** (-source.range.bits // 2))
-    units = rays / norms(rays.T, "euclidean")[:, None]
+    units = rays / source.lengths(rays, "euclidean")[:, None]
     yield source.case(units[:6], source.labels(6), units)
     # Edges of spheres that face the origin, where pruning by | |x| − |p| | needs a margin.
     for ray in source.points(10, 3):
         pair = source.rounded([ray * source.range.offsets[2], ray * (source.range.offsets[2] + 1)])
         rays = source.near(np.tile(ray, (16, 1)), 2.0 ** (-source.range.bits // 2 + 6))
-        lengths = norms(pair[1] - pair[0], source.metric) / norms(rays.T, source.metric)
+        lengths = source.lengths(pair[1] - pair[0]) / source.lengths(rays)
         yield source.case(pair, [-1, 1], pair[0] - rays * lengths[:, None])
 
 

@@ -1,17 +1,17 @@
-"""Inputs whose size, order or place in memory should not matter.
+"""Inputs whose size should not matter.
 
 Most large ones lie far from the origin, to expose a less stable algorithm that a size switches on.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from soi_verified.testing.cases import LAYOUTS, Array, Case
+from soi_verified.testing.cases import Array, Case
 from soi_verified.testing.cases.inputs import Source
-from soi_verified.testing.judging.reference import rough_terms, term_tolerance
+from soi_verified.testing.judging import tolerance
+from soi_verified.testing.judging.reference import Spheres
 
 # Every remainder that an unrolled loop or a vector register may leave.
 _SMALL = range(3, 33)
@@ -22,13 +22,19 @@ def _around_powers(most: int, *others: int) -> list[int]:
     return sorted(sizes.union(others))
 
 
-def _edges(size: int) -> Array:
+_COUNTS = _around_powers(4096, 2, *_SMALL, 100, 101, 999, 1000, 1001)
+_DIMENSIONS = _around_powers(4096, *_SMALL, 100, 768, 784, 1000)
+# Long batches of short rows and short batches of long ones, so that two checks share their shapes.
+_PARTNERS = dict(zip(_DIMENSIONS, (count for count in _COUNTS[::-1] if count > 10), strict=False))
+
+
+def block_edges(size: int) -> Array:
     """The indices that a faulty block boundary is most likely to lose."""
     edges = {0, 1, size - 2, size - 1, *_around_powers(size, 99, 100, 999, 1000)}
     return np.array(sorted(index for index in edges if 0 <= index < size))
 
 
-def _far(source: Source, case: Case) -> Case:
+def far_away(source: Source, case: Case) -> Case:
     """Move far from the origin, but for one prototype, so that centring the data does not help.
 
     Add a query beside that prototype, and one in no sphere.
@@ -47,7 +53,11 @@ def _with_borders(source: Source, case: Case) -> Case:
 
     They lie on both sides of three borders: two between the classes, and the edge of a sphere.
     """
-    if source.options.returns != "labels" or not case.is_valid:
+    if (
+        source.options.returns != "labels"
+        or not case.is_valid
+        or tolerance.says_little(case, source.options)
+    ):
         return case
     points = case.prototypes.astype(float)
     positive, negative = points[case.labels > 0], points[case.labels < 0]
@@ -55,8 +65,8 @@ def _with_borders(source: Source, case: Case) -> Case:
     plus = np.repeat([*source.picks(positive, 2), away], 2, axis=0)
     minus = np.repeat([*source.picks(negative, 2), negative[-1]], 2, axis=0)
     # Aim just beyond the tolerance, within which either label passes.
-    aims = np.resize([2, -2], 6) * term_tolerance(case, source.options)
-    terms_at = rough_terms(case, source.options)
+    aims = np.resize([2, -2], 6) * tolerance.per_sphere(case, source.options)
+    terms_at = Spheres(case, source.options).rough_terms
     for _ in range(source.range.bits):
         middle = source.rounded((plus + minus) / 2)
         terms = terms_at(middle)
@@ -65,14 +75,14 @@ def _with_borders(source: Source, case: Case) -> Case:
     return source.case(points, case.labels, [*case.queries, *plus[::2], *minus[1::2]])
 
 
-def _scattered(source: Source, count: int, dimension: int, queries: int) -> Case:
+def scattered(source: Source, count: int, dimension: int, queries: int) -> Case:
     """Random points. The first is positive and the last negative."""
     prototypes = source.points(count, dimension)
     labels = [1, *source.labels(count)[2:], -1]
     return source.case(prototypes, labels, source.around(prototypes, queries))
 
 
-def _batch(source: Source, case: Case, count: int) -> Case:
+def batch(source: Source, case: Case, count: int) -> Case:
     """Repeat the queries at random, so that a large batch needs few exact values."""
     queries = source.picks(case.queries, count)
     # Neither 0, +1 nor index 0 is the answer here, so an entry that was never filled in shows.
@@ -81,29 +91,33 @@ def _batch(source: Source, case: Case, count: int) -> Case:
 
 
 def query_counts(source: Source) -> Iterator[Case]:
-    for count in _around_powers(4096, 2, *_SMALL, 100, 101, 999, 1000, 1001):
-        yield _batch(source, _far(source, _scattered(source, 4, 1 + count % 3, 10)), count)
+    shared = {
+        count: (3, d) for d, count in _PARTNERS.items() if source.few_shapes and d <= source.widest
+    }
+    for count in _COUNTS:
+        shape = shared.get(count, (4, 1 + count % 3))
+        yield batch(source, far_away(source, scattered(source, *shape, 10)), count)
     # 15,360 is a whole number of blocks of most likely sizes.
     for count in (8193, 10000, 15360, 65537):
-        yield _batch(source, _far(source, _scattered(source, 3, 1, 20)), count)
+        yield batch(source, far_away(source, scattered(source, 3, 1, 20)), count)
 
 
 def prototype_counts(source: Source) -> Iterator[Case]:
     for count in _around_powers(1024, *_SMALL, 100, 101, 960, 1000, 1001, 2047, 2048):
-        yield _far(source, _crowd(source, count, 1 + 6 * int(source.integers(0, 2, 1)[0])))
+        yield far_away(source, crowd(source, count, 1 + 6 * int(source.integers(0, 2, 1)[0])))
     # An implementation may block each class by itself.
     for count, eighths in ((1100, 4), (2049, 1), (2049, 7)):
-        yield _far(source, _crowd(source, count, eighths))
+        yield far_away(source, crowd(source, count, eighths))
     for count in (8, 16, 32, 64, 100, 128, 256, 512, 1024):
-        yield _far(source, _pairs(source, count))
+        yield far_away(source, _pairs(source, count))
     # A search needs no radii, so it can be given more points than 16 bits can number.
     if source.options.returns == "nearest":
         points = source.points(65539, 2)
-        queries = source.near(points[_edges(len(points))[-8:]], 1e-4)
+        queries = source.near(points[block_edges(len(points))[-8:]], 1e-4)
         yield source.case(points, source.labels(len(points)), queries)
 
 
-def _crowd(source: Source, count: int, eighths_positive: int) -> Case:
+def crowd(source: Source, count: int, eighths_positive: int) -> Case:
     """Prototypes of which every one counts, in few queries.
 
     Most lie in two facing rows, where all their spheres overlap. Those at the edges of blocks lie
@@ -111,7 +125,7 @@ def _crowd(source: Source, count: int, eighths_positive: int) -> Case:
     """
     labels = np.where(source.integers(0, 8, count) < eighths_positive, 1, -1)
     prototypes = source.points(count, 2) * [8, 0.01] + labels[:, None] * [0, 8]
-    edges = _edges(count)
+    edges = block_edges(count)
     labels[edges] = source.labels(len(edges))
     prototypes[edges] = source.points(len(edges), 2) * 4 + [60, 0]
     # The first and the last give each other their radii.
@@ -145,13 +159,14 @@ def dimensions(source: Source) -> Iterator[Case]:
         points = np.zeros((40, dimension))
         points[:, 0] = far + 3 * np.arange(40)
         yield source.case(points, np.resize([1, -1], 40), points)
-    for dimension in _around_powers(4096, *_SMALL, 100, 768, 784, 1000):
-        case = _scattered(source, 3, dimension, 1)
+    for dimension in _DIMENSIONS:
+        case = scattered(source, 3, dimension, 1)
         # With the last coordinate alone, and then the first, a query leaves its sphere.
         moved = case.prototypes[[-1, -1]]
         moved[[0, 1], [-1, 0]] += 3 * dimension
         queries = np.vstack([case.queries, moved])
-        yield _far(source, source.case(case.prototypes, case.labels, queries))
+        case = far_away(source, source.case(case.prototypes, case.labels, queries))
+        yield case.repeated_to(_PARTNERS.get(dimension, 0) if source.few_shapes else 0)
 
 
 def all_large(source: Source) -> Iterator[Case]:
@@ -161,68 +176,12 @@ def all_large(source: Source) -> Iterator[Case]:
         yield source.case(wide[:2], [1, -1], wide[[2] * count])
     shapes = ((33, 33, 65), (5, 130, 1025), (257, 65, 257), (259, 10, 4099), (520, 3, 1030))
     for count, dimension, queries in shapes:
-        case = _far(source, _scattered(source, count, dimension, 4 if dimension > 50 else 12))
-        yield _batch(source, case, queries)
+        case = far_away(source, scattered(source, count, dimension, 4 if dimension > 50 else 12))
+        yield batch(source, case, queries)
     # Over 2²² pairs, for blocks sized by a memory budget. No number of blocks divides a prime.
-    yield _batch(source, _far(source, _scattered(source, 131, 2, 12)), 32771)
+    yield batch(source, far_away(source, scattered(source, 131, 2, 12)), 32771)
     # No prototype stands out as nearest to these queries, which defeats an approximate search.
     yield source.case(source.points(300, 48), source.labels(300), source.points(12, 48))
     # Near the origin, where every digit counts, and with many more terms than queries.
     for count, dimension, queries in ((521, 2, 4099), (9, 131, 1031)):
-        yield _batch(source, _with_borders(source, _two_heaps(source, count, dimension)), queries)
-
-
-def layouts(source: Source) -> Iterator[Case]:
-    rows = source.case([[0, 10], [1, 11]], [1, -1], [[0, 10], [1, 10.5]])
-    yield replace(rows, layouts=("Fortran",) * 3)
-    for layout in list(LAYOUTS)[1:]:
-        for chosen in ((layout, "C", "C"), ("C", layout, "C"), ("C", "C", layout), (layout,) * 3):
-            yield replace(source.ordinary(7, 3, 10), layouts=chosen)
-    large = _batch(source, _scattered(source, 70, 17, 6), 1100)
-    for layout in ("Fortran", "sliced"):
-        yield replace(large, layouts=(layout,) * 3)
-
-
-def batching(source: Source) -> Iterator[Case]:
-    """One problem: whole, in pieces, and with its rows in other orders."""
-    case = source.ordinary(9, 2, 24)
-    queries = np.vstack([case.queries, 1e5 * source.points(1, 2)]).astype(source.dtype)
-    by_first_column = queries[np.argsort(queries[:, 0], kind="stable")]
-    for batch in (queries, by_first_column, by_first_column[::-1], *np.split(queries, [1, 2, 9])):
-        yield source.case(case.prototypes, case.labels, batch)
-    for order in (np.argsort(case.labels, kind="stable"), source.shuffled(np.arange(9))):
-        yield source.case(case.prototypes[order], case.labels[order], queries)
-
-
-def repeated_calls(source: Source) -> Iterator[Case]:
-    """Calls that differ in one argument, first in new arrays and then in the same ones."""
-    for refill in (False, True):
-        case, other = source.ordinary(6, 2, 12), source.ordinary(6, 2, 12)
-        changes: tuple[dict[str, Any], ...] = (
-            {},
-            {},
-            {"labels": np.array([1, -1, -1, 1, -1, 1])},
-            {"labels": np.array([-1, -1, 1, 1, 1, -1])},
-            {"prototypes": np.vstack([case.prototypes[:3], other.prototypes[3:]])},
-            {"prototypes": other.prototypes},
-            {"queries": other.queries},
-        )
-        for change in changes:
-            case = replace(case, refill=refill, **change)
-            yield case
-    # A cache's key may be rounded, may be a sum, or may read only some rows of a long array.
-    for count, dimension in ((6, 2), (150, 8)):
-        case = source.ordinary(count, dimension, count)
-        yield case
-        yield from (replace(case, prototypes=p) for p in _slight_changes(source, case.prototypes))
-        yield from (replace(case, queries=q) for q in _slight_changes(source, case.queries))
-
-
-def _slight_changes(source: Source, points: Array) -> Iterator[Array]:
-    """The last digits changed; an inner row moved; two inner rows, and two columns, swapped."""
-    yield source.near(points, 2.0 ** (-3 * source.range.bits // 4)).astype(points.dtype)
-    row = len(points) // 2 | 1
-    moved, swapped = points.copy(), points.copy()
-    moved[row] = source.near(points[:1], 0.1)
-    swapped[[row - 1, row]] = points[[row, row - 1]]
-    yield from (moved, swapped, points[:, ::-1].copy())
+        yield batch(source, _with_borders(source, _two_heaps(source, count, dimension)), queries)

@@ -1,17 +1,18 @@
 """Tell the likely cause of a fault, by trying the candidate on variations of the input."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
+from soi_verified.errors import InputError
 from soi_verified.testing.cases import ARGUMENTS, PLAIN, Case, first_occurrences
 from soi_verified.testing.cases.inputs import Source
 from soi_verified.testing.judging.judge import Fault
-from soi_verified.testing.judging.reference import discriminants, rough_terms
+from soi_verified.testing.judging.reference import Spheres, discriminants
 from soi_verified.testing.judging.shrink import size
-from soi_verified.testing.options import METRICS, Options
+from soi_verified.testing.options import METRICS, RETURNS, Options
 
 # Runs the candidate on a case, and judges it under some options.
 Run = Callable[[Case, Options], Fault | None]
@@ -23,6 +24,13 @@ STATE = (
 CHANCE = (
     "state or chance: a fresh process gets this input right, so the snippet may pass."
     " Look for a cache, uninitialised memory, a race or random numbers"
+)
+SIGN = "the sign: f adds the spheres labelled +1 and subtracts those labelled −1"
+SIGN_OF_ZERO = "sgn(0): where f = 0, as it is outside every sphere, the label is +1"
+NOT_SIGNS = "another convention: labels are +1 and −1"
+SUBTRACT = (
+    "Subtract coordinates first, in full precision,"
+    " and do not expand |x − y|² as |x|² − 2x·y + |y|²"
 )
 
 # Above these, the size of the smallest failing input is part of the fault.
@@ -55,6 +63,15 @@ def likely_cause(
     return ". Also ".join(cause for cause in causes if cause) or None
 
 
+def conventions(options: Options) -> Iterator[tuple[str, str, Options]]:
+    """The options with one of them changed, after its name and its new value."""
+    for name, values in (("metric", METRICS), ("returns", RETURNS)):
+        for value in values:
+            if value != getattr(options, name):
+                with suppress(InputError):
+                    yield name, value, replace(options, **{name: value, "ties": "any"})
+
+
 def _size(failed: Sequence[Case]) -> str | None:
     least = {axis: min(size(case, axis) for case in failed) for axis in _ORDINARY_SIZES}
     large = [f"{least[axis]:,} {axis}" for axis in least if least[axis] > _ORDINARY_SIZES[axis]]
@@ -76,19 +93,17 @@ def _everywhere(options: Options, run: Run) -> str | None:
         fault.kind == "value"
         and abs((fault.actual or 0) + (fault.expected or 0)) <= fault.tolerance
     ):
-        return "the sign: f adds the spheres labelled +1 and subtracts those labelled −1"
-    others: list[dict[str, Any]] = [
-        *({"metric": metric} for metric in METRICS),
-        *({"returns": returns, "ties": "any"} for returns in ("values", "labels", "nearest")),
-    ]
-    for other in others:
-        if not run(probe, replace(options, **other)):
-            name, value = next(iter(other.items()))
+        return SIGN
+    for name, value, other in conventions(options):
+        if not run(probe, other):
             return f"another convention: an easy input passes with --{name} {value}"
-    if not run(probe.moved(lambda points: points * 2.0**56), options):
+    if (large := probe.moved(lambda points: points * 2.0**56)).is_finite and not run(
+        large, options
+    ):
         return "a fixed epsilon: an easy input fails, and passes once it is scaled up"
     # Smaller errors than this are not those of float32.
-    if fault.severity > 1e-10 and not run(probe, replace(options, dtype="float32")):
+    single = replace(options, dtype="float32")
+    if fault.severity > 1e-10 and options.dtype == "float64" and not run(probe, single):
         return (
             "lower precision: on an easy input, the errors are those of float32."
             " If that is meant, check with --dtype float32"
@@ -101,9 +116,9 @@ def _convention(case: Case, fault: Fault, options: Options, run: Run) -> str | N
         # A sphere that is too large looks the same, but not from far away.
         far = Source("probe", options).case([[0], [1]], [1, -1], [[-9], [9]])
         if run(far, options):
-            return "sgn(0): where f = 0, as it is outside every sphere, the label is +1"
+            return SIGN_OF_ZERO
     if fault.kind == "label" and fault.actual not in (1, -1):
-        return "another convention: labels are +1 and −1"
+        return NOT_SIGNS
     return None
 
 
@@ -124,10 +139,7 @@ def _numerical(case: Case, fault: Fault, options: Options, run: Run) -> str | No
             )
     gaps = np.abs(points - origin).max(axis=1)
     if 8 * gaps.min() < np.abs(origin).max() and cures(case.moved(lambda rows: rows - origin)):
-        return (
-            "cancellation: it is right once the query is moved to the origin. Subtract coordinates"
-            " first, in full precision, and do not expand |x − y|² as |x|² − 2x·y + |y|²"
-        )
+        return f"cancellation: it is right once the query is moved to the origin. {SUBTRACT}"
     return None
 
 
@@ -146,7 +158,7 @@ def _repeats(case: Case, options: Options, run: Run) -> str | None:
 def _lost_sphere(case: Case, fault: Fault, options: Options) -> str | None:
     if fault.kind != "value":
         return None
-    terms = rough_terms(case, options)(case.queries[fault.query][None])[0]
+    terms = Spheres(case, options).rough_terms(case.queries[fault.query][None])[0]
     lost = (terms != 0) & (np.abs(terms.sum() - terms - fault.actual) <= fault.tolerance)
     if not lost.any():
         return None

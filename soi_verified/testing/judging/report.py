@@ -17,13 +17,15 @@ _MOST_NUMBERS_SHOWN = 60
 
 
 @dataclass(frozen=True)
-class Result:
+class Score:
     """One check. It stops at its first wrong case, so the counts are of answers until then."""
 
     name: str
     right: int = 0
     within_rounding: int = 0
     fault: Fault | None = None
+    note: str | None = None
+    """Why some or all of its inputs were left out."""
 
     @property
     def verdict(self) -> str:
@@ -49,7 +51,7 @@ class Failure:
 class Report:
     candidate: str
     options: Options
-    results: list[Result]
+    results: list[Score]
     failure: Failure | None
 
     @property
@@ -77,6 +79,7 @@ class Report:
                 "right": result.right,
                 "within_rounding": result.within_rounding,
                 "message": result.fault and result.fault.message,
+                "note": result.note,
             }
             for result in self.results
         ]
@@ -84,7 +87,7 @@ class Report:
             "candidate": self.candidate,
             "verdict": self.verdict,
             "passed": self.passed,
-            "options": asdict(self.options) | {"timeout": _finite(self.options.timeout)},
+            "options": asdict(self.options) | {"timeout": finite(self.options.timeout)},
             "checks": checks,
             "failure": self.failure and _failure_json(self.failure),
         }
@@ -93,18 +96,22 @@ class Report:
         """A snippet that is too long to show is written to a temporary file."""
         options = self.options
         done = [result for result in self.results if result.verdict != "not run"]
-        width = max(len(result.name) for result in done)
+        shown = [result for result in self.results if result.verdict != "not run" or result.note]
+        width = max(len(result.name) for result in shown)
+        limits = [f"skipping {', '.join(options.skip)}"] if options.skip else []
+        if options.max_dimension:
+            limits.append(f"at most {options.max_dimension} dimensions")
         lines = [
             f"{self.candidate}: {options.returns}, {options.dtype}, {options.metric},"
-            f" seed {options.seed}",
+            f" seed {options.seed}{''.join(f'; {limit}' for limit in limits)}",
             "",
-            *(f"  {result.name:{width}}  {_outcome(result)}" for result in done),
+            *(f"  {result.name:{width}}  {_outcome(result)}" for result in shown),
             "",
         ]
         if self.failure:
             wrong = sum(result.verdict == "wrong" for result in self.results)
             lines += _failure_lines(self.failure)
-            left = len(self.results) - len(done)
+            left = len(self.results) - len(shown)
             ending = f"; {left} more not run" if left else ""
             lines += ["", f"FAILED: wrong in {wrong} of {len(done)} checks{ending}"]
         else:
@@ -115,14 +122,14 @@ class Report:
         return "".join(c if c.isprintable() or c == "\n" else "?" for c in "\n".join(lines))
 
 
-def _outcome(result: Result) -> str:
+def _outcome(result: Score) -> str:
     if result.fault is None:
-        return result.verdict
+        return f"{result.verdict}; {result.note}" if result.note else result.verdict
     first_line = result.fault.message.partition("\n")[0]
     return f"wrong: {re.split(r'[:;] | [(](?=[A-Z][a-zA-Z]*: )', first_line)[0]}"
 
 
-def _finite(number: float | None) -> float | str | None:
+def finite(number: float | None) -> float | str | None:
     return number if number is None or math.isfinite(number) else str(number)
 
 
@@ -141,7 +148,7 @@ def _failure_json(failure: Failure) -> dict[str, Any]:
         "earlier_input": failure.earlier and _input_json(failure.earlier),
         "query": fault.query,
         "expected": fault.expected,
-        "actual": _finite(fault.actual),
+        "actual": finite(fault.actual),
         "tolerance": fault.tolerance,
         "snippet": failure.snippet,
     }

@@ -22,13 +22,16 @@ def snippet(candidate: Candidate, case: Case, fault: Fault, earlier: Case | None
     lines = ["import numpy as np", *imports, ""]
     if not case.is_finite:
         lines.append("nan = np.nan")
+    make, fit, ask = (code.format(function) for code in candidate.recipe)
+    setup = [*filter(None, [make, fit])]
     if earlier:
-        lines += [*_arrays(earlier, False), f"earlier = {function}({arguments})"]
+        lines += [*_arrays(earlier, False), *setup, f"earlier = {ask}"]
+        setup = [] if earlier.has_model_of(case) else setup[-1:] if case.refill else setup
         lines += ["before = np.array(earlier)", ""] if fault.kind == "overwrite" else [""]
     lines += _arrays(case, refill=case.refill and earlier is not None)
     if fault.kind == "mutation":
         lines.append(f"before = [a.tolist() for a in ({arguments})]")
-    lines.append(f"answers = {function}({arguments})")
+    lines += [*setup, f"answers = {ask}"]
     return "\n".join(lines + _assertion(case, fault, arguments))
 
 
@@ -61,16 +64,17 @@ def _import(name: str) -> tuple[list[str], str]:
 
 def _assertion(case: Case, fault: Fault, arguments: str) -> list[str]:
     if fault.query is not None:
-        answer = f"answers[{fault.query}]"
+        answer = f"answers[{fault.query}]{'' if fault.column is None else f'[{fault.column}]'}"
         if fault.tolerance:
             return [
                 f"expected, tolerance = {fault.expected!r}, {fault.tolerance!r}",
                 f"assert abs(float({answer}) - expected) <= tolerance, {answer}",
             ]
         return [f"assert {answer} == {fault.expected!r}, {answer}"]
+    shapes = (len(case.queries),), (len(case.queries), 1)
     return {
         "mutation": [f"assert before == [a.tolist() for a in ({arguments})]"],
         "overwrite": ["assert np.array_equal(earlier, before, equal_nan=True)"],
-        "shape": [f"assert np.shape(answers) == ({len(case.queries)},) and np.isrealobj(answers)"],
+        "shape": [f"assert np.shape(answers) in {shapes} and np.isrealobj(answers)"],
         "silent": ["assert np.isnan(answers).any()"],
     }.get(fault.kind, [])
