@@ -145,7 +145,7 @@ def on_the_line(positive: str, negative: str, **named: str) -> Example:
     return replace(example.updated(values), caption=caption)
 
 
-@shared(13)
+@shared(14)
 def random_set(draw: Draw) -> PrototypeSet:
     """Up to 50 prototypes, among up to 250 points."""
     prototypes = draw.size(2, 18, 50)
@@ -169,6 +169,8 @@ def rough_values(drawn: PrototypeSet) -> NDArray[np.float64]:
 
 
 def random_classifier(draw: Draw) -> Example:
-    """Random prototypes, and a point x."""
-    example = from_set(random_set(draw))
-    return example.updated({x: draw.one_of(example.points)})
+    """Random prototypes, and a point x: any one, or that where |f| is largest."""
+    drawn = random_set(draw)
+    points = drawn.space.points
+    deepest = points[int(abs(rough_values(drawn)).argmax())]
+    return from_set(drawn).updated({x: draw.one_of([draw.one_of(points), deepest])})

@@ -7,7 +7,7 @@ rest are drawn evenly, a few of them large. Then the search climbs from the tigh
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from itertools import chain, cycle, islice
+from itertools import chain
 from math import inf
 from random import Random
 from typing import Any
@@ -24,8 +24,9 @@ from soi_verified.ledger.result import Evidence, Options
 from soi_verified.testing.draw import LEVELS, Draw
 
 PROPERTY_TEST = "property test"
+_MEDIUM = 0.3  # the growth of every seventh step of the climb
 # In each 50 examples, these grow beyond the usual sizes, and the last as far as it can.
-_GROWTH = {29: 0.3, 39: 0.6, 49: 1.0}
+_GROWTH = {29: _MEDIUM, 39: 0.6, 49: 1.0}
 _MOST_REPEATS = 30  # in a row, after which there are taken to be no more distinct examples
 _LONGEST_CLIMB = 12  # steps for each example asked for
 # Slacks, as shares of what a fault cuts. The margin is for the floats in which they are taken.
@@ -81,7 +82,7 @@ class _Trials:
         self._tightest: dict[Fault, tuple[float, list[int]]] = {}
         self._tight_examples: Counter[Fault] = Counter()
         self._in_full: set[Hashable] = set()
-        self._drawn = 0
+        self._drawn = self._since_a_gain = 0
 
     def draw_with_hypothesis(self) -> None:
         phases = [hypothesis.Phase.generate, hypothesis.Phase.shrink]
@@ -114,14 +115,16 @@ class _Trials:
 
     def climb(self) -> None:
         """Take each fault in turn, and change a few genes of the example nearest to catching it."""
-        aims = [fault for fault in self._tightest if self._tight_examples[fault] < 2]
+        rare = [fault for fault in self._tightest if self._tight_examples[fault] < 2]
         for step in range(_LONGEST_CLIMB * self._options.examples):
-            if not (missed := self._missed()):
-                break
-            self._step_towards(missed[step % len(missed)])
-        # If the bound is itself too low, coming near it is not enough: it must be passed.
-        for aim in islice(cycle(aims), self._options.examples):
-            self._step_towards(aim)
+            # A bound that is itself too low must be passed, so go on while the slack still falls.
+            gaining = self._since_a_gain < self._options.examples
+            if not (aims := self._missed() or (rare if gaining else [])):
+                return
+            self._since_a_gain += 1
+            _, genes = self._tightest[aims[step % len(aims)]]
+            growth = _MEDIUM if step % 7 == 6 else 0
+            self._try(chain(self._changed(genes), iter(self._fresh_gene, None)).__next__, growth)
 
     def figures(self) -> dict[str, Any]:
         missed = self._missed()
@@ -137,10 +140,6 @@ class _Trials:
             "seed": self._options.seed,
         }
 
-    def _step_towards(self, fault: Fault) -> None:
-        _, genes = self._tightest[fault]
-        self._try(chain(self._changed(genes), iter(self._fresh_gene, None)).__next__)
-
     def _try(self, next_gene: Callable[[], int], growth: float = 0) -> None:
         draw = Draw(next_gene, growth, self._assumed)
         example = self._draw_example(draw)
@@ -150,7 +149,7 @@ class _Trials:
         if len(self._in_full) < _CHECKED_IN_FULL and max(example.sizes.values(), default=0) <= _FEW:
             self._in_full.add(key)
         # The triangle inequality alone would take minutes on a large example.
-        suspect = key in self._in_full or (outcome is False and not growth)
+        suspect = key in self._in_full or (outcome is False and growth <= _MEDIUM)
         if suspect and any(example.holds(given) is False for given in self._claim.hypotheses):
             raise _BadExample(f"an example breaks a hypothesis: {self._describe(example)}")
         if outcome is False:
@@ -159,10 +158,14 @@ class _Trials:
         for name, size in example.sizes.items():
             self._sizes[name].add(size)
         for fault in self._gauge.faults(example):
-            share, (least, genes) = shares.get(fault, inf), self._tightest.get(fault, (inf, []))
+            share = shares.get(fault, inf)
+            least, _ = self._tightest.setdefault(fault, (inf, draw.genes))
             self._tight_examples[fault] += share < _TIGHT
-            if share <= least:
-                self._tightest[fault] = share, genes if growth else draw.genes
+            # The climb is mostly at the usual sizes, where it might never beat a large example.
+            if share <= least and (not growth or share <= _CAUGHT):
+                self._tightest[fault] = share, draw.genes
+                if share < least - _TIGHT:
+                    self._since_a_gain = 0
 
     def _describe(self, example: Example) -> str:
         return example.describe(symbols_in(*self._claim.hypotheses, self._claim.shows))

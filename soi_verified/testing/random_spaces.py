@@ -59,8 +59,8 @@ class PrototypeSet:
 def random_space(draw: Draw, size: int, kinds: Sequence[str] = KINDS) -> MetricSpace:
     """Each of the first few points is a centre, and every later one lies near a centre."""
     kind = draw.one_of(kinds if size <= MOST_POINTS else list(NORMS))
-    centres, zoom = draw.one_of([(size, 1), (size, 1), (2, 100), (2, 1000), (3, 100)])
-    centres, crowding = min(centres, size), draw.between(0, 1)
+    centres, zoom = draw.one_of([(size, 1), (size, 1), (2, 100), (2, 1000), (2, 9000), (3, 100)])
+    centres, crowding = min(centres, size), draw.between(0, Fraction(3, 2))
     homes = [0 if byte < 256 * crowding else byte % centres for byte in draw.bytes(size)]
     homes[:centres] = range(centres)
     longest, dimension = draw.one_of([2, 3, 4, 8, 60]), draw.one_of([1, 2, 2, 3])
@@ -79,9 +79,14 @@ def random_space(draw: Draw, size: int, kinds: Sequence[str] = KINDS) -> MetricS
 
 
 def random_prototypes(draw: Draw, space: MetricSpace, count: int) -> PrototypeSet:
-    """The labels are mixed, or else one is near the first point and the other far from it."""
-    near, sign = round(draw.between(1, count - 1)), draw.one_of([1, -1])
-    ranks = draw.one_of([draw.bytes(len(space.points)), *[space.rough_distances[0].tolist()] * 2])
+    """The labels are mixed, or else one is near the first point and the other far from it.
+
+    In half the sets, as many have that label as lie in the first point's cluster.
+    """
+    distances = space.rough_distances[0]
+    near = draw.one_of([round(draw.between(1, count - 1)), int((distances < 0.1).sum())])
+    near, sign = min(near, count - 1), draw.one_of([1, -1])
+    ranks = draw.one_of([draw.bytes(len(distances)), *[distances.tolist()] * 3])
     order = np.argsort(ranks, kind="stable").tolist()
     chosen = [space.points[n] for n in (*order[:near], *order[near - count :])]
     return PrototypeSet(space, tuple(chosen), (sign,) * near + (-sign,) * (count - near))
