@@ -77,6 +77,9 @@ def about_two(one: Term, other: Term, level: int) -> list[Theorem]:
             return [exp_log.log_monotone(x, y), *([log_chord(x, y)] if level > 1 else [])]
         case "exp", "log":
             return [_exp_against_log(x, y)]
+        case (("sin" | "cos"), ("sin" | "cos")) if (ratio := _ratio(x, y)) in ((2, 1), (1, 2)):
+            half, whole = (x, y) if ratio == (2, 1) else (y, x)
+            return [trigonometry.added(half, half, whole)]
     return trigonometry.about_two(one, other)
 
 

@@ -35,6 +35,7 @@ def by_integrating(goal: Goal) -> Theorem | None:
     if universal:
         values = [*_best_exponents(outcome, [fact.conclusion for fact in universal], formula)]
         outcome = Outcome(goal, [*facts, *instances(goal, universal, values)])
+    assumed = [body for body in outcome.integrable if uses(body, W) and event_of(body) is None]
     last = formula.args[-1] if formula.op == "or" and formula.args else formula
     if formula.op == "integrable" or sure_event(last) is not None:
         with suppress(Stuck):
@@ -46,7 +47,8 @@ def by_integrating(goal: Goal) -> Theorem | None:
     written += [inner for mean in written for inner in means(body_at(mean, W))]
     equations = [outcome.expanded(body_at(mean, W))[1] for mean in dict.fromkeys(written)]
     plainest = means(*map(right_side, equations))
-    bodies = [body_at(mean, W) for mean in dict.fromkeys([*written, *plainest])][:_MOST_BODIES]
+    bodies = [body_at(mean, W) for mean in (*written, *plainest)]
+    bodies = [*dict.fromkeys([*bodies, *assumed])][:_MOST_BODIES]
     outcome.numbers += [e for e in equations if right_side(e) is not e.conclusion.args[0]]
     if shown := outcome.show(formula):
         return shown
@@ -73,8 +75,7 @@ def by_integrating(goal: Goal) -> Theorem | None:
 def _with_room(goal: Goal, outcome: Outcome, bodies: Sequence[Term]) -> Theorem:
     """A chord says nothing where its ends meet, so that is a case of its own."""
     for x in randoms(*bodies):
-        ends = [end for end in outcome.borders([*outcome.sure], x) if not uses(end, W)]
-        for a, b in combinations(ends, 2):
+        for a, b in combinations(outcome.ends(x), 2):
             if not outcome.show(a < b) and not outcome.show(b <= a):
                 return goal.by_cases(b <= a, a < b, cost=1)
     raise Stuck

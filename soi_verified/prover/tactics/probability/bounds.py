@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, permutations, product
 
+from soi_verified.kernel import rules
 from soi_verified.kernel.calculus import derivative
 from soi_verified.kernel.field import Field
 from soi_verified.kernel.syntax import exp, expectation
-from soi_verified.kernel.terms import KernelError, Term, body_at
+from soi_verified.kernel.terms import KernelError, Term, body_at, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import expectation as laws
 from soi_verified.prover.lemma import apply
+from soi_verified.prover.logic import discharge_all
 from soi_verified.prover.search.polynomials import Stuck, quotient_term
 from soi_verified.prover.search.rewriting import relations, replace, rewritten, uses
 from soi_verified.prover.tactics.probability.outcome import (
@@ -56,22 +58,24 @@ def linearised(outcome: Outcome, gap: Term) -> Iterator[Facts]:
             yield _proved(outcome, _reduced(tangent - sum(tilts, ZERO)) >= 0)
 
 
-def levels_on(outcome: Outcome, event: Term, body: Term) -> list[Term]:
+def levels_on(outcome: Outcome, event: Term, body: Term) -> Iterator[Term]:
     """The body's values on the border of an event."""
-    values = (
-        _reduced(replace(body, {x: border}))
-        for x in randoms(event)[:1]
-        for border in outcome.borders([event], x)
-    )
-    return [value for value in dict.fromkeys(values) if not uses(value, W)]
+    for x in randoms(event)[:1]:
+        for border in outcome.borders([event], x):
+            with suppress(KernelError):
+                if not uses(value := _reduced(replace(body, {x: border})), W):
+                    yield value
 
 
 def markov(outcome: Outcome, bodies: Sequence[Term]) -> Iterator[Facts]:
-    """A body that is at least c on an event, and not negative, has a mean of at least c·Pr."""
+    """A body against a step: its level on the border of an event, and an extreme beyond it."""
     for one, body in permutations(bodies, 2):
         if (event := event_of(one)) is not None and event_of(body) is None:
-            for level in levels_on(outcome, event, body):
-                yield _proved(outcome, level * one <= body)
+            for level in dict.fromkeys(levels_on(outcome, event, body)):
+                ends = product(outcome.extremes(body), (one, 1 - one))
+                steps = [level + (end - level) * side for end, side in ends]
+                bounded = _integrated(outcome, [f for s in steps for f in (s <= body, body <= s)])
+                yield [*_proved(outcome, level * one <= body), *bounded]
 
 
 def cauchy_schwarz(outcome: Outcome, bodies: Sequence[Term]) -> Iterator[Facts]:
@@ -100,8 +104,30 @@ def envelopes(outcome: Outcome, bodies: Sequence[Term]) -> Iterator[Facts]:
             yield _proved(outcome, exp(mean) * (1 + body - mean) <= body.args[0])
         if len(own := randoms(body)) != 1 or body in own or event_of(body) is not None:
             continue
+        if body.op == "exp" and outcome.finite(own[0]):
+            yield from _hoeffding(outcome, body, own[0])
         for curve in _curves(outcome, body, own[0]) if outcome.finite(own[0]) else ():
             yield _proved(outcome, curve >= 0) or _proved(outcome, curve <= 0)
+
+
+def _hoeffding(outcome: Outcome, body: Term, x: Term) -> Iterator[Facts]:
+    """exp is below its chord, whose value at the mean Hoeffding's lemma bounds."""
+    p, h, u = map(variable, "phu")
+    for a, b in permutations(outcome.ends(x), 2):
+        if outcome.show(a < b):
+            with suppress(Stuck):
+                bound = 1 - p + p * exp(h) <= exp(h * p + h**2 / 8)
+                low, high = (replace(body.args[0], {x: end}) for end in (a, b))
+                shifted = (1 - p) * exp(u) + p * exp(u + h) <= exp(u + h * p + h**2 / 8)
+                within = [p >= 0, p <= 1]
+                lemma = outcome.goal.prove(bound, given=within, keeping=())
+                lemma = outcome.goal.prove(shifted, given=within, using=[lemma], keeping=())
+                share = (expectation(W, x) - a) / (b - a)
+                chord = (b - x) * exp(low) + (x - a) * exp(high) >= (b - a) * body
+                general = discharge_all(within, lemma)
+                instance = rules.instantiate(general, {p: share, h: high - low, u: low})
+                inside = outcome.prove(instance.conclusion.args[0])
+                yield [apply(instance, inside), *_proved(outcome, chord)]
 
 
 def _curves(outcome: Outcome, body: Term, x: Term) -> Iterator[Term]:
@@ -110,7 +136,7 @@ def _curves(outcome: Outcome, body: Term, x: Term) -> Iterator[Term]:
     def at(term: Term, value: Term) -> Term:
         return replace(term, {x: value})
 
-    ends = [end for end in outcome.borders([*outcome.sure], x) if not uses(end, W)]
+    ends = outcome.ends(x)
     for a, b in combinations(ends, 2):
         yield (b - x) * at(body, a) + (x - a) * at(body, b) - (b - a) * body
     with suppress(KernelError):
@@ -150,6 +176,6 @@ def _integrated(outcome: Outcome, formulas: Sequence[Term]) -> Facts:
     """Those of the formulas that plainly hold at the outcome, integrated."""
     found = []
     for theorem in filter(None, map(outcome.show, dict.fromkeys(formulas))):
-        with suppress(Stuck):
+        with suppress(Stuck, KernelError):
             found.append(outcome.integrated(theorem))
     return found

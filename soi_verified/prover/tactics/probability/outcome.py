@@ -1,6 +1,6 @@
 """Arguing about one outcome, and integrating what holds there."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -10,7 +10,6 @@ from soi_verified.kernel.syntax import equal, expectation
 from soi_verified.kernel.terms import (
     BOOL,
     POINT,
-    REAL,
     Term,
     as_term,
     body_at,
@@ -29,6 +28,7 @@ from soi_verified.prover.search.sampling import edges
 
 W = variable("ω", POINT)
 ZERO, ONE = as_term(0), as_term(1)
+Pieces = list[tuple[Term, Term]]  # each a constant, and the function that it multiplies
 
 
 def means(*terms: Term) -> list[Term]:
@@ -62,6 +62,7 @@ class Outcome:
         self.numbers: list[Theorem] = []  # facts that do not depend on the outcome
         self.sure: dict[Term, Theorem] = {}
         self.integrable: dict[Term, Theorem] = {}
+        self._asked: set[Term] = set()
         self._names: dict[Term, Term] = {}
         self.expanded = cache(self._expanded)
         for fact in sorted(hypotheses, key=lambda fact: _depth(fact.conclusion)):
@@ -95,12 +96,14 @@ class Outcome:
         """The values of a random variable at which one of the comparisons is an equality."""
         return list(map(self.named, edges([*map(self.plain, formulas)], self.plain(x))))
 
+    def ends(self, x: Term) -> list[Term]:
+        return [end for end in self.borders([*self.sure], x) if not uses(end, W)]
+
     def extremes(self, body: Term) -> list[Term]:
         """The body's values where its random variables are at the ends of their ranges."""
         values = [body]
         for x in randoms(body):
-            ends = [end for end in self.borders([*self.sure], x) if not uses(end, W)]
-            values = [replace(value, {x: end}) for value in values for end in ends][:8]
+            values = [replace(value, {x: end}) for value in values for end in self.ends(x)][:8]
         return values
 
     def surely(self, theorem: Theorem) -> Theorem:
@@ -122,9 +125,11 @@ class Outcome:
         return linear(right_side(below) <= right_side(above), ordered, below, above)
 
     def finite(self, body: Term) -> Theorem | None:
-        """⊢ the body is integrable, if it is plainly no larger than what is known to be."""
-        if body not in self.integrable and (found := self._dominated(body)):
-            self.integrable[body] = found
+        """⊢ the body is integrable, if that plainly follows from what is known to be."""
+        if body not in self.integrable and body not in self._asked:
+            self._asked.add(body)
+            if found := self._remainder(body) or self._dominated(body):
+                self.integrable[body] = found
         return self.integrable.get(body)
 
     def _take(self, fact: Theorem) -> None:
@@ -177,63 +182,69 @@ class Outcome:
         table = {name: unknown for unknown, name in self._names.items()}
         return cut(rules.instantiate(theorem, table), *facts)
 
+    def _remainder(self, body: Term) -> Theorem | None:
+        """The body may be the one monomial of an integrable function that is not known to be."""
+        for known in list(self.integrable) if uses(body, W) else ():
+            scales = {basis: scale for scale, basis in _monomials(known)}
+            scale = scales.pop(body, None)
+            if scale is not None and all(map(self.finite, scales)):
+                with suppress(Stuck):
+                    rest = [(-other / scale, basis) for basis, other in scales.items()]
+                    return self._combination(body, [(1 / scale, known), *rest])[0]
+        return None
+
     def _dominated(self, body: Term) -> Theorem | None:
         if not uses(body, W):
             return parts(laws.constant(body))[0]
         if (event := event_of(body)) is not None:
             return laws.indicator_integrable(W, event)
+        for square in (x**2 for x in randoms(body) if body is not x):
+            self.finite(square)
         near = [known for known in self.integrable if set(randoms(known)) & set(randoms(body))]
-        constants = [term for term in subterms(body, *near) if REAL.holds(term.sort)]
-        sizes = [abs(c) + c * c for c in constants if c.op in ("symbol", "expectation")]
-        scale = sum((size for size in sizes if not uses(size, W)), as_term(2))
-        ends = [abs(value) for value in self.extremes(body)]
-        for weight, larger in ((ONE, []), *((ONE, [f]) for f in near), (ONE, near), (scale, near)):
-            bound = sum(ends, weight * weight)
+        squares = [known for known in near if known.op == "pow"]
+        for larger in ([], *([known] for known in near), squares, near):
+            bound = sum(map(abs, self.extremes(body)), ONE)
             finite = parts(laws.constant(bound))[0]
             for known in larger:
-                size = self._bounded_by(known, abs(known), self.integrable[known], linear)
-                step = apply(laws.combination(W, 1, bound, weight, abs(known)), finite, size)
-                bound, finite = 1 * bound + weight * abs(known), parts(step)[0]
-            if self.show(abs(body) <= abs(bound)):
-                return self._bounded_by(bound, body, finite, self.show)
+                size = self._within(self.integrable[known], linear(abs(abs(known)) <= abs(known)))
+                finite = parts(apply(laws.combination(W, 1, bound, 1, abs(known)), finite, size))[0]
+                bound = 1 * bound + 1 * abs(known)
+            if small := self.show(abs(body) <= abs(bound)):
+                return self._within(finite, small)
         return None
 
-    def _bounded_by(
-        self, known: Term, body: Term, finite: Theorem, prove: Callable[[Term], Theorem | None]
-    ) -> Theorem:
-        small = prove(abs(body) <= abs(known))
-        assert small is not None
-        return apply(laws.dominated(W, body, known), finite, self.surely(small))
+    def _within(self, finite: Theorem, small: Theorem) -> Theorem:
+        """From g's being integrable and |f| ≤ |g| at the outcome, that f is."""
+        f, g = (size.args[0] for size in small.conclusion.args)
+        return apply(laws.dominated(W, f, g), finite, self.surely(small))
 
     def _expanded(self, body: Term) -> tuple[Theorem, Theorem]:
         """⊢ the body is integrable, and ⊢ its mean is a combination of the plainest means."""
         if not uses(body, W):
             finite, equation = parts(laws.constant(body))
             return finite, equation
-        inner = {mean: self.expanded(body_at(mean, W))[1] for mean in means(body)}
-        step = rewrite(body, {m: e for m, e in inner.items() if right_side(e) is not m})
-        simpler = right_side(step) if step else body
-        pieces = _monomials(simpler)
+        pieces = _monomials(body)
         if not all(self.finite(basis) for _, basis in pieces):
-            pieces = self._summands(simpler)
+            pieces = self._summands(body)
+        if pieces == [(ONE, body)]:
+            return self.finite(body) or _stuck(), linear(equal(*[expectation(W, body)] * 2))
+        return self._combination(body, pieces)
+
+    def _combination(self, body: Term, pieces: Pieces) -> tuple[Theorem, Theorem]:
         total, value, (finite, equation) = ZERO, ZERO, self.expanded(ZERO)
+        unit = {expectation(W, ONE): self.expanded(ONE)[1]}
         for scale, basis in pieces:
             law = laws.combination(W, scale, basis, 1, total)
             finite, added = parts(apply(law, self.finite(basis) or _stuck(), finite))
-            own = self.expanded(basis)[1] if basis is ONE else None
-            mean = ONE if own else expectation(W, basis)
-            total, value = scale * basis + 1 * total, scale * mean + value
-            sum_law = rewrite(right_side(added), {own.conclusion.args[0]: own} if own else {})
-            known = added, equation, *filter(None, [sum_law])
+            share = scale if basis is ONE else scale * expectation(W, basis)
+            total, value = scale * basis + 1 * total, share if value is ZERO else value + share
+            known = added, equation, *filter(None, [rewrite(right_side(added), unit)])
             equation = linear(equal(expectation(W, total), value), *known)
-        if pieces == [(ONE, body)]:
-            return self.integrable[body], linear(equal(*[expectation(W, body)] * 2))
-        same = self.show(equal(simpler, total)) or _stuck()
-        same = linear(equal(body, total), same, *filter(None, [step]))
-        finite, agree = parts(apply(laws.same(W, body, total), finite, self.surely(same)))
+        same = self.surely(self.show(equal(body, total)) or _stuck())
+        finite, agree = parts(apply(laws.same(W, body, total), finite, same))
         return finite, linear(equal(expectation(W, body), value), agree, equation)
 
-    def _summands(self, body: Term, scale: Term = ONE) -> list[tuple[Term, Term]]:
+    def _summands(self, body: Term, scale: Term = ONE) -> Pieces:
         """The body as a combination of integrable parts, as it is written."""
         op, args = body.op, body.args
         if not uses(body, W):
@@ -262,7 +273,7 @@ def _is_plain(formula: Term) -> bool:
     return not any(term.sort is BOOL and term.data is POINT for term in subterms(formula))
 
 
-def _monomials(body: Term) -> list[tuple[Term, Term]]:
+def _monomials(body: Term) -> Pieces:
     """The body as a sum of constants times products of what depends on the outcome."""
     field = Field([body], {})
     top, bottom = field.quotient(body)
@@ -274,8 +285,8 @@ def _monomials(body: Term) -> list[tuple[Term, Term]]:
         below *= factor**k if uses(term_of(factor, field.atoms), W) else 1
     scales: dict[tuple[int, ...], Polynomial] = {}
     for powers, c in top.terms():
-        rest = tuple(0 if most else k for k, most in zip(powers, highest, strict=True))
-        own = tuple(map(min, powers, highest))
+        rest = tuple(0 if most else k for k, most in zip(powers, highest or [0], strict=True))
+        own = tuple(map(min, powers, highest or [0]))
         scales[own] = scales.get(own, 0) + field.ring.from_dict({rest: c})
     return [
         (
