@@ -15,8 +15,8 @@ import typer
 
 from soi_verified.cli import commands
 from soi_verified.cli.console import Status
+from soi_verified.cli.memory import memory_cap, run_under
 from soi_verified.errors import InputError, MissingExtraError
-from soi_verified.files import memory
 
 app = typer.Typer(
     help="Check two papers on prototype classifiers, test an implementation, or prove a formula."
@@ -52,7 +52,6 @@ def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
     def run(*args: Any, **options: Any) -> None:
         try:
             try:
-                memory.fit_under_cap()
                 command(*args, **options)
             finally:
                 sys.stdout.flush()
@@ -95,6 +94,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Termination then unwinds as Ctrl-C does, which stops the children and removes scratch files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if cap := memory_cap():
+        run_under(cap, lambda: app(prog_name="soi"))
     try:
         app(prog_name="soi")
     except Exception as error:

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError, MissingExtraError, import_extra
-from soi_verified.files import memory
 from soi_verified.files.streams import STANDARD, opened, replacing, suffix
 
 Arrays = dict[str, NDArray[Any]]
@@ -44,7 +43,7 @@ def load_arrays(path: Path, file: io.BufferedReader, part: str) -> Arrays | None
         # Only a compressed file can rightly need more than its size.
         if isinstance(error, MemoryError):
             size = file.seek(0, io.SEEK_END)
-            memory.require(size * (1 if start.startswith(_NPY) else _MOST_COMPRESSION))
+            bytes(size * (1 if start.startswith(_NPY) else _MOST_COMPRESSION))  # Raises it again.
         reason = (
             "it holds pickled objects, which are never loaded" if "pickle" in str(error) else error
         )

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
-from soi_verified.files import memory
 from soi_verified.files.sheets import MISSING, NUMBER
 from soi_verified.files.sheets.roles import FALSE, TRUE, Label, label_key
 from soi_verified.files.streams import note
@@ -103,7 +102,6 @@ def class_numbers(known: Table, other: Table) -> tuple[NDArray[np.int64], NDArra
 
 def build_model(table: Table, labels: Labels, metric: Metric) -> SphereClassifier:
     signs = labels.signs(table)
-    memory.require(memory.FOR_LIBRARY)
     with locating(table):
         return SphereClassifier(table.points, signs, metric)
 

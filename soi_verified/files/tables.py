@@ -121,9 +121,10 @@ class Reader:
         return table
 
     def answers(self, path: Path, column: str | None = None) -> Table:
-        """Saved numbers: the column of this name if there is one, or else all but identifiers."""
+        """Saved numbers, NaN included: the column of this name, or else all but identifiers."""
         sheet, roles = self._results(path, column, words=False)
-        return Table(path, read_numbers(sheet, roles.coordinates, self.read_as), roles, sheet)
+        numbers = read_numbers(sheet, roles.coordinates, self.read_as, finite=False)
+        return Table(path, numbers, roles, sheet)
 
     def saved_labels(self, path: Path) -> Table:
         """The column named label, or the only one."""

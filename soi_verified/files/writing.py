@@ -5,8 +5,6 @@ from typing import Any
 
 import polars as pl
 
-from soi_verified.files import memory
-
 _BLOCK_ROWS = 2**16
 _FORMULA = r"^[=+\-@\t\r]"
 _SIGNED = r"^[-+]?[\d.]+([eE][-+]?\d+)?$"
@@ -21,7 +19,6 @@ def spreadsheet_text(cells: pl.Series) -> pl.Series:
 def csv_parts(columns: Mapping[str, Any], identifiers: Mapping[str, pl.Series]) -> Iterator[str]:
     """The columns, and after them the identifiers of the rows."""
     cells = [*columns.values(), *map(spreadsheet_text, identifiers.values())]
-    memory.require(48 * memory.MB + 16 * len(cells) * len(cells[0]))
     names = spreadsheet_text(pl.Series([*columns, *identifiers]))
     frame = pl.DataFrame({str(place): column for place, column in enumerate(cells)})
     yield pl.DataFrame([names.to_list()], orient="row").write_csv(include_header=False)

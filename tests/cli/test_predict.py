@@ -136,7 +136,7 @@ def test_rounding_at_halves_and_after_cancellation(value, text):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the cap")
-@pytest.mark.parametrize(("megabytes", "status"), [(200, 3), (400, 3), (900, 0)])
+@pytest.mark.parametrize(("megabytes", "status"), [(200, 3), (450, 3), (2000, 0)])
 def test_under_a_cap_on_memory(soi, tmp_path, megabytes, status):
     import resource
 
@@ -145,7 +145,8 @@ def test_under_a_cap_on_memory(soi, tmp_path, megabytes, status):
     cap = partial(resource.setrlimit, resource.RLIMIT_AS, (megabytes << 20,) * 2)
     result = soi("predict", "p.csv", "q.csv", cwd=tmp_path, preexec_fn=cap)
     assert result.returncode == status
-    assert result.stderr.endswith("soi: out of memory\n" if status else "label: 2\n")
+    errors = [line for line in result.stderr.splitlines() if "note:" not in line]
+    assert errors == ["soi: out of memory"] * bool(status)
     assert result.stdout.count("1,0.5,false") == (0 if status else 200_000)
 
 

@@ -198,3 +198,8 @@ def test_bad_arrays(tmp_path):
     }.items():
         with pytest.raises(InputError, match=message):
             Reader().table(tmp_path / name)
+
+
+def test_a_saved_answer_may_be_no_number(tmp_path):
+    (tmp_path / "a.csv").write_text("label,value,id\n1,NaN,a\n1,-inf,b\n1,0.5,c\n")
+    assert str(Reader().answers(tmp_path / "a.csv", "value").points.cells.T) == "[[ nan -inf  0.5]]"

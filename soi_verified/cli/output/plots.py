@@ -12,7 +12,6 @@ from soi_verified.certificate.api import Certificate
 from soi_verified.certificate.margin_bounds import ErrorBound
 from soi_verified.cli.output.predictions import Predictions
 from soi_verified.errors import InputError, import_extra
-from soi_verified.files import memory
 from soi_verified.files.streams import replacing
 from soi_verified.files.tables import Table
 from soi_verified.oracle.points import read_coordinates
@@ -31,7 +30,6 @@ def check_file(path: Path) -> None:
     """Fail before the work is done."""
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"--plot {path}: the name must end in one of {', '.join(FORMATS)}")
-    memory.require(memory.FOR_LIBRARY)
     import_extra("matplotlib", "plot")
 
 
@@ -159,7 +157,6 @@ def _draw_plane(
 
 
 def _figure(width: float, height: float) -> Any:
-    memory.require(memory.FOR_LIBRARY)
     from matplotlib.figure import Figure
 
     return Figure(figsize=(width, height), layout="constrained")

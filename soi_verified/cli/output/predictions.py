@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from soi_verified.files import memory
 from soi_verified.files.labelled import Labels
 from soi_verified.files.writing import csv_parts, spreadsheet_text
 from soi_verified.oracle.blocks import Progress
@@ -34,14 +33,12 @@ class Predictions:
     """As text."""
 
     def csv(self, identifiers: Mapping[str, pl.Series]) -> Iterator[str]:
-        memory.require(_room(len(self.values)))
         names = pl.Series([str(self.labels.negative), str(self.labels.positive)])
         labels = self._pick(spreadsheet_text(names))
         columns = {"label": labels, "value": self.values, "uncovered": self.uncovered}
         return csv_parts(columns, identifiers)
 
     def json(self, identifiers: Mapping[str, pl.Series]) -> Iterator[str]:
-        memory.require(_room(4 * len(self.values)) + 4 * int(self.values.estimated_size()))
         names: list[Any] = [self.labels.negative, self.labels.positive]
         if not all(isinstance(name, int) for name in names):
             names = list(map(str, names))
@@ -77,7 +74,6 @@ def predict(
     """One pass encloses f. That settles nearly every label and digit; the rest are asked for."""
     # The bar follows whichever pass is the long one.
     quick = digits <= _QUICK_DIGITS
-    memory.require(memory.FOR_LIBRARY)
     lower, upper = model.enclose(queries, progress=progress if quick else None)
     uncovered = np.zeros(len(lower), bool)
     if len(near_zero := np.flatnonzero((lower <= 0) & (upper >= 0))):
@@ -87,7 +83,6 @@ def predict(
     positive = lower >= 0
     values = pl.Series(dtype=pl.String)
     for start in range(0, len(lower), _BLOCK_ROWS):
-        memory.require(_room(0))
         block = slice(start, start + _BLOCK_ROWS)
         rounded, settled = _round_enclosures(lower[block], upper[block], digits)
         texts = pl.Series(rounded).cast(pl.String)
@@ -114,11 +109,6 @@ def round_exact(value: Exact, digits: int) -> Decimal:
             zero = context.scaleb(0, near.adjusted() - digits)
             return context.add(near, zero) or Decimal("0.0")
         bits *= 2
-
-
-def _room(rows: int) -> int:
-    """The bytes that polars needs to work on this many rows."""
-    return 48 * memory.MB + 32 * rows
 
 
 def _exact_texts(

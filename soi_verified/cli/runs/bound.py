@@ -9,7 +9,6 @@ from soi_verified.cli.console import print_json, progress
 from soi_verified.cli.domains import parse_intervals, parse_symbols
 from soi_verified.cli.output import certificates, plots
 from soi_verified.errors import InputError
-from soi_verified.files import memory
 from soi_verified.files.labelled import Labels, class_numbers, locating
 from soi_verified.files.tables import Reader, Table
 from soi_verified.oracle.neighbors import NearestNeighbor
@@ -44,7 +43,6 @@ def run(
     known = reader.table(prototypes)
     space = _space(domain, known, reader.metric)
     drawn = reader.table(sample, known)
-    memory.require(memory.FOR_LIBRARY)
     if nearest and positive is None:
         theirs, labels = class_numbers(known, drawn)
     else:

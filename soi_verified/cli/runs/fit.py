@@ -10,7 +10,6 @@ from soi_verified.certificate.fitting import best_rows
 from soi_verified.cli.console import print_json, progress
 from soi_verified.cli.output import certificates
 from soi_verified.errors import InputError
-from soi_verified.files import memory
 from soi_verified.files.labelled import Labels, locating
 from soi_verified.files.prototypes import check_format, storable, write_prototypes
 from soi_verified.files.streams import note
@@ -36,7 +35,6 @@ def run(
     labels = Labels.of(sample, positive)
     signs = labels.signs(sample)
     check_format(output, sample, labels)
-    memory.require(memory.FOR_LIBRARY)
     with locating(sample):
         points = reader.metric.read(sample.points, "sample")
     with progress("Searching", total_steps(len(signs), effort)) as advance:

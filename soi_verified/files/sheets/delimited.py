@@ -11,7 +11,6 @@ import numpy as np
 import polars as pl
 
 from soi_verified.errors import InputError
-from soi_verified.files import memory
 from soi_verified.files.sheets import HEAD, MISSING, NUMBER, Sheet
 from soi_verified.files.streams import note
 from soi_verified.oracle.points.columns import key
@@ -148,7 +147,6 @@ def _body(
 def _split(path: Path, body: str, delimiter: str, width: int, line: int) -> pl.DataFrame:
     """A row of cells for each line, of which the first has this number."""
     count = body.count("\n") + 1
-    memory.require(32 * memory.MB + 4 * len(body) + 32 * count * width)
     if delimiter == " " and ("  " in body or "\n " in body or body.startswith(" ")):
         body = re.sub(r"(?m)^ +| +(?= )", "", body)
     elif delimiter != " " and '"' in body and (' "' in body or '" ' in body):

@@ -10,7 +10,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
-from soi_verified.files import memory
 from soi_verified.files.options import ReadAs
 from soi_verified.files.sheets import EMPTY_CELL, Sheet
 from soi_verified.oracle.numbers.rationals import MAX_DIGITS, nearest_float, rational
@@ -25,11 +24,17 @@ _FLOAT_DIGITS = 15
 _ZERO = r"^[-+]?[0.]+([eE][-+]?\d+)?$"
 _VAST_EXPONENT = r"[eE][-+]?\d{5}"
 _SHORT_WHOLE = r"^[-+]?\d{1,15}(\.0*)?$"
+_NOT_FINITE = r"(?i)^[-+]?(nan|inf|infinity)$"
 _CHOOSE = "Choose the columns with --label-column and --columns"
 
 
 def read_numbers(
-    sheet: Sheet, columns: list[int], read_as: ReadAs, origin: list[int] | None = None
+    sheet: Sheet,
+    columns: list[int],
+    read_as: ReadAs,
+    origin: list[int] | None = None,
+    *,
+    finite: bool = True,
 ) -> Any:
     """Some columns as points. An `origin` is taken from text, before floats lose its digits."""
     if isinstance(cells := sheet.cells, np.ndarray):
@@ -37,7 +42,7 @@ def read_numbers(
             raise InputError(f"{sheet.path}: rows of numbers are needed, not {cells.dtype}")
         cells = cells if columns == sheet.columns else cells[:, columns]
     elif sheet.delimiter:
-        return _Text(sheet, cells[:, columns], columns, read_as, origin).points()
+        return _Text(sheet, cells[:, columns], columns, read_as, origin, finite).points()
     else:
         for column in columns:
             if not ((kind := cells.to_series(column).dtype).is_numeric() or kind == pl.Boolean):
@@ -48,7 +53,12 @@ def read_numbers(
     if read_as is not ReadAs.DECIMAL:
         with np.errstate(over="ignore"):
             cells = cells.astype(read_as.value, copy=False)
-    if cells.dtype.kind == "f" and cells.size and not np.isfinite([cells.min(), cells.max()]).all():
+    if (
+        finite
+        and cells.dtype.kind == "f"
+        and cells.size
+        and not np.isfinite([cells.min(), cells.max()]).all()
+    ):
         row, column = np.argwhere(~np.isfinite(cells))[0]
         place = sheet.place(row, columns[column])
         raise InputError(f"{place}: {cells[row, column]} is not a finite number")
@@ -65,9 +75,10 @@ class _Text:
         columns: list[int],
         read_as: ReadAs,
         origin: list[int] | None,
+        finite: bool,
     ) -> None:
         self._sheet, self._cells, self._columns = sheet, cells, columns
-        self._read_as, self._origin = read_as, origin
+        self._read_as, self._origin, self._finite = read_as, origin, finite
         self._rows = range(0)
         # The first cell with each mark, and whether any comma is surely a decimal one.
         self._comma: str | None = None
@@ -79,7 +90,6 @@ class _Text:
         count, width = self._cells.shape
         floats, short, whole = np.empty((count, width)), np.ones((count, width), bool), True
         for start in range(0, count, step := max(BLOCK_CELLS // width, BLOCK_CELLS >> 10, 1)):
-            memory.require(32 * memory.MB + 128 * step * width)
             self._rows, rows = range(count)[start : start + step], slice(start, start + step)
             text, block = self._read(pl.concat(self._cells[rows].get_columns(), rechunk=True))
             floats[rows] = block.reshape(width, -1).T
@@ -140,6 +150,8 @@ class _Text:
             missed |= (text.str.len_bytes() > MAX_DIGITS).fill_null(False).to_numpy()
             if (zero := floats == 0).any():
                 missed[zero] |= text.filter(zero).str.contains(_VAST_EXPONENT).to_numpy()
+        if not self._finite:
+            missed &= ~text.str.contains(_NOT_FINITE).fill_null(False).to_numpy()
         places = np.flatnonzero(missed)
         for index in places[np.argsort(places % len(self._rows), kind="stable")].tolist():
             try:

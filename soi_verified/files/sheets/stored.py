@@ -7,7 +7,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
-from soi_verified.files import memory
 from soi_verified.files.sheets import Sheet, as_text
 from soi_verified.oracle.points.columns import key
 
@@ -35,7 +34,6 @@ def array_sheet(path: Path, arrays: dict[str, NDArray[Any]], label_names: list[s
 
 def parquet_sheet(path: Path, content: bytes) -> Sheet:
     """A column of lists, as embeddings are stored, is a column for each entry."""
-    memory.require(memory.FOR_LIBRARY + 16 * len(content))
     columns = []
     try:
         for column in pl.read_parquet(content):
