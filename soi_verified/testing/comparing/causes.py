@@ -18,6 +18,7 @@ from soi_verified.testing.options import Options
 _SAMPLE = 16
 _NOISE = 8  # Roundings that an expanded square may well meet.
 _MOST = 0.8  # The share of the sample that a cause must explain.
+_APPROXIMATE = "an approximate search, or one that skips points. To accept it, give --min-recall"
 
 Guesses = Iterator[tuple[str, Array]]
 """Causes, each with the rows of the sample that it explains."""
@@ -45,14 +46,13 @@ def likely_cause(answers: Array, marks: Marks, case: Case, options: Options) -> 
         )
         if options.returns == "labels" and len(wrong) > 0.9 * len(answers):
             yield diagnose.SIGN, passes(-given, options)
-        if len(wrong) > len(answers) / 4:
-            for name, value, other in diagnose.conventions(options):
-                # Far from the origin, the cosine's tolerance would let any answers pass.
-                fits = passes(given, other)
-                if fits.any() and not passes(np.roll(given, 1, axis=0), other).all():
-                    yield f"another convention: they pass with --{name} {value}", fits
         kinds = {"values": _of_values, "labels": _of_labels, "nearest": _of_neighbors}
         yield from kinds[options.returns](given, marks.expected[rows], sample, options, passes)
+        if len(wrong) > len(answers) / 4:
+            for name, value, other in diagnose.conventions(options):
+                yield f"another convention: they pass with --{name} {value}", passes(given, other)
+        if options.returns == "nearest":
+            yield _APPROXIMATE, np.ones(1)
 
     found = _misplaced(answers, marks, wrong)
     with np.errstate(all="ignore"):
@@ -143,11 +143,6 @@ def _of_neighbors(
     )
     found, least = (((rows - queries) ** 2).sum(axis=2) for rows in (points, best))
     yield from _of_rounding(given, options, passes, (found - least).max(axis=1) / _size(case))
-    yield (
-        "an approximate search, or one that skips some of the points."
-        " To accept it, give --min-recall",
-        np.ones(1),
-    )
 
 
 def _of_rounding(given: Array, options: Options, passes: Passes, roundings: Array) -> Guesses:
