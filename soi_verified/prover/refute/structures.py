@@ -171,4 +171,7 @@ class _Space:
             if op == "eq":
                 return TRUE if points[0] == points[1] else FALSE
             return self._entry(term.data, points)
-        return Term(op, [self.spelled_out(argument) for argument in args], term.data)
+        parts = [self.spelled_out(argument) for argument in args]
+        if op == "eq" and FALSE in parts:  # the sampler would solve the other side as an equation
+            return ~parts[parts[0] is FALSE]
+        return Term(op, parts, term.data)
