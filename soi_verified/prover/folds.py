@@ -1,13 +1,14 @@
-"""Lemmas on sums, minima and maxima of symbolic length, each proved once by induction."""
+"""Lemmas on sums, products, minima and maxima of symbolic length, each proved once by induction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, reduce
-from operator import add, mul
+from operator import add
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import AXIOMS, a, i, m, n
 from soi_verified.kernel.syntax import between, equal, for_each, if_else, implies, sum_over
 from soi_verified.kernel.terms import (
+    FOLDS,
     INT,
     Operand,
     Symbol,
@@ -20,12 +21,11 @@ from soi_verified.kernel.terms import (
     variable,
 )
 from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.expansion import expansion
 from soi_verified.prover.logic import at, derive, opened, subterms
 
 b, c = Symbol("b", (INT,)), Symbol("c", (INT,))
-j = variable("j", INT)
-
-Monomial = tuple[Term, ...]
+j, _SCALAR = variable("j", INT), variable("scalar")
 
 
 def induct(
@@ -49,9 +49,19 @@ def about(lemma: Theorem, fold: Term, more: dict[Term, Operand] | None = None) -
     return rules.instantiate(lemma, table | (more or {}))
 
 
+def limited(fold: Term, first: Operand, last: Operand) -> Term:
+    """The same fold between other limits."""
+    return Term(fold.op, (first, last, fold.args[2]), fold.data)
+
+
+def may_be_empty(term: Term) -> bool:
+    """Whether this is a fold with a value for no terms: a sum or a product."""
+    return term.op in FOLDS and FOLDS[term.op].empty is not None
+
+
 def empty(total: Term) -> Theorem:
-    """⊢ last < first → the sum is 0."""
-    return about(AXIOMS["sum-empty"], total)
+    """⊢ last < first → the sum is 0, or the product 1."""
+    return about(AXIOMS[f"{total.op}-empty"], total)
 
 
 def extended(fold: Term) -> Theorem:
@@ -69,12 +79,16 @@ def count(first: Operand, last: Operand) -> Theorem:
     return rules.instantiate(_count(), {m: first, n: last})
 
 
-def termwise(pointwise: Theorem) -> Theorem:
-    """From sᵢ ≤ tᵢ (or =) for each i in a range, infer the same of their sums."""
+def termwise(pointwise: Theorem, op: str = "sum") -> Theorem:
+    """From sᵢ ≤ tᵢ (or =) for each i in a range, infer the same of their sums.
+
+    An equation passes to their products too.
+    """
     index = fresh("i", INT)
     first, last, relation = opened(pointwise.conclusion, index)
     left, right = relation.args
-    lemma = about(_termwise(relation.op), sum_over(index, first, last, left), {b(index): right})
+    fold = bind(op, index, left, first, last)
+    lemma = about(_termwise(op, relation.op), fold, {b(index): right})
     return rules.modus_ponens(lemma, pointwise)
 
 
@@ -82,17 +96,35 @@ def linearity(total: Term) -> Theorem:
     """Multiply out the body of a sum, and take out the factors that do not use its index."""
     index, (first, last, _) = fresh("i", INT), total.args
     body = body_at(total, index)
-    expansion = _expand(body, index)
+    expanded = expansion(body, lambda term: index.data in term.symbols)
+    combined = combination(index, first, last, [*expanded.items()])
+    inside = body_at(combined.conclusion.args[0], index)
+    facts = [termwise(derive(for_each(index, first, last, equal(body, inside)))), combined]
+    return rules.conjoin(*facts, *([count(first, last)] if as_term(1) in expanded else []))
+
+
+def combination(
+    index: Term, first: Term, last: Term, pieces: Sequence[tuple[Term, Term]]
+) -> Theorem:
+    """⊢ Σ (c·s + d·t + …) = c·Σ s + d·Σ t + …, for the pieces (s, c), (t, d), …."""
     table: dict[Term, Operand] = {m: first, n: last}
-    products = []
-    for position, (monomial, coefficient) in enumerate(expansion.items()):
+    for position, (body, coefficient) in enumerate(pieces):
         scalar, sequence = _slot(position)
-        product = reduce(mul, monomial) if monomial else as_term(1)
-        table |= {scalar: coefficient, sequence(index): product}
-        products.append(coefficient * product)
-    rewritten = derive(for_each(index, first, last, equal(body, reduce(add, products))))
-    facts = [termwise(rewritten), rules.instantiate(_linear(len(products)), table)]
-    return rules.conjoin(*facts, *([count(first, last)] if () in expansion else []))
+        table |= {scalar: coefficient, sequence(index): body}
+    return rules.instantiate(_linear(len(pieces)), table)
+
+
+def positive(total: Term, strict: bool) -> Theorem:
+    """⊢ every term is positive (or non-negative) → so is the fold.
+
+    Unless that holds of no terms too, the conclusion has the premise first ≤ last.
+    """
+    return about(_positive(total.op, strict), total)
+
+
+def zero(total: Term) -> Theorem:
+    """⊢ Σ 0 = 0, between the limits of this fold."""
+    return about(_zero(), total)
 
 
 def summed(pointwise: Theorem) -> Theorem:
@@ -149,25 +181,26 @@ def by_attainment(
     return derive(implies(nonempty, goal), lemma, nowhere)
 
 
-def _sum_by_induction(formula: Term, *more: Callable[[Term], Theorem]) -> Theorem:
-    """Prove a formula on sums from m to n, for every n, by unfolding each of them."""
-    sums = [term for term in _sums(formula) if term.args[1] is n]
+def by_unfolding(formula: Term, *more: Callable[[Term], Theorem]) -> Theorem:
+    """Prove a formula on sums and products from m to n, for every n, by unfolding each of them.
+
+    `more` gives further facts for the step. A premise on each term passes down from n + 1 to n.
+    """
+    totals = [term for term in subterms(formula) if may_be_empty(term) and term.args[1] is n]
+    if formula.op == "implies" and formula.args[0].op == "forall":
+        more = (*more, passed_down)
 
     def when_empty(goal: Term) -> Theorem:
-        return derive(goal, *map(empty, _sums(goal)))
+        return derive(goal, *map(empty, filter(may_be_empty, subterms(goal))))
 
     def step(goal: Term, hypothesis: Theorem) -> Theorem:
-        return derive(goal, hypothesis, *map(extended, sums), *(fact(goal) for fact in more))
+        return derive(goal, hypothesis, *map(extended, totals), *(fact(goal) for fact in more))
 
     long = induct(n, m - 1, formula, when_empty, step)
     return derive(formula, long, when_empty(implies(n < m, formula)))
 
 
-def _sums(formula: Term) -> list[Term]:
-    return [term for term in subterms(formula) if term.op == "sum"]
-
-
-def _shorter(goal: Term) -> Theorem:
+def passed_down(goal: Term) -> Theorem:
     """For a goal A(n + 1) → …, where A is universal: ⊢ A(n + 1) → A(n)."""
     longer = goal.args[0]
     index = fresh("i", INT)
@@ -179,9 +212,8 @@ def _shorter(goal: Term) -> Theorem:
 def _single(op: str) -> Theorem:
     fold, one = bind(op, i, a(i), m, n), bind(op, i, a(i), m, m)
     facts = [rules.congruence(fold, one)]
-    if op == "sum":
-        before = sum_over(i, m, m - 1, a(i))
-        after = sum_over(i, m, m - 1 + 1, a(i))
+    if may_be_empty(fold):
+        before, after = limited(fold, m, m - 1), limited(fold, m, m - 1 + 1)
         facts += [empty(before), extended(before)]
         facts += [rules.congruence(one, after), rules.congruence(a(m), a(m - 1 + 1))]
     else:
@@ -191,21 +223,39 @@ def _single(op: str) -> Theorem:
 
 @cache
 def _count() -> Theorem:
-    return _sum_by_induction(implies(m - 1 <= n, equal(sum_over(i, m, n, 1), n - m + 1)))
+    return by_unfolding(implies(m - 1 <= n, equal(sum_over(i, m, n, 1), n - m + 1)))
 
 
 @cache
-def _termwise(op: str) -> Theorem:
-    each = for_each(i, m, n, Term(op, (a(i), b(i))))
-    totals = Term(op, (sum_over(i, m, n, a(i)), sum_over(i, m, n, b(i))))
-    return _sum_by_induction(implies(each, totals), _shorter)
+def _termwise(op: str, relation: str) -> Theorem:
+    each = for_each(i, m, n, Term(relation, (a(i), b(i))))
+    totals = Term(relation, [bind(op, i, sequence(i), m, n) for sequence in (a, b)])
+    return by_unfolding(implies(each, totals))
+
+
+@cache
+def _positive(op: str, strict: bool) -> Theorem:
+    total, order, none = bind(op, i, a(i), m, n), "lt" if strict else "le", FOLDS[op].empty
+    each, sign = for_each(i, m, n, Term(order, (0, a(i)))), Term(order, (0, total))
+    if none is None:
+        premise = rules.assume(each)
+        somewhere = by_attainment(total, sign, lambda goal, facts: derive(goal, premise, *facts))
+        return rules.discharge(each, somewhere)
+    if strict and none == 0:
+        return by_unfolding(implies(each, implies(m <= n, sign)), lambda _: empty(total))
+    return by_unfolding(implies(each, sign))
+
+
+@cache
+def _zero() -> Theorem:
+    return by_unfolding(equal(sum_over(i, m, n, 0), 0))
 
 
 @cache
 def _summed_distance() -> Theorem:
     left, right, bound = (sum_over(i, m, n, sequence(i)) for sequence in (a, b, c))
     each = for_each(i, m, n, abs(a(i) - b(i)) <= c(i))
-    return _sum_by_induction(implies(each, abs(left - right) <= bound), _shorter)
+    return by_unfolding(implies(each, abs(left - right) <= bound))
 
 
 def _slot(position: int) -> tuple[Term, Symbol]:
@@ -217,39 +267,17 @@ def _linear(size: int) -> Theorem:
     slots = [_slot(position) for position in range(size)]
     inside = reduce(add, (scalar * sequence(i) for scalar, sequence in slots))
     outside = reduce(add, (scalar * sum_over(i, m, n, sequence(i)) for scalar, sequence in slots))
-    return _sum_by_induction(equal(sum_over(i, m, n, inside), outside))
+    formula = equal(sum_over(i, m, n, inside), outside)
+    if size == 1:
+        return by_unfolding(formula)
+    last = {b(i): inside.args[0], a(i): slots[-1][1](i), _SCALAR: slots[-1][0]}
+    return derive(formula, _linear(size - 1), rules.instantiate(_one_more(), last))
 
 
-def _expand(term: Term, index: Term) -> dict[Monomial, Term]:
-    """The term as a polynomial in the atoms that use the index."""
-    if index.data not in term.symbols:
-        return {(): term}
-    pairs: list[tuple[Monomial, Term]]
-    match term.op, term.args:
-        case "add", (left, right):
-            pairs = [*_expand(left, index).items(), *_expand(right, index).items()]
-        case "sub", (left, right):
-            return _expand(left + -1 * right, index)
-        case "neg", (inner,):
-            return _expand(-1 * inner, index)
-        case "div", (top, bottom) if top is not as_term(1):
-            return _expand(top * (1 / bottom), index)
-        case "pow", (base, exponent) if exponent.op == "number" and exponent.data in range(1, 9):
-            return _expand(reduce(mul, [base] * int(exponent.data)), index)
-        case "mul", (left, right):
-            pairs = [
-                (tuple(sorted(s + t, key=repr)), u * v)
-                for s, u in _expand(left, index).items()
-                for t, v in _expand(right, index).items()
-            ]
-        case _:
-            return {(term,): as_term(1)}
-    collected: dict[Monomial, Term] = {}
-    for monomial, coefficient in pairs:
-        collected[monomial] = (
-            collected[monomial] + coefficient if monomial in collected else coefficient
-        )
-    return collected
+@cache
+def _one_more() -> Theorem:
+    both, one, other = (sum_over(i, m, n, t) for t in (b(i) + _SCALAR * a(i), b(i), a(i)))
+    return by_unfolding(equal(both, one + _SCALAR * other))
 
 
 @cache
@@ -257,7 +285,7 @@ def _term_at_most_sum() -> Theorem:
     total = sum_over(i, m, n, a(i))
     each = for_each(i, m, n, a(i) >= 0)
     both = implies(each, (total >= 0) & implies(between(m, j, n), a(j) <= total))
-    proved = _sum_by_induction(both, _shorter, lambda _: rules.congruence(a(j), a(n + 1)))
+    proved = by_unfolding(both, lambda _: rules.congruence(a(j), a(n + 1)))
     return derive(implies(each, implies(between(m, j, n), a(j) <= total)), proved)
 
 
@@ -266,7 +294,7 @@ def _split_off() -> Theorem:
     total, rest = sum_over(i, m, n, a(i)), sum_over(i, m, n, a(skipping(i, j)))
     moved = [rules.congruence(a(skipping(n + 1, j)), a(to)) for to in (n + 1, n + 1 + 1)]
     formula = equal(rest, if_else(n < j, total, total + a(n + 1) - a(j)))
-    proved = _sum_by_induction(
+    proved = by_unfolding(
         implies(m <= j, formula),
         lambda _: rules.conjoin(*moved, rules.congruence(a(j), a(n + 1))),
     )

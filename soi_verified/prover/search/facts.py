@@ -16,7 +16,7 @@ from soi_verified.kernel.syntax import any_of, equal, exp, implies, log
 from soi_verified.kernel.terms import INT, KernelError, Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.functions import FUNCTIONS
-from soi_verified.prover import exp_log, powers, trigonometry
+from soi_verified.prover import counting, exp_log, powers, trigonometry
 from soi_verified.prover.exp_log import same_order
 from soi_verified.prover.lemma import follows, lemma
 from soi_verified.prover.logic import subterms
@@ -55,6 +55,8 @@ def about_one(term: Term, level: int) -> list[Theorem]:
         found += _residues(term)
     elif term.op == "pow" and is_opaque(term):
         found += powers.about_one(term)
+    elif term.op in ("factorial", "binomial"):
+        found += counting.about_one(term)
     elif term.op == "exp" and term.symbols:
         found += [_exp_sign(*term.args), *([_exp_tangents(*term.args)] if level > 1 else [])]
     elif term.op == "log" and term.symbols:
@@ -75,6 +77,8 @@ def about_two(one: Term, other: Term, level: int) -> list[Theorem]:
             return [exp_log.exp_monotone(x, y), *_proportional(x, y), *chord]
         case "log", "log":
             return [exp_log.log_monotone(x, y), *([log_chord(x, y)] if level > 1 else [])]
+        case "factorial", "factorial":
+            return [counting.factorial_order(x, y), counting.factorial_order(y, x)]
         case "exp", "log":
             return [_exp_against_log(x, y)]
         case (("sin" | "cos"), ("sin" | "cos")) if (ratio := _ratio(x, y)) in ((2, 1), (1, 2)):

@@ -1,11 +1,11 @@
 """Goals, and the search that tries tactics on them, more deeply and patiently each round."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.terms import FOLDS, KernelError, Term, as_term
+from soi_verified.kernel.terms import KernelError, Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.logic import cut, parts
 from soi_verified.prover.search.context import Context
@@ -93,18 +93,18 @@ class Goal:
 
 
 class Search:
-    """`facts_on_entries` and `fold_law` are how sums, which need a search, join in."""
+    """`facts_on_entries` and `fold_laws` are how sums, which need a search, join in."""
 
     def __init__(
         self,
         effort: Effort,
         tactics: Sequence[Tactic],
         facts_on_entries: Callable[["Search", Context, Sequence[Term]], list[Theorem]],
-        fold_law: Callable[["Search", Normal, Term], Theorem | None],
+        fold_laws: Mapping[str, Callable[["Search", Normal, Term], Theorem | None]],
     ) -> None:
         self.effort = effort
         self.tactics = tactics
-        self.laws = LAWS | dict.fromkeys(FOLDS, partial(fold_law, self))
+        self.laws = LAWS | {op: partial(law, self) for op, law in fold_laws.items()}
         self._facts_on_entries = facts_on_entries
         self.notes: dict[Theorem, str] = {}
         self.tried: dict[str, None] = {}

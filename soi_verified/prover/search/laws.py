@@ -137,7 +137,13 @@ def _power(normal: Normal, atom: Term) -> Theorem | None:
         return apply(powers.zero_base(0, exponent), linear(equal(0, 0)), context.need(exponent > 0))
     if exponent is as_term(Fraction(1, 2)):
         return apply(_square_root(base), context.need(base >= 0))
-    if exponent.sort is INT and exponent.op == "add" and exponent.args[1].op == "number":
+    excess = normal.offset(exponent) if exponent.sort is INT and exponent.symbols else 0
+    if -powers.SMALL <= excess < 0 and (nonzero := context.show(~equal(base, 0))):
+        higher = normal.simplified(exponent + 1)
+        return apply(
+            _power_down(base, exponent, higher), nonzero, normal.equate(exponent + 1, higher)
+        )
+    if excess > 0:
         lower = normal.simplified(exponent - 1)
         allowed = context.need((lower >= 0) | ~equal(base, 0))
         return apply(_power_up(base, lower, exponent), allowed, normal.equate(lower + 1, exponent))

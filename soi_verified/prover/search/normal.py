@@ -43,6 +43,11 @@ class Normal:
             self._simplified[term] = quotient_term(*field.quotient(term), field.atoms)
         return self._simplified[term]
 
+    def offset(self, term: Term) -> int:
+        """The constant term of a polynomial with whole coefficients."""
+        top = self.field(term).quotient(term)[0]
+        return next((int(c.p) for powers, c in top.terms() if not any(powers)), 0)
+
     def equate(self, left: Term, right: Term) -> Theorem:
         """⊢ left = right, for terms with the same normal form."""
         theorem = identity(left, right, list(self._equations_for(left, right).values()))

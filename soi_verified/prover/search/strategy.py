@@ -3,8 +3,9 @@
 from functools import partial
 
 from soi_verified.prover.search.effort import Effort
+from soi_verified.prover.search.fold_laws import FOLD_LAWS
 from soi_verified.prover.search.goal import Search, Tactic
-from soi_verified.prover.search.ranges import facts_on_entries, fold_law
+from soi_verified.prover.search.ranges import facts_on_entries
 from soi_verified.prover.tactics import (
     analysis,
     cases,
@@ -87,4 +88,4 @@ _TACTICS = (
 
 
 def new_search(effort: Effort) -> Search:
-    return Search(effort, _TACTICS, facts_on_entries, fold_law)
+    return Search(effort, _TACTICS, facts_on_entries, FOLD_LAWS)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.syntax import equal, exp, log, sqrt
-from soi_verified.kernel.terms import REAL, Sort, Term, is_variable, variable
+from soi_verified.kernel.terms import REAL, Sort, Term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.logic import cut, parts, subterms
 from soi_verified.prover.search.goal import Goal
@@ -28,16 +28,6 @@ def eliminate(goal: Goal) -> Theorem | None:
             for root in edges([hypothesis], x):
                 if solved := goal.context.show(equal(x, root)):
                     return _substituted(goal, x, solved)
-    return None
-
-
-def eliminate_length(goal: Goal) -> Theorem | None:
-    """Put a number for an integer variable, if that reaches every use of it."""
-    for h in goal.hypotheses:
-        if h.op == "eq" and is_variable(x := h.args[0]) and h.args[1].op == "number":
-            terms = (replace(term, {x: h.args[1]}) for term in (goal.formula, *goal.hypotheses))
-            if not any(uses(term, x) for term in terms):
-                return _substituted(goal, x, goal.context.facts[h])
     return None
 
 

@@ -1,47 +1,135 @@
-"""Closed forms of sums: sympy's Gosper algorithm guesses them, and induction proves them."""
+"""Sums in closed form: the terms telescope, once a multiple of a known sum's is taken from them.
 
-from functools import lru_cache
+The known sum is a binomial expansion, or, in an induction, the sum of the hypothesis (the method
+of Wilf and Zeilberger).
+"""
 
-from soi_verified.kernel.syntax import equal
-from soi_verified.kernel.terms import INT, Term, body_at, substitute, variable
+from collections.abc import Iterator
+from contextlib import suppress
+
+from soi_verified.kernel import rules
+from soi_verified.kernel.syntax import equal, exp, log
+from soi_verified.kernel.terms import KernelError, Term, as_term, body_at, substitute
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.language.read.guesses import from_guess
-from soi_verified.language.write.printing import to_sympy
+from soi_verified.prover import counting, folds, powers
+from soi_verified.prover.lemma import apply
 from soi_verified.prover.logic import subterms
+from soi_verified.prover.reindexing import telescoped
 from soi_verified.prover.search.goal import Goal
-from soi_verified.prover.search.rewriting import is_entry, uses
-from soi_verified.prover.tactics.sums.linear import as_numbers
+from soi_verified.prover.search.polynomials import Stuck, coefficients, quotient_term, term_of
+from soi_verified.prover.search.ranges import Range, separated
+from soi_verified.prover.search.rewriting import (
+    after_rewriting,
+    is_entry,
+    linear,
+    rewrite,
+    right_side,
+)
+from soi_verified.prover.tactics.sums.gosper import certificate
+from soi_verified.prover.tactics.sums.linear import sums
 
-_INDEX = variable("index_of_the_sum", INT)
+_ZERO = as_term(0)
 
 
 def by_closed_forms(goal: Goal) -> Theorem | None:
-    facts = []
-    for total in (t for t in subterms(goal.formula) if t.op == "sum" and not is_entry(t)):
-        if (primitive := _antidifference(body_at(total, _INDEX))) is None:
-            continue
-        high, low = (
-            substitute(primitive, {_INDEX: end}) for end in (total.args[1] + 1, total.args[0])
-        )
-        if (claim := equal(total, high - low)) is not goal.formula:
-            facts.append(goal.prove(claim, cost=1))
-    return as_numbers(goal, facts) if facts else None
+    equations = {}
+    for total in (t for t in sums(goal.formula) if not is_entry(t)):
+        with suppress(Stuck, KernelError):
+            equations[total] = _closed_form(goal, total)
+    return after_rewriting(goal.formula, equations, goal.prove) if equations else None
 
 
-@lru_cache(maxsize=64)
-def _antidifference(term: Term) -> Term | None:
-    """F with F(i + 1) − F(i) = term."""
-    if any(part.op in ("sqrt", "log", "sum") and uses(part, _INDEX) for part in subterms(term)):
-        return None
-    import sympy
+def _closed_form(goal: Goal, total: Term) -> Theorem:
+    for x, y, n in expansions(goal, total):
+        with suppress(Stuck):
+            known = apply(counting.binomial_theorem(x, y, n), goal.context.need(n >= 0))
+            return in_terms_of(goal, total, *known.conclusion.args, known)
+    none = folds.zero(total)
+    return in_terms_of(goal, total, *none.conclusion.args, none)
 
-    summand = to_sympy(term).doit()
-    try:
-        ratio = sympy.concrete.gosper.gosper_term(summand, to_sympy(_INDEX))
-    except sympy.PolynomialError:
-        return None
-    return (
-        None
-        if ratio is None
-        else from_guess(sympy.factor(ratio * summand), term.symbols | {_INDEX.data})
-    )
+
+def expansions(goal: Goal, total: Term) -> Iterator[tuple[Term, Term, Term]]:
+    """x, y and n, such that the terms of the sum grow like those of (x + y)ⁿ."""
+    index = Range(goal.search, goal.context, total).index
+    body = body_at(total, index)
+    parts = [part for part in subterms(body) if index.data in part.symbols]
+    for n in (p.args[0] for p in parts if p.op == "binomial" and p.args[1] is index):
+        nonzero = (~equal(base, 0) for base in varying_bases(total, index))
+        normal = goal.assuming(index >= 0, index + 1 <= n, *nonzero).normal
+        ratio = substitute(body, {index: index + 1}) / body
+        field = normal.field(ratio, index)
+        top, bottom = (coefficients(p, field.atoms.index(index)) for p in field.quotient(ratio))
+        if top and max(top) == max(bottom):
+            x, y = -top[max(top)], bottom[max(top)]
+            x, y = x / x.gcd(y), y / x.gcd(y)
+            sign = 1 if goal.context.looks_false(term_of(y, field.atoms) <= 0) else -1
+            x, y = (quotient_term(sign * p, field.one, field.atoms) for p in (x, y))
+            if index.data not in (x + y + n).symbols:
+                yield x, y, n
+
+
+def varying_bases(total: Term, index: Term) -> list[Term]:
+    """The constants that the terms of a sum raise to a power that varies."""
+    found = (t.args for t in subterms(body_at(total, index)) if t.op == "pow")
+    return [x for x, k in found if index.data in k.symbols and index.data not in x.symbols]
+
+
+def in_terms_of(goal: Goal, total: Term, other: Term, value: Term, known: Theorem) -> Theorem:
+    """⊢ total = c·value + r, with no sum in c or r, where it is known that other = value."""
+    inside = Range(goal.search, goal.context, total, other)
+    body, model = inside.bodies
+    scale = _ZERO if model is _ZERO else inside.normal.simplified(body / model)
+    if scale is _ZERO or inside.varies(scale):
+        scale, same = _telescoping(goal, total, other)
+    else:
+        same = inside.combined(body, {model: scale})
+    rest = goal.normal.simplified(right_side(same) - scale * other)
+    if any(s in sums(other, *sums(goal.normal.simplified(total))) for s in sums(rest)):
+        raise Stuck
+    facts = [goal.normal.equate(right_side(same), scale * other + rest), known]
+    facts += [rules.congruence(scale * other, scale * value)]
+    return linear(equal(total, scale * value + rest), same, *facts)
+
+
+def _telescoping(goal: Goal, total: Term, other: Term) -> tuple[Term, Theorem]:
+    """c, and ⊢ total = c·Σ other's terms + …. The last is left out: a certificate may end there."""
+    first, last, _ = total.args
+    short = folds.limited(total, first, last - 1)
+    some = goal.context.need(first <= last)
+    inside = Range(goal.search, goal.context, short, other)
+    (body, model), normal = inside.bodies, inside.normal
+    roots = _roots_as_powers(inside)
+    body = right_side(roots) if roots else body
+
+    def is_irrational(term: Term) -> bool:
+        atoms = normal.field(term).atoms
+        return any(inside.varies(atom) and atom is not inside.index for atom in atoms)
+
+    scale = primitive = _ZERO
+    for shape, rational in separated(normal, body, is_irrational).items():
+        term = rational * shape
+        ratio = normal.simplified(substitute(term, {inside.index: inside.index + 1}) / term)
+        likeness = normal.simplified(model / term)
+        likeness = _ZERO if is_irrational(likeness) else likeness
+        if is_irrational(ratio) or not (found := certificate(inside.index, ratio, likeness)):
+            raise Stuck
+        scale, primitive = scale + found[0], primitive + normal.simplified(found[1] * term)
+    scale = normal.simplified(scale)
+    rule = telescoped(short, scale, other, inside.total(primitive))
+    rule = apply(rule, linear(rule.conclusion.args[0], some))
+    wanted = body_at(rule.conclusion.args[0], inside.index).args[1]
+    each = linear(wanted, normal.equate(body, wanted.args[1]), *filter(None, [roots]))
+    same, step = apply(rule, inside.everywhere(each)), folds.extended(short)
+    whole = rules.congruence(total, step.conclusion.args[1].args[0])
+    value = right_side(same) + body_at(total, last - 1 + 1)
+    return scale, linear(equal(total, value), same, step, whole, some)
+
+
+def _roots_as_powers(inside: Range) -> Theorem | None:
+    """The normal form sees that a root of a power is a power only once it is an exponential."""
+    equations = {}
+    for root in (t for t in subterms(inside.bodies[0]) if t.op == "sqrt" and inside.varies(t)):
+        x = root.args[0]
+        if positive := inside.normal.context.show(x > 0):
+            equations[root] = linear(equal(root, exp(log(x) / 2)), powers.half_log(x), positive)
+    return rewrite(inside.bodies[0], equations)

@@ -1,36 +1,48 @@
-"""Induction on an integer that is the length of a sum or the exponent of a power."""
+"""Induction on an integer that ends a fold, or is in an exponent, a subscript or a factorial."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.syntax import all_of, equal, implies
-from soi_verified.kernel.terms import BINDERS, FOLDS, Term, body_at, substitute
+from soi_verified.kernel.terms import (
+    BINDERS,
+    FOLDS,
+    INT,
+    KernelError,
+    Term,
+    as_term,
+    body_at,
+    substitute,
+)
 from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.folds import may_be_empty
 from soi_verified.prover.lemma import apply
-from soi_verified.prover.logic import cut, subterms
+from soi_verified.prover.logic import cut, parts, subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.rewriting import (
+    after_rewriting,
     is_entry,
     is_integer_variable,
     linear,
     uses,
     variables,
 )
+from soi_verified.prover.search.sampling import edges
 from soi_verified.prover.tactics.integers import lowest
+from soi_verified.prover.tactics.sums.closed_forms import in_terms_of
+from soi_verified.prover.tactics.sums.elimination import COUNTING, by_relation
+from soi_verified.prover.tactics.sums.linear import sums
 
 
 def induction(goal: Goal) -> Theorem | None:
-    if any(h.op == "eq" and any(t.op == "sum" for t in h.args) for h in goal.hypotheses):
+    if any(h.op == "eq" and any(map(may_be_empty, h.args)) for h in goal.hypotheses):
         return None  # a fixed total does not pass down to shorter sums
-    lengths = [t.args[1] for t in subterms(goal.formula) if t.op in ("pow", *FOLDS)]
-    lengths += [t.args[0] for t in subterms(goal.formula) if t.op == "symbol" and t.args]
-    for n in filter(is_integer_variable, variables(*lengths)):
-        if (first := lowest(goal, n)) is None or n in goal.search.inducting:
-            continue
-        for claim in _claims(goal, n):
+    for n in _lengths(goal):
+        for first, claim in ((f, c) for f in _starts(goal, n) for c in _claims(goal, n)):
             goal.search.inducting.add(n)
             try:
                 room = [] if claim is goal.formula else [goal.prove(claim.args[0].args[1] > 0)]
@@ -43,31 +55,57 @@ def induction(goal: Goal) -> Theorem | None:
     return None
 
 
-def by_induction(goal: Goal, claim: Term, n: Term, first: int) -> Theorem:
+def _lengths(goal: Goal) -> list[Term]:
+    parts = subterms(goal.formula)
+    lengths = [t.args[1] for t in parts if t.op in ("pow", *FOLDS)]
+    lengths += [arg for t in parts if t.op in ("symbol", *COUNTING) for arg in t.args]
+    found = filter(is_integer_variable, variables(*lengths))
+    return [n for n in found if n not in goal.search.inducting]
+
+
+def _starts(goal: Goal, n: Term) -> list[Term]:
+    """The integers that bound n from below, or else its least value."""
+    ends = edges([h for h in goal.hypotheses if h.op in ("lt", "le")], n)
+    ends = [end for end in ends if end.sort is INT and end.symbols and goal.context.show(n >= end)]
+    starts = [end + 1 if goal.context.show(n > end) else end for end in ends]
+    return starts or [as_term(least) for least in [lowest(goal, n)] if least is not None]
+
+
+def by_induction(goal: Goal, claim: Term, n: Term, first: Term) -> Theorem:
     """Hypotheses on n are carried along, if they pass from n + 1 down to n."""
     others = [h for h in goal.hypotheses if not uses(h, n)]
-    carried = [h for h in goal.hypotheses if uses(h, n) and _may_pass_down(h, n)]
+    step = goal.assuming(n >= first, keeping=others)
+    carried = [h for h in goal.hypotheses if uses(h, n) and _may_pass_down(step, h, n)]
     statement = implies(all_of(*carried), claim)
     later, wanted = substitute(statement, {n: n + 1}).args
-    step = goal.assuming(n >= first, keeping=others)
     earlier = step.prove(all_of(*carried), given=[later])
     base = goal.prove(substitute(statement, {n: first}), keeping=others, cost=1)
     assumption = (n >= first) & statement
     started, hypothesis = rules.conjuncts(rules.assume(assumption))
-    successor = _step(step, apply(hypothesis, earlier), later, wanted)
+    known = parts(rules.assume(later))
+    step = replace(step.assuming(*(fact.conclusion for fact in known)), formula=wanted)
+    successor = cut(_step(step, apply(hypothesis, earlier), n), *known)
     successor = cut(rules.discharge(later, successor), started)
     general = rules.induction(n, first, statement, base, rules.discharge(assumption, successor))
     return apply(apply(general, goal.context.need(n >= first)), goal.prove(all_of(*carried)))
 
 
-def _step(goal: Goal, hypothesis: Theorem, later: Term, wanted: Term) -> Theorem:
-    """First compare what the two sides gain, in which the sums cancel."""
-    if wanted.op in ("lt", "le", "eq"):
-        (a, b), (c, d) = hypothesis.conclusion.args, wanted.args
-        gains = Term("eq" if wanted.op == "eq" else "le", (c - a, d - b))
-        with suppress(Stuck):
-            return linear(wanted, hypothesis, goal.prove(gains, given=[later], cost=1))
-    return goal.prove(wanted, given=[later], using=[hypothesis], cost=1)
+def _step(goal: Goal, hypothesis: Theorem, n: Term) -> Theorem:
+    """First take from the goal a multiple of the hypothesis, in which the totals cancel."""
+    recurrences = {}
+    for total in sums(hypothesis.conclusion):
+        if uses(total.args[2], n) and not is_entry(total):
+            following = substitute(total, {n: n + 1})
+            with suppress(Stuck, KernelError):
+                same = linear(equal(total, total))
+                recurrences[following] = in_terms_of(goal, following, total, total, same)
+
+    def prove(formula: Term) -> Theorem:
+        with suppress(Stuck, KernelError):
+            return by_relation(replace(goal, formula=formula), hypothesis)
+        return goal.prove(formula, using=[hypothesis], cost=1)
+
+    return after_rewriting(goal.formula, recurrences, prove)
 
 
 def _claims(goal: Goal, n: Term) -> Iterator[Term]:
@@ -77,11 +115,11 @@ def _claims(goal: Goal, n: Term) -> Iterator[Term]:
 
 
 def _strengthened(goal: Goal, n: Term) -> Iterator[Term]:
-    sums = [t for t in subterms(goal.formula) if t.op == "sum" and t.args[1] is n]
-    if goal.formula.op not in ("lt", "le") or len(sums) != 1 or is_entry(sums[0]):
+    totals = [total for total in sums(goal.formula) if total.args[1] is n]
+    if goal.formula.op not in ("lt", "le") or len(totals) != 1 or is_entry(totals[0]):
         return
     left, right = goal.formula.args
-    last, following, then = (body_at(sums[0], k) for k in (n, n + 1, n + 2))
+    last, following, then = (body_at(totals[0], k) for k in (n, n + 1, n + 2))
     geometric = following / (1 - then / following)
     for room in (geometric, *(factor * last for factor in (n / 3, n / 2, n, 2 * n, 4 * n))):
         shrinks = following + substitute(room, {n: n + 1}) <= room
@@ -102,8 +140,9 @@ def later_start(goal: Goal) -> Theorem | None:
     return None
 
 
-def _may_pass_down(hypothesis: Term, n: Term) -> bool:
+def _may_pass_down(goal: Goal, hypothesis: Term, n: Term) -> bool:
     if hypothesis.op == "forall":
         return True
-    simple = hypothesis.op in ("lt", "le") and hypothesis.args[0] is n
-    return simple and not any(term.op in BINDERS for term in subterms(hypothesis))
+    if any(term.op in BINDERS for term in subterms(hypothesis)) or goal.context.show(hypothesis):
+        return False
+    return bool(goal.context.show(implies(substitute(hypothesis, {n: n + 1}), hypothesis)))

@@ -23,10 +23,11 @@ from soi_verified.language.write.printing import to_text
 from soi_verified.prover import folds
 from soi_verified.prover.lemma import apply, follows
 from soi_verified.prover.logic import derive, subterms
+from soi_verified.prover.search.facts import facts_about
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck, term_of
 from soi_verified.prover.search.positivity import is_strict
-from soi_verified.prover.search.ranges import Range, facts_on_entries, offsets
+from soi_verified.prover.search.ranges import Range, facts_on_entries
 from soi_verified.prover.search.rewriting import (
     RELATIONS,
     after_rewriting,
@@ -35,6 +36,7 @@ from soi_verified.prover.search.rewriting import (
     right_side,
 )
 from soi_verified.prover.tactics.polynomial.substitution import generalized, unused
+from soi_verified.prover.tactics.sums.elimination import COUNTING
 
 _F, _G = Symbol("f", (INT,)), Symbol("g", (INT,))
 _MOST_COMPARED = 8
@@ -58,6 +60,7 @@ def as_numbers(
         terms = [formula, *(fact.conclusion for fact in facts)]
         known = [*facts, *facts_on_entries(goal.search, goal.context, terms)]
         unknowns = [t for t in subterms(formula, *(f.conclusion for f in known)) if _is_unknown(t)]
+        known += facts_about([t for t in unknowns if t.op in COUNTING], 1)
         known += [
             rules.congruence(one, other)
             for one, other in combinations(unknowns, 2)
@@ -81,12 +84,13 @@ def by_comparison(goal: Goal) -> Theorem | None:
     positions = {t.args[0]: None for t in terms if t.op == "symbol" and t.args}
     for inside in ranges(goal, normal_too=True):
         show, bodies = inside.normal.context.show, inside.bodies[:_MOST_COMPARED]
+        facts += filter(None, map(inside.sign_of_total, bodies))
         for f, g in permutations(bodies, 2):
             larger = (f,) if show(f >= 0) else (-f,) if show(f <= 0) else (f, -f)
             compared = (show(side <= g) for side in larger if f is not g)
             facts += [inside.summed(theorem) for theorem in compared if theorem]
         for fact in inside.facts:
-            if fact.conclusion.op in RELATIONS and offsets(fact.conclusion, inside.index) - {0}:
+            if fact.conclusion.op in RELATIONS and _links_entries(inside, fact.conclusion):
                 weak = Term("le", fact.conclusion.args)
                 facts.append(inside.summed(linear(weak, fact) if is_strict(fact) else fact))
         for position in positions:
@@ -102,7 +106,7 @@ def by_comparison(goal: Goal) -> Theorem | None:
 
 def by_harder_comparison(goal: Goal) -> Theorem | None:
     """Compare two of the goal's own sums term by term, with a whole search."""
-    for pair in islice(permutations(_sums(goal.formula), 2), 6):
+    for pair in islice(permutations(sums(goal.formula), 2), 6):
         if pair[0].args[:2] == pair[1].args[:2]:
             inside = Range(goal.search, goal.context, *pair)
             each = Goal(
@@ -167,9 +171,14 @@ def ranges(goal: Goal, normal_too: bool = False) -> Iterator[Range]:
     if normal_too:
         terms += map(right_side, goal.normal.atom_equations(*terms).values())
     groups: dict[tuple[Term, ...], list[Term]] = {}
-    for total in _sums(*terms):
+    for total in sums(*terms):
         groups.setdefault(total.args[:2], []).append(total)
     return (Range(goal.search, goal.context, *group) for group in groups.values())
+
+
+def _links_entries(inside: Range, formula: Term) -> bool:
+    positions = (t.args[0] for t in subterms(formula) if t.op == "symbol" and t.args)
+    return any(inside.varies(position) and position is not inside.index for position in positions)
 
 
 def _may_coincide(goal: Goal, one: Term, other: Term) -> bool:
@@ -178,10 +187,11 @@ def _may_coincide(goal: Goal, one: Term, other: Term) -> bool:
 
 
 def _is_unknown(term: Term) -> bool:
-    return term.op in BINDERS or (term.op == "symbol" and bool(term.args))
+    counted = term.op in COUNTING and bool(term.symbols)
+    return counted or term.op in BINDERS or (term.op == "symbol" and bool(term.args))
 
 
-def _sums(*terms: Term) -> list[Term]:
+def sums(*terms: Term) -> list[Term]:
     return [term for term in subterms(*terms) if term.op == "sum"]
 
 

@@ -1,0 +1,74 @@
+"""Rid a goal of sums, products and factorials by taking a multiple of a known relation from it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from soi_verified.kernel.syntax import all_of, equal, implies
+from soi_verified.kernel.terms import FOLDS, Term, as_term
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.lemma import follows, lemma
+from soi_verified.prover.logic import subterms
+from soi_verified.prover.search.goal import Goal
+from soi_verified.prover.search.polynomials import Stuck
+from soi_verified.prover.search.ranges import separated
+from soi_verified.prover.search.rewriting import RELATIONS, linear
+
+COUNTING = ("factorial", "binomial")
+_ONE = as_term(1)
+
+
+@lru_cache(maxsize=1 << 14)
+def has_totals(term: Term) -> bool:
+    return any(part.op in (*FOLDS, *COUNTING) and part.symbols for part in subterms(term))
+
+
+def pieces_of_gap(goal: Goal, relation: Term) -> dict[Term, Term]:
+    """Its right side less its left, as a combination of the parts that hold totals."""
+    return separated(goal.normal, relation.args[1] - relation.args[0], has_totals)
+
+
+def by_relation(goal: Goal, fact: Theorem, cost: float = 1) -> Theorem:
+    """Prove what is left when a multiple of the fact has cancelled one part of the goal."""
+    if goal.formula.op in RELATIONS and fact.conclusion.op in RELATIONS:
+        for scale in dict.fromkeys(_scales(goal, fact.conclusion)):
+            with suppress(Stuck):
+                return by_multiples(goal, [(scale, fact)], cost)
+    raise Stuck
+
+
+def by_multiples(goal: Goal, multiples: list[tuple[Term, Theorem]], cost: float = 1) -> Theorem:
+    """Prove what is left of the goal when these multiples of some relations are taken from it."""
+    op, rest, facts, is_strict = goal.formula.op, _gap(goal.formula), [], False
+    for scale, fact in multiples:
+        known, show = fact.conclusion, goal.context.show
+        sign = [] if known.op == "eq" else [show(scale > 0) or goal.context.need(scale >= 0)]
+        is_strict |= known.op == "lt" and sign[0].conclusion.op == "lt"
+        rest -= scale * known.args[1] - scale * known.args[0]
+        facts += [fact, *sign, _scaled(*known.args, scale)]
+    left = goal.normal.simplified(rest)
+    wanted = Term("le" if op == "lt" and is_strict else op, (0, left))
+    return linear(
+        goal.formula, goal.prove(wanted, cost=cost), goal.normal.equate(rest, left), *facts
+    )
+
+
+def _gap(relation: Term) -> Term:
+    return relation.args[1] - relation.args[0]
+
+
+def _scales(goal: Goal, known: Term) -> Iterator[Term]:
+    own, other = pieces_of_gap(goal, goal.formula), pieces_of_gap(goal, known)
+    shared = [part for part in own if part in other and part is not _ONE]
+    yield from (goal.normal.simplified(own[part] / other[part]) for part in shared)
+    yield from [] if shared else [_ONE]
+
+
+@lemma
+def _scaled(x: Term, y: Term, c: Term) -> Theorem:
+    cases = (
+        implies((x <= y) & (c >= 0), c * x <= c * y),
+        implies((x < y) & (c > 0), c * x < c * y),
+        implies(equal(x, y), equal(c * x, c * y)),
+    )
+    return follows(all_of(*cases))
