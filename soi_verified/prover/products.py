@@ -33,6 +33,16 @@ def no_zero_term(product: Term) -> Theorem:
     return about(_no_zero_term(), product)
 
 
+def at_most_one(product: Term) -> Theorem:
+    """⊢ no term is above 1 in size → nor is the product."""
+    return about(_at_most_one(), product)
+
+
+@cache
+def _at_most_one() -> Theorem:
+    return by_unfolding(implies(for_each(i, m, n, between(-1, a(i), 1)), between(-1, _PRODUCT, 1)))
+
+
 @cache
 def _as_exponential() -> Theorem:
     logs, longer = (sum_over(i, m, last, log(a(i))) for last in (n, n + 1))

@@ -7,7 +7,7 @@ from soi_verified.kernel import rules
 from soi_verified.kernel.syntax import between, equal, implies, sum_over
 from soi_verified.kernel.terms import FOLDS, INT, Symbol, Term, as_term, bind, body_at, variable
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover import folds
+from soi_verified.prover import folds, products
 from soi_verified.prover.expansion import Varies, expansion
 from soi_verified.prover.lemma import apply
 from soi_verified.prover.logic import cut, over_range, parts, subterms
@@ -67,6 +67,10 @@ def facts_on_entries(search: Search, context: Context, terms: Sequence[Term]) ->
     signed = {h.args[1] for h in context.hypotheses if h.op in ("lt", "le") and h.args[0] is _ZERO}
     for total in (t for t in subterms(*terms) if t.op in FOLDS and t not in signed):
         inside = Range(search, context, total)
+        if total.op == "product" and (
+            small := inside.normal.context.show(between(-1, inside.bodies[0], 1))
+        ):
+            found.append(apply(products.at_most_one(total), inside.everywhere(small)))
         if sign := inside.sign_of_total(inside.bodies[0], total.op):
             found.append(sign)
             if total.op == "sum" and not is_strict(sign):
@@ -108,7 +112,7 @@ class Range:
         bounded = search.normal([*context.hypotheses, *(fact.conclusion for fact in limits)])
         entries = [s(self.index) for t in totals for s in t.symbols if s.domain == (INT,)]
         entries.sort(key=repr)
-        if any(_is_on_every_index(h) and not _has_entries(h) for h in context.hypotheses):
+        if any(_is_on_every_index(h) and not has_entries(h) for h in context.hypotheses):
             entries.append(Symbol("any", (INT,))(self.index))
         extremes = _bounds_of_extremes(*self.bodies, *totals)
         known = instances(bounded.context, [*self.bodies, *entries], extremes)
@@ -148,7 +152,7 @@ class Range:
         return sign
 
 
-def _has_entries(term: Term) -> bool:
+def has_entries(term: Term) -> bool:
     return any(symbol.domain for symbol in term.symbols)
 
 

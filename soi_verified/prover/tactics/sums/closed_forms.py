@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from soi_verified.kernel import rules
+from soi_verified.kernel.field import Field
 from soi_verified.kernel.syntax import equal, exp, log
 from soi_verified.kernel.terms import KernelError, Term, as_term, body_at, substitute
 from soi_verified.kernel.theorem import Theorem
@@ -96,24 +97,24 @@ def _telescoping(goal: Goal, total: Term, other: Term) -> tuple[Term, Theorem]:
     first, last, _ = total.args
     short = folds.limited(total, first, last - 1)
     some = goal.context.need(first <= last)
-    inside = Range(goal.search, goal.context, short, other)
+    inside, wide = (Range(goal.search, goal.context, t, other) for t in (short, total))
     (body, model), normal = inside.bodies, inside.normal
     roots = _roots_as_powers(inside)
     body = right_side(roots) if roots else body
 
     def is_irrational(term: Term) -> bool:
-        atoms = normal.field(term).atoms
+        atoms = Field([term], {}).atoms
         return any(inside.varies(atom) and atom is not inside.index for atom in atoms)
 
     scale = primitive = _ZERO
-    for shape, rational in separated(normal, body, is_irrational).items():
+    for shape, rational in separated(wide.normal, body, is_irrational).items():
         term = rational * shape
         ratio = normal.simplified(substitute(term, {inside.index: inside.index + 1}) / term)
         likeness = normal.simplified(model / term)
         likeness = _ZERO if is_irrational(likeness) else likeness
         if is_irrational(ratio) or not (found := certificate(inside.index, ratio, likeness)):
             raise Stuck
-        scale, primitive = scale + found[0], primitive + normal.simplified(found[1] * term)
+        scale, primitive = scale + found[0], primitive + wide.normal.simplified(found[1] * term)
     scale = normal.simplified(scale)
     rule = telescoped(short, scale, other, inside.total(primitive))
     rule = apply(rule, linear(rule.conclusion.args[0], some))

@@ -12,7 +12,7 @@ from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.ranges import separated
-from soi_verified.prover.search.rewriting import RELATIONS, linear
+from soi_verified.prover.search.rewriting import RELATIONS, linear, replace
 
 COUNTING = ("factorial", "binomial")
 _ONE = as_term(1)
@@ -26,6 +26,12 @@ def has_totals(term: Term) -> bool:
 def pieces_of_gap(goal: Goal, relation: Term) -> dict[Term, Term]:
     """Its right side less its left, as a combination of the parts that hold totals."""
     return separated(goal.normal, relation.args[1] - relation.args[0], has_totals)
+
+
+def needs_it_large(goal: Goal, term: Term) -> bool:
+    """Whether the goal, an inequality, seems to rest on a lower bound for this term."""
+    without = replace(goal.formula, {term: as_term(0)})
+    return goal.formula.op != "eq" and goal.context.looks_false(without)
 
 
 def by_relation(goal: Goal, fact: Theorem, cost: float = 1) -> Theorem:
@@ -45,7 +51,7 @@ def by_multiples(goal: Goal, multiples: list[tuple[Term, Theorem]], cost: float 
         sign = [] if known.op == "eq" else [show(scale > 0) or goal.context.need(scale >= 0)]
         is_strict |= known.op == "lt" and sign[0].conclusion.op == "lt"
         rest -= scale * known.args[1] - scale * known.args[0]
-        facts += [fact, *sign, _scaled(*known.args, scale)]
+        facts += [fact, *sign, scaled(*known.args, scale)]
     left = goal.normal.simplified(rest)
     wanted = Term("le" if op == "lt" and is_strict else op, (0, left))
     return linear(
@@ -65,7 +71,7 @@ def _scales(goal: Goal, known: Term) -> Iterator[Term]:
 
 
 @lemma
-def _scaled(x: Term, y: Term, c: Term) -> Theorem:
+def scaled(x: Term, y: Term, c: Term) -> Theorem:
     cases = (
         implies((x <= y) & (c >= 0), c * x <= c * y),
         implies((x < y) & (c > 0), c * x < c * y),

@@ -23,6 +23,7 @@ from soi_verified.prover.lemma import apply
 from soi_verified.prover.logic import cut, parts, subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck
+from soi_verified.prover.search.ranges import has_entries
 from soi_verified.prover.search.rewriting import (
     after_rewriting,
     is_entry,
@@ -33,9 +34,10 @@ from soi_verified.prover.search.rewriting import (
 )
 from soi_verified.prover.search.sampling import edges
 from soi_verified.prover.tactics.integers import lowest
+from soi_verified.prover.tactics.solver import give_up_if_false_of_numbers
 from soi_verified.prover.tactics.sums.closed_forms import in_terms_of
-from soi_verified.prover.tactics.sums.elimination import COUNTING, by_relation
-from soi_verified.prover.tactics.sums.linear import sums
+from soi_verified.prover.tactics.sums.elimination import COUNTING, by_relation, has_totals
+from soi_verified.prover.tactics.sums.linear import is_unknown, sums
 
 
 def induction(goal: Goal) -> Theorem | None:
@@ -43,7 +45,7 @@ def induction(goal: Goal) -> Theorem | None:
         return None  # a fixed total does not pass down to shorter sums
     for n in _lengths(goal):
         for first, claim in ((f, c) for f in _starts(goal, n) for c in _claims(goal, n)):
-            goal.search.inducting.add(n)
+            outer, goal.search.inducting = goal.search.inducting, {*goal.search.inducting, n}
             try:
                 room = [] if claim is goal.formula else [goal.prove(claim.args[0].args[1] > 0)]
                 theorem = linear(goal.formula, by_induction(goal, claim, n, first), *room)
@@ -51,7 +53,7 @@ def induction(goal: Goal) -> Theorem | None:
             except Stuck:
                 continue
             finally:
-                goal.search.inducting.remove(n)
+                goal.search.inducting = outer
     return None
 
 
@@ -60,7 +62,13 @@ def _lengths(goal: Goal) -> list[Term]:
     lengths = [t.args[1] for t in parts if t.op in ("pow", *FOLDS)]
     lengths += [arg for t in parts if t.op in ("symbol", *COUNTING) for arg in t.args]
     found = filter(is_integer_variable, variables(*lengths))
-    return [n for n in found if n not in goal.search.inducting]
+    return [n for n in found if n not in goal.search.inducting or only_counts(goal)]
+
+
+def only_counts(goal: Goal) -> bool:
+    """Whether the goal has factorials and nothing more, as when a step has cancelled its sums."""
+    ops = {term.op for term in subterms(goal.formula) if is_unknown(term)}
+    return bool(ops) and ops <= set(COUNTING)
 
 
 def _starts(goal: Goal, n: Term) -> list[Term]:
@@ -79,13 +87,15 @@ def by_induction(goal: Goal, claim: Term, n: Term, first: Term) -> Theorem:
     statement = implies(all_of(*carried), claim)
     later, wanted = substitute(statement, {n: n + 1}).args
     earlier = step.prove(all_of(*carried), given=[later])
-    base = goal.prove(substitute(statement, {n: first}), keeping=others, cost=1)
+    start = replace(goal.assuming(keeping=others), formula=substitute(statement, {n: first}))
+    give_up_if_false_of_numbers(start)
     assumption = (n >= first) & statement
     started, hypothesis = rules.conjuncts(rules.assume(assumption))
     known = parts(rules.assume(later))
     step = replace(step.assuming(*(fact.conclusion for fact in known)), formula=wanted)
     successor = cut(_step(step, apply(hypothesis, earlier), n), *known)
     successor = cut(rules.discharge(later, successor), started)
+    base = start.prove(start.formula, cost=1)
     general = rules.induction(n, first, statement, base, rules.discharge(assumption, successor))
     return apply(apply(general, goal.context.need(n >= first)), goal.prove(all_of(*carried)))
 
@@ -103,6 +113,8 @@ def _step(goal: Goal, hypothesis: Theorem, n: Term) -> Theorem:
     def prove(formula: Term) -> Theorem:
         with suppress(Stuck, KernelError):
             return by_relation(replace(goal, formula=formula), hypothesis)
+        if has_totals(formula) and not has_entries(formula):
+            raise Stuck  # the step is false, or too hard even without the totals
         return goal.prove(formula, using=[hypothesis], cost=1)
 
     return after_rewriting(goal.formula, recurrences, prove)

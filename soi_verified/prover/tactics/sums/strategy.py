@@ -4,52 +4,90 @@ from functools import partial
 
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.search.goal import Goal, Tactic
+from soi_verified.prover.search.ranges import has_entries
 from soi_verified.prover.tactics import connectives, solver
 from soi_verified.prover.tactics.polynomial import algebra
 from soi_verified.prover.tactics.sums import (
-    chords,
     closed_forms,
+    comparison,
+    estimates,
     induction,
-    integrals,
     jensen,
     linear,
     log_sum,
-    logarithms,
-    pairs,
+    quadratic,
+    recasting,
     splitting,
+    tails,
+    vectors,
 )
 
-_IN_AN_INDUCTION = (
+_PLAIN = (
     Tactic("sampling", solver.give_up_if_false_of_numbers, final=True),
     Tactic("substitution", splitting.solve_equation, final=True),
     Tactic("cases", splitting.on_binomials, final=True),
     Tactic("cutting the range", splitting.at_breakpoints),
-    Tactic("linearity of sums", linear.as_numbers),
+    Tactic("the square of a root", recasting.squares_of_roots, final=True),
+    Tactic("linearity of sums", linear.at_once),
     Tactic("cases", partial(splitting.on_emptiness, slack=1), final=True),
-    Tactic("comparison of sums", linear.by_comparison),
 )
-_ON_SUMS = (
-    *_IN_AN_INDUCTION,
+_COMPARISON = Tactic("comparison of sums", comparison.by_comparison)
+_AS_NUMBERS = Tactic("linearity of sums", linear.as_numbers)
+_INDUCTION = Tactic("induction", induction.induction)
+_RECASTING = (
     Tactic("cutting the range", splitting.at_inner_range),
-    Tactic("logarithms of both sides", logarithms.by_logarithms),
+    Tactic("squaring", recasting.by_squaring),
+    Tactic("logarithms of both sides", recasting.by_logarithms),
+)
+_BY_TERMS = (
     Tactic("the log-sum inequality", log_sum.by_log_sum),
-    Tactic("a termwise bound", linear.termwise),
-    Tactic("comparison of sums", linear.by_harder_comparison),
-    Tactic("a bound on each pair of terms", pairs.by_pairs),
+    Tactic("a termwise bound", comparison.termwise),
+    Tactic("comparison of sums", comparison.by_harder_comparison),
+    Tactic("a bound on each pair of terms", quadratic.by_pairs),
     Tactic("the tangent at the mean", jensen.by_tangents),
-    Tactic("the chord between two bounds", chords.by_chords),
-    Tactic("closed forms", closed_forms.by_closed_forms),
-    Tactic("induction", induction.induction),
+    Tactic("the chord between two bounds", quadratic.by_chords),
+)
+_LAST = (
     Tactic("cases", splitting.on_zero_terms),
-    Tactic("cases", splitting.on_bases, final=True),
     Tactic("cases", partial(splitting.on_emptiness, slack=0), final=True),
-    Tactic("small integers one at a time", induction.later_start),
-    Tactic("the integral test", integrals.by_integral),
     Tactic("both inequalities", algebra.equation),
     Tactic("one alternative", connectives.alternatives),
+)
+_ON_SEQUENCES = (
+    *_PLAIN,
+    Tactic("the Gram matrix", vectors.by_gram_matrix),
+    _AS_NUMBERS,
+    _COMPARISON,
+    *_RECASTING,
+    Tactic("setting one term aside", comparison.without_named_term),
+    Tactic("Cauchy–Schwarz with weights", quadratic.by_weights),
+    *_BY_TERMS,
+    _INDUCTION,
+    *_LAST,
+)
+# Without unknown sequences, samples soon tell whether a guess is right, so guesses come first.
+_ON_NUMBERS = (
+    *_PLAIN,
+    Tactic("closed forms", closed_forms.by_closed_forms),
+    Tactic("cases", splitting.on_bases, final=True),
+    Tactic("Chernoff's method", tails.by_tails),
+    Tactic("one term of the sum", estimates.by_one_term),
+    _INDUCTION,
+    Tactic("small integers one at a time", induction.later_start),
+    *_RECASTING,
+    _COMPARISON,
+    *_BY_TERMS,
+    Tactic("simpler terms", estimates.by_freezing),
+    Tactic("the integral test", estimates.by_integral),
+    _AS_NUMBERS,
+    *_LAST,
 )
 
 
 def on_sums(goal: Goal) -> Theorem | None:
-    tactics = _IN_AN_INDUCTION if goal.search.inducting else _ON_SUMS
-    return goal.search.first_of(tactics, goal) if linear.has_folds(goal) else None
+    if not linear.has_folds(goal):
+        return None
+    tactics = _ON_SEQUENCES if has_entries(goal.formula) else _ON_NUMBERS
+    if goal.search.inducting and not induction.only_counts(goal):
+        tactics = (*_PLAIN, _AS_NUMBERS, _COMPARISON)
+    return goal.search.first_of(tactics, goal)
