@@ -1,6 +1,7 @@
 """The error bound of the 8-bit sieve, on the very functions that it runs."""
 
 from collections.abc import Callable
+from typing import Any
 
 from soi_verified.fast import bounds as filters
 from soi_verified.ledger import *
@@ -28,7 +29,7 @@ _low, _square = _bound(_total)
 
 def _random_vectors(draw: Draw) -> Example:
     size = draw.integer(1, 3)
-    rows = {v: [draw.integer(-120, 120) for _ in range(size)] for v in (y, q)}
+    rows: dict[Any, Any] = {v: [draw.integer(-120, 120) for _ in range(size)] for v in (y, q)}
     for exact, rounded in ((x, y), (p, q)):
         rows[exact] = [cell + draw.between(-2, 2) for cell in rows[rounded]]
     return Example({dimension: size, **rows})

@@ -64,7 +64,8 @@ class Groups:
         weights = 1 / shells.longest[which]
         shares = weights / weights.sum()
         runs = list(tiles(len(which), ruler.dimension))
-        middle = sum(shares[run] @ ruler.rows(which[run]) for run in runs).clip(*ruler.corners)
+        middle = np.sum([shares[run] @ ruler.rows(which[run]) for run in runs], axis=0)
+        middle = middle.clip(*ruler.corners)
         squares, drift = np.empty(len(which)), np.zeros(ruler.dimension)
         for run in runs:
             offsets = ruler.rows(which[run]) - middle

@@ -26,6 +26,8 @@ HUGE = 2.0**500
 """Less than any distance whose measurement overflows."""
 FEW_DIMENSIONS = 12
 """Up to here, NumPy is quicker along columns than along rows."""
+FEW_DIFFERENCES = 2**17
+"""So few are taken sooner than a screen is set up, or SciPy is loaded."""
 
 _TILE_ENTRIES = 2**18  # Larger tables leave the cache; smaller ones keep threads waiting.
 _SLAB = 128  # Coordinates that are added up together. Short sums round less.
@@ -160,17 +162,18 @@ class NormRuler(Ruler):
         return self._scaled(points.floats(self.origin))
 
     def table(self, placed: Floats, which: Among) -> Floats:
-        chosen = np.arange(*which.indices(len(self.blur))) if isinstance(which, slice) else which
-        runs = tiles(len(chosen), self.dimension)
-        parts = [self.between(self.rows(chosen[run]), placed) for run in runs]
-        return parts[0] if len(parts) == 1 else np.vstack(parts)
-
-    def between(self, some: Floats, others: Floats) -> Floats:
-        """D, with a row for each of some placed points and a column for each of the others."""
+        if (count := len(self.blur[which])) * placed.size <= FEW_DIFFERENCES:
+            gaps = self.rows(which)[:, None] - placed
+            return self.lengths(gaps.reshape(-1, self.dimension)).reshape(count, len(placed))
         from scipy.spatial.distance import cdist
 
         name: Any = self.rule.cdist
-        return self._joined(cdist(some[:, slab], others[:, slab], name) for slab in self._slabs)
+        chosen = np.arange(*which.indices(len(self.blur))) if isinstance(which, slice) else which
+        parts = [
+            self._joined(cdist(rows[:, slab], placed[:, slab], name) for slab in self._slabs)
+            for rows in (self.rows(chosen[run]) for run in tiles(count, self.dimension))
+        ]
+        return parts[0] if len(parts) == 1 else np.vstack(parts)
 
     def pairs(self, placed: Floats, rows: Indices, which: Indices) -> Floats:
         measured = np.empty(len(rows))

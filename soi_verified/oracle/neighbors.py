@@ -76,7 +76,8 @@ class NearestNeighbor:
         for start in range(0, len(queries), _BLOCK):
             run = slice(start, start + _BLOCK)
             which = indices[run].reshape(len(out[run]), -1).astype(np.intp)
-            out[run].flat = quietly(self._points.measure, take(queries, run), which)
+            measured = quietly(self._points.measure, take(queries, run), which)
+            out[run] = measured.reshape(out[run].shape)
         return out
 
     def predict(self, X: Any, *, progress: Progress = None) -> NDArray[Any]:

@@ -30,6 +30,8 @@ def small_parts():
     """So that small cases are split into slabs and boxes, as large ones are."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(rulers, "_SLAB", 5)
+        patch.setattr(rulers, "FEW_DIFFERENCES", 200)
+        patch.setattr(lists, "FEW_DIFFERENCES", 20)
         patch.setattr(depths, "_WORTH_SORTING", 5)
         patch.setattr(boxes, "FEWEST_SPHERES", 5)
         patch.setattr(groups, "FEWEST_SPHERES", 2)
@@ -219,7 +221,9 @@ def test_top_k_over_many_chunks(lister, kind, k, monkeypatch):
     points, queries = rows[60:], rows[::120]
     squares = cdist(queries, points, "sqeuclidean")
     expected = squares.argsort(axis=1, kind="stable")[:, :k]
-    assert NearestNeighbor(points).nearest(queries, k).tolist() == expected.tolist()
+    model = NearestNeighbor(points)
+    assert model.nearest(queries, k).tolist() == expected.tolist()
+    assert model.nearest(queries[:2], k).tolist() == expected[:2].tolist()
 
 
 @pytest.mark.parametrize("kind", ["normal", "heavy", "pixels", "one way"])

@@ -11,7 +11,7 @@ from joblib import parallel_config
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from soi_verified import InputError, NearestNeighbor, SphereClassifier
-from soi_verified.oracle import blocks
+from soi_verified.fast.nearest import sieves
 from soi_verified.oracle.blocks import gather
 from soi_verified.oracle.spaces import Norm
 
@@ -86,6 +86,16 @@ def test_memory_does_not_grow_with_the_queries():
     assert peak < 64 * 2**20
 
 
+def test_a_search_keeps_one_copy_of_the_points(monkeypatch):
+    monkeypatch.setattr(sieves, "_KEPT_BYTES", 0)
+    points = RANDOM.standard_normal((60_000, 128), np.float32)
+    tracemalloc.start()
+    NearestNeighbor(points, metric="cosine", n_jobs=1).nearest(points[:20], 10)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.5 * points.nbytes
+
+
 def test_a_small_job_loads_no_heavy_library():
     script = (
         "import sys; from soi_verified import SphereClassifier;"
@@ -95,24 +105,22 @@ def test_a_small_job_loads_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
-def test_blas_stays_limited_until_its_last_user_leaves():
-    def threads():
-        return {info["num_threads"] for info in threadpool_info() if info["user_api"] == "blas"}
+def test_blas_stays_limited_until_the_last_of_its_users_leaves():
+    def threads(block):
+        gather(np.negative, np.arange(2), np.empty(2), 10**9, None, None)
+        return np.full(len(block), blas_threads())
 
-    blocks._libraries.cache_clear()
-    blas = blocks._Blas()
     with threadpool_limits(2):
-        with blas.single_threaded() as before:
-            with blas.single_threaded():
-                pass
-            assert before == 2 and threads() == {1}
-        assert threads() == {2}
+        # One block is enough: BLAS's threads would spin against those of the caller.
+        assert gather(threads, np.arange(1), np.empty(1), 10**6, None, None).tolist() == [1]
+        assert blas_threads() == 2
 
 
-@pytest.mark.parametrize("model", [SphereClassifier, NearestNeighbor])
-def test_one_job_starts_no_thread(model, monkeypatch):
-    monkeypatch.setattr(blocks, "ThreadPoolExecutor", None)
-    assert len(model(POINTS, LABELS, n_jobs=1).predict(QUERIES)) == len(QUERIES)
+def test_one_job_starts_no_thread():
+    def is_main(block):
+        return np.full(len(block), threading.current_thread() is threading.main_thread())
+
+    assert gather(is_main, np.arange(4), np.empty(4), 2**25, 1, None).all()
 
 
 @pytest.mark.parametrize("model", [SphereClassifier, NearestNeighbor])

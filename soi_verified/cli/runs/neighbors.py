@@ -55,7 +55,7 @@ def run(
         document["identifiers"] = {key: cells.to_list() for key, cells in asked.identifiers.items()}
         write_text(output, [json.dumps(document), "\n"])
     elif output and kind in ARRAY_SUFFIXES:
-        arrays = {"neighbors": found}
+        arrays: dict[str, NDArray[Any]] = {"neighbors": found}
         if kind in (".npz", ".hdf5", ".h5"):
             arrays["distances"] = model.distances(rows, found)
         if kind in (".hdf5", ".h5"):

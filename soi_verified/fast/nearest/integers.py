@@ -12,7 +12,7 @@ from soi_verified.fast.nearest.sieves import Run, Sieve
 from soi_verified.fast.norms import EUCLIDEAN
 from soi_verified.fast.rulers import Among, Floats, Indices, NormRuler, tiles
 
-DIMENSIONS = range(24, 2**16)
+DIMENSIONS = range(16, 2**16)
 """In fewer, floats are as quick. In more, a sum could overflow 32 bits."""
 
 _PROTOTYPE_STEPS = 127
@@ -53,7 +53,9 @@ class ByteSieve(Sieve):
             whole, rests[:, run] = _rounded(points, steps[run])
             np.add(whole, 128, out=matrix[:, run], casting="unsafe")
         offsets = (squares - _SPARE * bounds.prototype_margin(squares, rests)).min(axis=0)
-        columns = np.tile(np.float32([steps, offsets, squares.max(axis=0) - offsets]), slabs)
+        columns = np.tile(
+            np.array([steps, offsets, squares.max(axis=0) - offsets], np.float32), slabs
+        )
         return Chunk(matrix.reshape(which.size, -1), *columns)
 
     def prepare(self, placed: Floats, first: Chunk) -> Run:
@@ -156,7 +158,7 @@ def _is_exact(runner: Any) -> bool:
     points, queries = _PROTOTYPE_STEPS * signs, _QUERY_STEPS * signs.T
     return all(
         np.array_equal(
-            _product(runner, np.uint8(some + 128), np.ascontiguousarray(queries, np.int8)),
+            _product(runner, (some + 128).astype(np.uint8), np.ascontiguousarray(queries, np.int8)),
             some @ queries,
         )
         for some in (points[:1], points)

@@ -12,7 +12,15 @@ from soi_verified.fast import bounds, sparse
 from soi_verified.fast.lattice import Lattice
 from soi_verified.fast.nearest import integers
 from soi_verified.fast.nearest.sieves import MOST_NEIGHBORS, FloatSieve, Lists, Shelf, kth_least
-from soi_verified.fast.rulers import HUGE, Floats, Indices, NormRuler, tiles, whole_rows
+from soi_verified.fast.rulers import (
+    FEW_DIFFERENCES,
+    HUGE,
+    Floats,
+    Indices,
+    NormRuler,
+    tiles,
+    whole_rows,
+)
 from soi_verified.fast.screen import Screen
 
 _TREE_DIMENSIONS = 15
@@ -46,7 +54,9 @@ class Listers:
         """
         ruler, size = self._ruler, len(self.among)
         self._asked += queries
-        screens, cost = self._screens(count, many=sample is not None)
+        if queries * size * ruler.dimension <= FEW_DIFFERENCES:
+            return [], size
+        screens, cost = self._screens(count, queries, many=sample is not None)
         if sparse.is_sparse(ruler):
             screens.insert(1, partial(self._from_supports, count))
         if ruler.dimension > _TREE_DIMENSIONS or size < _TREE_POINTS * count:
@@ -60,21 +70,21 @@ class Listers:
             tree_wins = _time(trees[0], sample) < _time(screens[0], sample)
         return (trees, _TREE_COST * ruler.dimension) if tree_wins else (screens, cost)
 
-    def _screens(self, count: int, *, many: bool) -> tuple[list[Lister], int]:
+    def _screens(self, count: int, queries: int, *, many: bool) -> tuple[list[Lister], int]:
         ruler, size = self._ruler, len(self.among)
         if ruler.rule.screen == "product" and count <= MOST_NEIGHBORS:
-            sieves = [self._bytes, *self._floats] if self._bytes_pay() else self._floats
+            sieves = [self._bytes, *self._floats] if self._bytes_pay(queries) else self._floats
             return [partial(sieve.lists, count) for sieve in sieves], min(size, _SIEVE_COST)
         if many and self._lattice:
             return [partial(self._from_lattice, self._lattice, count)], size
         return [], size
 
-    def _bytes_pay(self) -> bool:
+    def _bytes_pay(self, queries: int) -> bool:
         size, dimension = len(self.among), self._ruler.dimension
         return (
             dimension in integers.DIMENSIONS
             and size >= _BYTE_POINTS
-            and self._asked >= _BYTE_QUERIES
+            and min(self._asked, 8 * queries) >= _BYTE_QUERIES
             and self._asked * size * dimension >= _BYTE_WORK
             and not sparse.is_sparse(self._ruler)
             and integers.session() is not None

@@ -1,6 +1,7 @@
 """Short lists from matrix products: lower bounds on squared distances, a chunk at a time."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from math import isqrt
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ MOST_NEIGHBORS = 1024
 _SLABS = 16
 _PAD = -1  # In place of a prototype, to fill the chunks.
 _LONGEST = 4096  # Entries that a query may gather, beside those for each neighbour asked for.
+_FEW_QUERIES, _LONGEST_TABLE = 16, 2**22
 _KEPT_BYTES = 2**27  # Chunks past this are made again for each run of queries.
 
 
@@ -27,6 +29,15 @@ class Lists(NamedTuple):
     which: Indices
     floors: Floats | float = np.inf
     """For each query: a prototype that is not listed can be taken to measure this much, or more."""
+
+
+class Part(NamedTuple):
+    """The table of a chunk, with a row for each of the prototypes `which`."""
+
+    chunk: Any
+    which: Indices
+    table: NDArray[Any]
+    last: bool
 
 
 class Run(ABC):
@@ -115,17 +126,21 @@ class Sieve(ABC):
             np.concatenate([part.floors for part in parts]),
         )
 
-    def _scan(self, count: int, placed: Floats) -> Lists:
-        chunks, size, queries = len(self.which), self.which[0].size, len(placed)
-        slabs = _power_of_two(min(self._slabs, size // (4 * count)))
-        height = size // slabs
-        room = np.full(queries, min(self._count // 64, _LONGEST) + 16 * count + 16)
-        run = self.prepare(placed, first := self._shelf.chunk(self, 0))
-        hits = []
-        for number in range(chunks):
+    def tables(self, run: Run, first: Any, queries: int) -> Iterator[Part]:
+        for number, which in enumerate(self.which):
             chunk = self._shelf.chunk(self, number) if number else first
             table = run.table(chunk)
             table[self._pads[number]] = np.inf if table.dtype.kind == "f" else 2**31 - 1
+            yield Part(chunk, which, table, number + 1 == len(self.which))
+
+    def _scan(self, count: int, placed: Floats) -> Lists:
+        queries = len(placed)
+        room = np.full(queries, min(self._count // 64, _LONGEST) + 16 * count + 16)
+        run = self.prepare(placed, first := self._shelf.chunk(self, 0))
+        hits = []
+        for number, (chunk, listed, table, last) in enumerate(self.tables(run, first, queries)):
+            slabs = _power_of_two(min(self._slabs, len(table) // (4 * count)))
+            height = len(table) // slabs
             # One pass folds the table into its least slab, and only a few places are reopened.
             stacked = table.reshape(slabs, -1)
             least = stacked.min(axis=0).reshape(height, queries)
@@ -134,7 +149,7 @@ class Sieve(ABC):
                 best, limits = run.hopes(chunk, folded), np.full(queries, np.inf, folded.dtype)
             else:
                 np.minimum(best, run.hopes(chunk, folded), out=best)
-            if (number + 1).bit_count() == 1 or number + 1 == chunks:
+            if (number + 1).bit_count() == 1 or last:
                 # Limits only ever fall, so all that was passed over lies beyond the last of them.
                 np.minimum(limits, self._guess(run, kth_least(best, count)), out=limits)
             cells = np.flatnonzero(folded <= limits)
@@ -144,7 +159,7 @@ class Sieve(ABC):
             kept = np.flatnonzero(lows <= limits[rows])
             slab = kept // max(1, len(cells))
             found = kept - slab * len(cells)
-            which = self.which[number].take(slab * height + places[found])
+            which = listed.take(slab * height + places[found])
             hits.append((rows[found], which, lows.take(kept)))
             room -= np.bincount(rows[found], minlength=queries)
             limits[room < 0] = -np.inf
@@ -178,6 +193,14 @@ class FloatSieve(Sieve):
 
     def prepare(self, placed: Floats, first: Screen) -> Run:
         return _FloatRun(placed, first)
+
+    def tables(self, run: Run, first: Screen, queries: int) -> Iterator[Part]:
+        """For a few queries, one long table: a turn of the scan would cost more than a product."""
+        parts = super().tables(run, first, queries)
+        if queries > _FEW_QUERIES or self.which.size * queries > _LONGEST_TABLE:
+            return parts
+        table = np.vstack([part.table.copy() for part in parts])
+        return iter([Part(first, self.which, table, True)])
 
 
 class _FloatRun(Run):

@@ -8,6 +8,7 @@ from typing import Any
 from flint import arb, ctx
 
 from soi_verified.formulas.arithmetic import OnSequences
+from soi_verified.kernel import balls
 from soi_verified.oracle.numbers import Exact
 
 
@@ -87,10 +88,10 @@ class BallArithmetic(OnSequences[arb]):
         return base**exponent
 
     def binomial(self, n: arb, k: arb) -> arb:
-        return n.bin(int(k.unique_fmpz()))
+        return n.bin(int(balls.rational(k)))
 
     def up_to(self, last: arb) -> Sequence[arb]:
-        return [arb(j) for j in range(int(last.unique_fmpz()) + 1)]
+        return [arb(j) for j in range(int(balls.rational(last)) + 1)]
 
 
 EXACT = ExactArithmetic()

@@ -82,8 +82,9 @@ def updates(source: Source) -> Iterator[Case]:
         for row, place, refill in zip(rows, places, (True, False, True, False), strict=True):
             moved, flipped, asked = (array.copy() for array in case.arrays)
             moved[row], flipped[row], asked[10 + row % 22] = place, -flipped[row], place
-            for change in ({"prototypes": moved}, {"labels": flipped}, {"queries": asked}):
-                yield (case := replace(case, refill=refill, **change))
+            yield Case(moved, case.labels, case.queries, refill=refill)
+            yield Case(moved, flipped, case.queries, refill=refill)
+            yield (case := Case(moved, flipped, asked, refill=refill))
         yield replace(case, queries=np.vstack([case.queries, queries[32:]]))
         prototypes = np.vstack([case.prototypes, whole.prototypes[count:]])
         # Each new prototype takes the label that shrinks the sphere of its nearest.

@@ -109,7 +109,7 @@ def _neighbors(answers: Array, case: Case, options: Options, progress: Progress)
         return Miss(row, ranking.order[row].tolist(), answers[row].tolist(), message)
 
     return Marks(
-        ~ranking.passed.all(axis=1),
+        np.asarray(~ranking.passed.all(axis=1)),
         count - ranking.hits + excess,
         describe,
         ranking.order,

@@ -69,7 +69,7 @@ def conventions(options: Options) -> Iterator[tuple[str, str, Options]]:
         for value in values:
             if value != getattr(options, name):
                 with suppress(InputError):
-                    yield name, value, replace(options, **{name: value, "ties": "any"})
+                    yield name, value, Options(**vars(options) | {name: value, "ties": "any"})
 
 
 def _size(failed: Sequence[Case]) -> str | None:

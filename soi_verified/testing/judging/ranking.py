@@ -47,7 +47,7 @@ class Ranking:
         again = np.diff(np.take_along_axis(self.chosen, places, axis=1), prepend=-1) == 0
         repeated = np.empty_like(again)
         np.put_along_axis(repeated, places, again, axis=1)
-        return repeated
+        return np.asarray(repeated)
 
     @cached_property
     def passed(self) -> Array:

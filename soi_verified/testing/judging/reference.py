@@ -69,7 +69,7 @@ class Spheres:
 
         It is a stable evaluation, so the tolerance of its own type bounds its error.
         """
-        wide = np.longdouble if self._options.dtype == "float64" else np.float64
+        wide: Any = np.longdouble if self._options.dtype == "float64" else np.float64
         points = self._points.astype(wide)
         radii = self._lengths(points - points[self._rivals])
         values, counts = np.zeros(len(queries), wide), np.zeros(len(queries))
@@ -113,7 +113,7 @@ class Spheres:
         return np.sqrt(powers) if self._rule.power == 2 else powers
 
     def _scaled(self, rows: Array) -> Floats:
-        return np.ldexp(rows.astype(float), self._shift)
+        return np.asarray(np.ldexp(rows.astype(float), self._shift))
 
     def _placed(self, queries: Array) -> Floats:
         return quietly(self._ruler.place, Coordinates(self._scaled(queries), "queries"))
