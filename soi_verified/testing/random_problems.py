@@ -106,9 +106,17 @@ def _limit_deviations(probabilities: list[Distribution], nearest: list[int]) -> 
     gaps = ([abs(a - b) for a, b in zip(*pair, strict=True)] for pair in pairs)
     deviations = [Exact(max(column)) for column in zip(*gaps, strict=True)]
     norm = neighbors.deviation_norm(EXACT, deviations)
-    for share in (Fraction(1), Fraction(2, 3), Fraction(1, 3), Fraction(1, 8), Fraction(1, 64)):
+
+    def limit(rows: list[Distribution]) -> Exact:
+        worst = max(neighbors.local_bayes_risk(RATIONAL, row) for row in rows)
+        return neighbors.norm_limit(EXACT, classes, Exact(worst))
+
+    # The most that the sample's own points allow, which leaves (H′) nearly tight.
+    most = Fraction(1)
+    if norm > limit(targets):
+        most = Fraction(int(999 * float(limit(targets)) / float(norm)), 1000)
+    for share in (most, most * 2 / 3, most / 3, most / 8, most / 64):
         moved = [_towards(*pair, share) for pair in pairs]
-        worst = max(neighbors.local_bayes_risk(RATIONAL, row) for row in moved)
-        if share * norm <= neighbors.norm_limit(EXACT, classes, Exact(worst)):
+        if share * norm <= limit(moved):
             return moved
     return targets
