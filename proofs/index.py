@@ -17,7 +17,7 @@ MODULES = {
         spheres.classifier spheres.rescaling spheres.margins spheres.lipschitz spheres.shapes
         spheres.covering spheres.proper_cover spheres.bounds spheres.generalization spheres.growth
         spheres.dependence spheres.printed beyond.classifier beyond.stability beyond.covers
-        beyond.tail beyond.generalization beyond.stated beyond.rounding
+        beyond.tail beyond.generalization beyond.stated beyond.rounding beyond.integers
     """,
     NEIGHBORS: """
         neighbors.integrals neighbors.bayes neighbors.decomposition neighbors.drakopoulos
