@@ -13,3 +13,4 @@ from .prover.decide.api import prove as prove
 from .suite.api import explain as explain
 from .suite.api import sympy_formulas as sympy_formulas
 from .suite.api import verify as verify
+from .testing.comparing import compare as compare
