@@ -5,7 +5,17 @@ from itertools import count
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.syntax import between, equal, implies, sum_over
-from soi_verified.kernel.terms import FOLDS, INT, Symbol, Term, as_term, bind, body_at, variable
+from soi_verified.kernel.terms import (
+    FOLDS,
+    INT,
+    Symbol,
+    Term,
+    as_term,
+    bind,
+    body_at,
+    substitute,
+    variable,
+)
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import folds, products
 from soi_verified.prover.expansion import Varies, expansion
@@ -17,7 +27,7 @@ from soi_verified.prover.search.goal import Search
 from soi_verified.prover.search.normal import Normal
 from soi_verified.prover.search.polynomials import term_of
 from soi_verified.prover.search.positivity import is_strict
-from soi_verified.prover.search.rewriting import linear, uses
+from soi_verified.prover.search.rewriting import linear, rewritten, uses
 
 _MOST_LINKED = 20
 _ZERO = as_term(0)
@@ -38,8 +48,8 @@ def _is_on_every_index(formula: Term) -> bool:
 
 
 def _instances(context: Context, fact: Theorem, entries: Sequence[Term]) -> Iterator[Theorem]:
-    for position in _positions(fact.conclusion, entries):
-        instance = rules.specialize(fact, position)
+    for position, tidy in _positions(fact.conclusion, entries).items():
+        instance = rewritten(rules.specialize(fact, position), tidy)
         if instance.conclusion.op == "implies" and (
             met := context.show(instance.conclusion.args[0])
         ):
@@ -50,15 +60,33 @@ def _instances(context: Context, fact: Theorem, entries: Sequence[Term]) -> Iter
             yield from parts(instance)
 
 
-def _positions(universal: Term, entries: Sequence[Term]) -> list[Term]:
-    """The entries' own indices and, for a hypothesis that links neighbours, those between."""
-    positions = [entry.args[0] for entry in entries]
-    inside = subterms(body_at(universal, variable("index", INT)))
-    if len({term.args[0] for term in inside if term.op == "symbol" and term.args}) > 1:
+def _positions(universal: Term, entries: Sequence[Term]) -> dict[Term, dict[Term, Theorem]]:
+    """The indices at which a hypothesis speaks of the entries and, if it links them, those between.
+
+    With each goes the equation that restores the entry's own index, as p − 1 + 1 = p does.
+    """
+    index, positions = variable("index", INT), [entry.args[0] for entry in entries]
+    inside = subterms(body_at(universal, index))
+    patterns = list({t.args[0]: None for t in inside if t.op == "symbol" and t.args})
+    if len(patterns) > 1:
         numbers = [int(position.data) for position in positions if position.op == "number"]
         passed = range(min(numbers, default=0), max(numbers, default=0))[:_MOST_LINKED]
         positions += [*(p - 1 for p in positions if p.op != "number"), *map(as_term, passed)]
-    return list(dict.fromkeys(positions))
+    elif patterns and (slip := _slip(patterns[0], index)) is not None:
+        moved = {p - slip: equal(substitute(patterns[0], {index: p - slip}), p) for p in positions}
+        return {p: {same.args[0]: linear(same)} for p, same in moved.items()}
+    return {position: {} for position in positions}
+
+
+def _slip(position: Term, index: Term) -> int | None:
+    """k, if the position is index + k."""
+    if (
+        position.op in ("add", "sub")
+        and position.args[0] is index
+        and position.args[1].op == "number"
+    ):
+        return int(position.args[1].data) * (1 if position.op == "add" else -1)
+    return None
 
 
 def facts_on_entries(search: Search, context: Context, terms: Sequence[Term]) -> list[Theorem]:

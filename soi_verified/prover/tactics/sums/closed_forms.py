@@ -25,6 +25,7 @@ from soi_verified.prover.search.rewriting import (
     linear,
     rewrite,
     right_side,
+    uses,
 )
 from soi_verified.prover.tactics.sums.gosper import certificate
 from soi_verified.prover.tactics.sums.linear import sums
@@ -53,9 +54,10 @@ def expansions(goal: Goal, total: Term) -> Iterator[tuple[Term, Term, Term]]:
     """x, y and n, such that the terms of the sum grow like those of (x + y)ⁿ."""
     index = Range(goal.search, goal.context, total).index
     body = body_at(total, index)
-    parts = [part for part in subterms(body) if index.data in part.symbols]
+    parts = [part for part in subterms(body) if uses(part, index)]
     for n in (p.args[0] for p in parts if p.op == "binomial" and p.args[1] is index):
-        nonzero = (~equal(base, 0) for base in varying_bases(total, index))
+        bases = (p.args[0] for p in parts if p.op == "pow" and not uses(p.args[0], index))
+        nonzero = (~equal(base, 0) for base in bases)
         normal = goal.assuming(index >= 0, index + 1 <= n, *nonzero).normal
         ratio = substitute(body, {index: index + 1}) / body
         field = normal.field(ratio, index)
@@ -65,14 +67,8 @@ def expansions(goal: Goal, total: Term) -> Iterator[tuple[Term, Term, Term]]:
             x, y = x / x.gcd(y), y / x.gcd(y)
             sign = 1 if goal.context.looks_false(term_of(y, field.atoms) <= 0) else -1
             x, y = (quotient_term(sign * p, field.one, field.atoms) for p in (x, y))
-            if index.data not in (x + y + n).symbols:
+            if not uses(x + y + n, index):
                 yield x, y, n
-
-
-def varying_bases(total: Term, index: Term) -> list[Term]:
-    """The constants that the terms of a sum raise to a power that varies."""
-    found = (t.args for t in subterms(body_at(total, index)) if t.op == "pow")
-    return [x for x, k in found if index.data in k.symbols and index.data not in x.symbols]
 
 
 def in_terms_of(goal: Goal, total: Term, other: Term, value: Term, known: Theorem) -> Theorem:

@@ -30,7 +30,13 @@ from soi_verified.prover.search.rewriting import (
     linear,
     right_side,
 )
-from soi_verified.prover.tactics.sums.linear import as_numbers, fixed_sums, ranges, sums
+from soi_verified.prover.tactics.sums.linear import (
+    as_numbers,
+    field_of_gap,
+    fixed_sums,
+    ranges,
+    sums,
+)
 
 _F, _G = Symbol("f", (INT,)), Symbol("g", (INT,))
 _MOST_COMPARED = 8
@@ -80,7 +86,7 @@ def _compared(goal: Goal, inside: Range) -> Iterator[Theorem]:
     for h, (f, g) in product(entries, combinations(entries, 2)):
         if h is not f and h is not g and show(equal(h * h, f * g)):
             with suppress(Stuck):
-                yield cauchy_schwarz(inside, inside.normal.context.need(_cauchy_premise(h, f, g)))
+                yield cauchy_schwarz(inside, inside.normal.context.need(cauchy_premise(h, f, g)))
 
 
 def by_harder_comparison(goal: Goal) -> Theorem | None:
@@ -96,13 +102,11 @@ def by_harder_comparison(goal: Goal) -> Theorem | None:
     return None
 
 
-def termwise(goal: Goal) -> Theorem | None:
+def termwise(goal: Goal, sharing: bool = True) -> Theorem | None:
     """Prove that the two sides compare term by term, sharing out what is not under a sum."""
     if goal.formula.op not in ("lt", "le"):
         return None
-    gap = goal.formula.args[1] - goal.formula.args[0]
-    field = goal.normal.field(gap)
-    top, bottom = field.quotient(gap)
+    field, top, bottom = field_of_gap(goal)
     sign = goal.context.sign(term_of(bottom, field.atoms))
     totals = [atom for atom in field.atoms if atom.op == "sum"]
     if not sign or not totals or len({total.args[:2] for total in totals}) > 1:
@@ -119,6 +123,8 @@ def termwise(goal: Goal) -> Theorem | None:
             opened += scale * body_of[field.atoms[chosen[-1]]]
         else:
             constant += monomial
+    if constant != 0 and not sharing:
+        return None
     size, rest = inside.last - inside.first + 1, term_of(constant, field.atoms)
     shares = [rest * body_of[total] / c for total, c in fixed] + [rest / size, as_term(0)]
     shares += [(shares[0] + shares[1]) / 2] if len(fixed) == 2 else []
@@ -162,14 +168,14 @@ def cauchy_schwarz(inside: Range, each: Theorem) -> Theorem:
     return apply(folds.about(_cauchy_schwarz(), inside.total(h), more), inside.everywhere(each))
 
 
-def _cauchy_premise(h: Term, f: Term, g: Term) -> Term:
+def cauchy_premise(h: Term, f: Term, g: Term) -> Term:
     return all_of(f >= 0, g >= 0, h * h <= f * g)
 
 
 @cache
 def _cauchy_schwarz() -> Theorem:
     terms, s, t = (_F(i), a(i), _G(i)), variable("s"), variable("t")
-    premise = rules.assume(for_each(i, m, n, _cauchy_premise(a(i), _F(i), _G(i))))
+    premise = rules.assume(for_each(i, m, n, cauchy_premise(a(i), _F(i), _G(i))))
     spread = folds.combination(i, m, n, [*zip(terms, (s * s, 2 * s * t, t * t), strict=True)])
     rule = folds.positive(spread.conclusion.args[0], strict=False)
     sign = apply(rule, derive(rule.conclusion.args[0], premise))

@@ -1,18 +1,22 @@
 """Rid a goal of sums, products and factorials by taking a multiple of a known relation from it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
+from soi_verified.kernel import rules
+from soi_verified.kernel.field import Field
 from soi_verified.kernel.syntax import all_of, equal, implies
-from soi_verified.kernel.terms import FOLDS, Term, as_term
+from soi_verified.kernel.terms import FOLDS, Term, as_term, fresh
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.lemma import follows, lemma
-from soi_verified.prover.logic import subterms
+from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.ranges import separated
 from soi_verified.prover.search.rewriting import RELATIONS, linear, replace
+
+Bound = tuple[Term, Callable[[], Theorem]]  # and the means to prove it, should it be of use
 
 COUNTING = ("factorial", "binomial")
 _ONE = as_term(1)
@@ -30,8 +34,8 @@ def pieces_of_gap(goal: Goal, relation: Term) -> dict[Term, Term]:
 
 def needs_it_large(goal: Goal, term: Term) -> bool:
     """Whether the goal, an inequality, seems to rest on a lower bound for this term."""
-    without = replace(goal.formula, {term: as_term(0)})
-    return goal.formula.op != "eq" and goal.context.looks_false(without)
+    smaller = replace(goal.formula, {term: term / 10**30})
+    return goal.formula.op != "eq" and goal.context.looks_false(smaller)
 
 
 def by_relation(goal: Goal, fact: Theorem, cost: float = 1) -> Theorem:
@@ -41,6 +45,24 @@ def by_relation(goal: Goal, fact: Theorem, cost: float = 1) -> Theorem:
             with suppress(Stuck):
                 return by_multiples(goal, [(scale, fact)], cost)
     raise Stuck
+
+
+def by_bound(goal: Goal, term: Term, fact: Theorem) -> Theorem:
+    """Put for a term what the fact bounds it by, where the goal is monotone in it."""
+    if not any(
+        term in subterms(atom) for atom in Field(goal.formula.args, {}).atoms if atom is not term
+    ):
+        return by_relation(goal, fact)
+    (bound,) = (side for side in fact.conclusion.args if side is not term)
+    names = {term: fresh("term"), bound: fresh("bound")}
+    weaker, show = replace(goal.formula, {term: bound}), goal.context.show
+    signs = filter(None, (show(side > 0) or show(side >= 0) for side in names))
+    follows_from = replace(goal.formula, {term: names[bound]})
+    facts = [fact, *signs]
+    given = [*(replace(known.conclusion, names) for known in facts), follows_from]
+    general = goal.prove(replace(goal.formula, {term: names[term]}), given=given, cost=1)
+    instance = rules.instantiate(general, {x: t for t, x in names.items()})
+    return cut(instance, *facts, goal.prove(weaker, cost=1))
 
 
 def by_multiples(goal: Goal, multiples: list[tuple[Term, Theorem]], cost: float = 1) -> Theorem:

@@ -18,7 +18,7 @@ from soi_verified.kernel.terms import (
     substitute,
 )
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.folds import may_be_empty
+from soi_verified.prover.folds import extended, may_be_empty
 from soi_verified.prover.lemma import apply
 from soi_verified.prover.logic import cut, parts, subterms
 from soi_verified.prover.search.goal import Goal
@@ -103,12 +103,10 @@ def by_induction(goal: Goal, claim: Term, n: Term, first: Term) -> Theorem:
 def _step(goal: Goal, hypothesis: Theorem, n: Term) -> Theorem:
     """First take from the goal a multiple of the hypothesis, in which the totals cancel."""
     recurrences = {}
-    for total in sums(hypothesis.conclusion):
-        if uses(total.args[2], n) and not is_entry(total):
-            following = substitute(total, {n: n + 1})
-            with suppress(Stuck, KernelError):
-                same = linear(equal(total, total))
-                recurrences[following] = in_terms_of(goal, following, total, total, same)
+    for total in filter(may_be_empty, subterms(hypothesis.conclusion)):
+        with suppress(Stuck, KernelError):
+            if same := _recurrence(goal, total, following := substitute(total, {n: n + 1})):
+                recurrences[following] = same
 
     def prove(formula: Term) -> Theorem:
         with suppress(Stuck, KernelError):
@@ -118,6 +116,19 @@ def _step(goal: Goal, hypothesis: Theorem, n: Term) -> Theorem:
         return goal.prove(formula, using=[hypothesis], cost=1)
 
     return after_rewriting(goal.formula, recurrences, prove)
+
+
+def _recurrence(goal: Goal, total: Term, following: Term) -> Theorem | None:
+    """The total at n + 1 in terms of that at n, where normal forms would not find it."""
+    if total.op == "product":
+        step = extended(total)
+        longer, value = step.conclusion.args[1].args
+        same = rules.congruence(following, longer)
+        known = goal.context.need(step.conclusion.args[0] & same.conclusion.args[0])
+        return linear(equal(following, value), step, same, known)
+    if total.args[2] is following.args[2] or is_entry(total):
+        return None
+    return in_terms_of(goal, following, total, total, linear(equal(total, total)))
 
 
 def _claims(goal: Goal, n: Term) -> Iterator[Term]:

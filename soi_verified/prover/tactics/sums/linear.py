@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 from soi_verified.kernel import rules
+from soi_verified.kernel.field import Field, Polynomial
 from soi_verified.kernel.syntax import equal
 from soi_verified.kernel.terms import (
     BINDERS,
@@ -85,6 +86,18 @@ def at_once(goal: Goal) -> Theorem | None:
     with goal.context.effort.at_most(_BRIEFLY * goal.context.effort.stamina):
         return as_numbers(Goal(goal.search, goal.normal, goal.formula, 0))
     raise Stuck
+
+
+def field_of_gap(goal: Goal) -> tuple[Field, Polynomial, Polynomial]:
+    """The goal's right side less its left, as a quotient of polynomials in its sums.
+
+    Sums on one range stay whole, if their normal form would take terms from its ends.
+    """
+    gap, totals = goal.formula.args[1] - goal.formula.args[0], sums(goal.formula)
+    field, limits = goal.normal.field(gap), {total.args[:2] for total in totals}
+    if len(limits) == 1 and limits != {total.args[:2] for total in sums(*field.atoms)}:
+        field = Field([gap], {})
+    return field, *field.quotient(gap)
 
 
 def ranges(goal: Goal, normal_too: bool = False) -> Iterator[Range]:

@@ -4,7 +4,6 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
-from soi_verified.kernel.syntax import all_of
 from soi_verified.kernel.terms import Term, as_term, body_at, fresh, substitute
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.logic import subterms
@@ -13,9 +12,9 @@ from soi_verified.prover.search.polynomials import Stuck, term_of
 from soi_verified.prover.search.ranges import Range
 from soi_verified.prover.search.rewriting import replace
 from soi_verified.prover.search.sampling import edges
-from soi_verified.prover.tactics.sums.comparison import cauchy_schwarz
+from soi_verified.prover.tactics.sums.comparison import cauchy_premise, cauchy_schwarz
 from soi_verified.prover.tactics.sums.elimination import pieces_of_gap
-from soi_verified.prover.tactics.sums.linear import as_numbers, fixed_sums, ranges
+from soi_verified.prover.tactics.sums.linear import as_numbers, field_of_gap, fixed_sums, ranges
 
 _SHARES = [Fraction(k, 6) for k in (0, 6, 3, 2, 4)]
 
@@ -24,9 +23,7 @@ def by_pairs(goal: Goal) -> Theorem | None:
     """Write the gap as Σᵢ Σⱼ K(i, j), and show that K(i, j) + K(j, i) ≥ 0, as for Chebyshev."""
     if goal.formula.op != "le" or goal.depth < 1:
         return None
-    gap = goal.formula.args[1] - goal.formula.args[0]
-    field = goal.normal.field(gap)
-    top, bottom = field.quotient(gap)
+    field, top, bottom = field_of_gap(goal)
     totals = {k: atom for k, atom in enumerate(field.atoms) if atom.op == "sum"}
     degree = max((sum(powers[k] for k in totals) for powers in top.monoms()), default=0)
     if degree != 2 or len({total.args[:2] for total in totals.values()}) > 1:
@@ -69,7 +66,7 @@ def by_weights(goal: Goal) -> Theorem | None:
     for share, c in product(_SHARES, dict.fromkeys([as_term(0), *pieces.values()])):
         f = inside.normal.simplified((linear_part + c * (p - q)) / scale)
         w = inside.normal.simplified(share * p + (1 - share) * q)
-        each = Goal(goal.search, inside.normal, all_of(f >= 0, w >= 0, h * h <= f * w), goal.depth)
+        each = Goal(goal.search, inside.normal, cauchy_premise(h, f, w), goal.depth)
         if not each.context.looks_false(each.formula):
             with suppress(Stuck):
                 return as_numbers(goal, [cauchy_schwarz(inside, as_numbers(each))])

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import permutations
+from itertools import combinations, permutations
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.syntax import between, equal, floor
-from soi_verified.kernel.terms import INT, Operand, Term, fresh
+from soi_verified.kernel.syntax import between, equal, floor, implies
+from soi_verified.kernel.terms import INT, REAL, Operand, Term, body_at, fresh
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import folds, products
 from soi_verified.prover.lemma import apply
@@ -19,13 +19,14 @@ from soi_verified.prover.search.rewriting import (
     after_rewriting,
     is_entry,
     linear,
+    relations,
     replace,
     rewritten,
     uses,
     variables,
 )
 from soi_verified.prover.search.sampling import edges
-from soi_verified.prover.tactics.sums.closed_forms import varying_bases
+from soi_verified.prover.tactics.sums.elimination import COUNTING
 
 
 def solve_equation(goal: Goal) -> Theorem | None:
@@ -36,8 +37,8 @@ def solve_equation(goal: Goal) -> Theorem | None:
             terms = [replace(term, {x: root}) for term in (goal.formula, *others)]
             is_gone = not any(uses(term, x) for term in terms)
             is_plain = root.op == "number" or (is_gone and x.sort is INT)
-            if is_plain and x.sort.holds(root.sort) and terms[0] is not goal.formula:
-                same = goal.context.need(equal(x, root))
+            is_new = x.sort.holds(root.sort) and terms[0] is not goal.formula
+            if is_plain and is_new and (same := goal.context.show(equal(x, root))):
                 facts = [rewritten(goal.context.facts[other], {x: same}) for other in others]
                 facts += [] if is_gone else [same]
                 return after_rewriting(
@@ -83,28 +84,41 @@ def on_zero_terms(goal: Goal) -> Theorem | None:
 
 
 def on_bases(goal: Goal) -> Theorem | None:
-    """Whether a constant that is raised to the index is 0."""
-    for total in (total for total in _totals(goal) if not is_entry(total)):
-        for base in varying_bases(total, fresh("i", INT)):
-            zeros = [equal(x, root) for x in variables(base) for root in edges([base >= 0], x)]
-            show = goal.context.show
-            if len(zeros) == 1 and not (show(~equal(base, 0)) or show(zeros[0])):
-                return goal.by_cases(base > 0 if show(base >= 0) else ~equal(base, 0), *zeros)
+    """Whether a real base is 0, if its exponent is an unknown integer."""
+    index, show = fresh("i", INT), goal.context.show
+    bodies = [body_at(total, index) for total in _totals(goal)]
+    powers = [t.args for t in subterms(goal.formula, *bodies) if t.op == "pow"]
+    for base in (x for x, k in powers if k.symbols and x.sort is REAL and not uses(x, index)):
+        zeros = [equal(x, root) for x in variables(base) for root in edges([base >= 0], x)]
+        if len(zeros) == 1 and not (show(~equal(base, 0)) or show(zeros[0])):
+            return goal.by_cases(base > 0 if show(base >= 0) else ~equal(base, 0), *zeros)
+    return None
+
+
+def on_order(goal: Goal) -> Theorem | None:
+    """Which of two integers is the larger, so that induction can start at the other."""
+    counted = (t for t in subterms(goal.formula) if t.op in COUNTING)
+    for m, n in combinations(variables(*counted), 2):
+        if goal.context.looks_false(m <= n) and goal.context.looks_false(n <= m):
+            return goal.by_cases(m <= n, n <= m, cost=1)
     return None
 
 
 def at_breakpoints(goal: Goal) -> Theorem | None:
-    """Cut a range before and after an index at which the terms change their form."""
+    """Cut a range next to an index at which the terms change their form."""
     for total in _totals(goal):
         first, last, _ = total.args
-        for point in _breakpoints(Range(goal.search, goal.context, total)):
+        inside = Range(goal.search, goal.context, total)
+        for test, point in _breakpoints(inside):
             if split := _placed(goal, point, first, last):
                 return split
             if goal.context.show(between(first, point, last)):
-                before = _cut(goal, total, point - 1, point)
-                rest = before.conclusion.args[1].args[1]
-                same = rewritten(before, {rest: _cut(goal, rest, point, point + 1)})
-                return after_rewriting(goal.formula, {total: same}, partial(goal.prove, cost=1))
+                show, before = inside.normal.context.show, inside.index <= point
+                is_uniform = show(implies(before, test)) or show(implies(before, ~test))
+                same = _cut(
+                    goal, total, *((point, point + 1) if is_uniform else (point - 1, point))
+                )
+                return after_rewriting(goal.formula, {total: same}, partial(goal.prove, cost=0.5))
     return None
 
 
@@ -137,16 +151,15 @@ def _placed(goal: Goal, point: Term, low: Operand, high: Term) -> Theorem | None
     return goal.by_cases(*(case for case in cases if not goal.context.show(~case)))
 
 
-def _breakpoints(inside: Range) -> Iterator[Term]:
+def _breakpoints(inside: Range) -> Iterator[tuple[Term, Term]]:
+    """Each condition on which the terms turn, with an integer at which it may change."""
     show = inside.normal.context.show
     for term in filter(inside.varies, subterms(inside.bodies[0])):
-        test = condition(term)
+        tests = [] if (test := condition(term)) is None else relations(test)
         if term.op == "binomial":
-            test = between(0, term.args[1], term.args[0])
+            tests = relations(between(0, term.args[1], term.args[0]))
         elif term.op == "pow" and inside.varies(term.args[1]) and show(equal(term.args[0], 0)):
-            test = term.args[1] > 0
-        if test is not None and not (show(test) or show(~test)):
-            for root in edges([test], inside.index):
-                point = root if root.sort is INT else floor(root)
-                if not (show(point < inside.index) or show(inside.index < point)):
-                    yield point
+            tests = [term.args[1] > 0]
+        for test, root in ((t, edge) for t in tests for edge in edges([t], inside.index)):
+            if not (show(test) or show(~test)):
+                yield test, root if root.sort is INT else floor(root)

@@ -4,6 +4,7 @@ from functools import partial
 
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.search.goal import Goal, Tactic
+from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.ranges import has_entries
 from soi_verified.prover.tactics import connectives, solver
 from soi_verified.prover.tactics.polynomial import algebra
@@ -22,17 +23,31 @@ from soi_verified.prover.tactics.sums import (
     vectors,
 )
 
+_RATION = 1.0
+
+
+def _rationed(tactic: Tactic) -> Tactic:
+    """A guess that leads to a hard goal must leave the next guess some of the round."""
+
+    def run(goal: Goal) -> Theorem | None:
+        with goal.context.effort.at_most(_RATION * goal.context.effort.stamina):
+            return tactic.run(goal)
+        raise Stuck
+
+    return Tactic(tactic.name, run)
+
+
 _PLAIN = (
     Tactic("sampling", solver.give_up_if_false_of_numbers, final=True),
     Tactic("substitution", splitting.solve_equation, final=True),
     Tactic("cases", splitting.on_binomials, final=True),
-    Tactic("cutting the range", splitting.at_breakpoints),
     Tactic("the square of a root", recasting.squares_of_roots, final=True),
     Tactic("linearity of sums", linear.at_once),
     Tactic("cases", partial(splitting.on_emptiness, slack=1), final=True),
 )
 _COMPARISON = Tactic("comparison of sums", comparison.by_comparison)
 _AS_NUMBERS = Tactic("linearity of sums", linear.as_numbers)
+_BREAKPOINTS = Tactic("cutting the range", splitting.at_breakpoints)
 _INDUCTION = Tactic("induction", induction.induction)
 _RECASTING = (
     Tactic("cutting the range", splitting.at_inner_range),
@@ -55,6 +70,7 @@ _LAST = (
 )
 _ON_SEQUENCES = (
     *_PLAIN,
+    _BREAKPOINTS,
     Tactic("the Gram matrix", vectors.by_gram_matrix),
     _AS_NUMBERS,
     _COMPARISON,
@@ -66,19 +82,24 @@ _ON_SEQUENCES = (
     *_LAST,
 )
 # Without unknown sequences, samples soon tell whether a guess is right, so guesses come first.
+_GUESSES = (
+    Tactic("a termwise bound", partial(comparison.termwise, sharing=False)),
+    Tactic("Chernoff's method", tails.by_tails),
+    Tactic("an estimate of the total", estimates.by_estimates),
+    _BREAKPOINTS,
+    _INDUCTION,
+    Tactic("small integers one at a time", induction.later_start),
+)
 _ON_NUMBERS = (
     *_PLAIN,
     Tactic("closed forms", closed_forms.by_closed_forms),
     Tactic("cases", splitting.on_bases, final=True),
-    Tactic("Chernoff's method", tails.by_tails),
-    Tactic("one term of the sum", estimates.by_one_term),
-    _INDUCTION,
-    Tactic("small integers one at a time", induction.later_start),
+    *map(_rationed, _GUESSES),
     *_RECASTING,
     _COMPARISON,
     *_BY_TERMS,
-    Tactic("simpler terms", estimates.by_freezing),
     Tactic("the integral test", estimates.by_integral),
+    Tactic("cases", splitting.on_order),
     _AS_NUMBERS,
     *_LAST,
 )
@@ -89,5 +110,5 @@ def on_sums(goal: Goal) -> Theorem | None:
         return None
     tactics = _ON_SEQUENCES if has_entries(goal.formula) else _ON_NUMBERS
     if goal.search.inducting and not induction.only_counts(goal):
-        tactics = (*_PLAIN, _AS_NUMBERS, _COMPARISON)
+        tactics = (*_PLAIN, _BREAKPOINTS, _AS_NUMBERS, _COMPARISON)
     return goal.search.first_of(tactics, goal)

@@ -3,9 +3,10 @@
 Where t^i ≥ t^d throughout the part, it is at most (x·t + y)ⁿ/t^d.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
+from itertools import permutations
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import i, m, n
@@ -43,9 +44,7 @@ from soi_verified.prover.search.ranges import Range
 from soi_verified.prover.search.rewriting import is_entry, linear, replace, variables
 from soi_verified.prover.search.sampling import edges
 from soi_verified.prover.tactics.sums.closed_forms import expansions
-from soi_verified.prover.tactics.sums.elimination import by_relation, needs_it_large, scaled
-
-Bound = tuple[Term, Callable[[], Theorem]]
+from soi_verified.prover.tactics.sums.elimination import Bound, by_bound, needs_it_large, scaled
 
 _DEPTH = 4  # that the proof of Hoeffding's lemma needs
 _X, _Y, _T, _D, _SIZE = map(variable, "xytdn")
@@ -68,7 +67,7 @@ def by_tails(goal: Goal) -> Theorem | None:
                         part = prove()
                         facts = [inside.combined(body, {model: scale}), *same, part]
                         facts += [scaled(*part.conclusion.args, scale), need(scale >= 0)]
-                        return by_relation(goal, linear(term <= scale * bound, *facts))
+                        return by_bound(goal, term, linear(term <= scale * bound, *facts))
     return None
 
 
@@ -106,6 +105,8 @@ def _bounds(goal: Goal, total: Term, x: Term, y: Term, power: Term) -> Iterator[
 
     yield from tilted([as_term(1)], as_term(0))
     own = [v for v in variables(goal.formula) if v.sort is REAL and v.data not in total.symbols]
+    bases = [t.args[0] for t in subterms(goal.formula) if t.op == "pow" and t.args[1].symbols]
+    own += [one / other for one, other in permutations(bases[:2], 2)]
     for d in _thresholds(goal, total):
         # The goal's own tilts and two for a small d come before Hoeffding's, and then the best.
         tilts = [*own, *map(exp, own), d * y / (power * x), d * (x + y) / (power * x)]
