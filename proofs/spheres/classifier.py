@@ -44,6 +44,12 @@ def _largest_free_ball(side: Side, opposite: Side) -> Term:
     return all_of(r > 0, r <= 1, free, largest)
 
 
+def _random_ball(draw: Draw) -> Example:
+    example = random_classifier(draw)
+    radii = [r for side in PI.sides for r in example.values[side.radius]]
+    return example.updated({rho: draw.one_of(radii) * draw.between(Fraction(1, 2), 1)})
+
+
 @Claim(
     id="spheres.radius",
     where="§2",
@@ -53,7 +59,7 @@ def _largest_free_ball(side: Side, opposite: Side) -> Term:
     shows=all_of(*(pair[0].each(_largest_free_ball(*pair)) for pair in PI.side_and_opposite)),
     example=lambda: on_the_line("0", "1").updated({rho: 1}),
     stronger=PI.positive.each(PI.positive.radius(i) < 1),
-    trials=lambda draw: random_classifier(draw).updated({rho: draw.up_to(1)}),
+    trials=_random_ball,
 )
 def radius(proof: Proof) -> None:
     positive = proof.use(radius_positive)

@@ -108,7 +108,7 @@ def _add_coq(result: Judgement, names: Sequence[str], coq: build.CoqResult) -> N
         result.add(Evidence(UNFINISHED if coq.undecided else "Coq", False, reason))
         return
     text = (
-        f"{coq.version} checks {' and '.join(names)} of Statements.v, with nothing cited, from its "
+        f"{coq.version} checks {', '.join(names)} of Statements.v, with nothing cited, from its "
         f"library's axioms {', '.join(name.rpartition('.')[2] for name in coq.axioms)}"
     )
     result.add(Evidence("Coq", True, text, {"theorems": names, "axioms": coq.axioms}))

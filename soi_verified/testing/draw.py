@@ -1,5 +1,6 @@
 """The choices that a random example is made from."""
 
+import math
 from collections.abc import Callable, Collection, Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache, wraps
@@ -53,8 +54,8 @@ class Draw:
         """Up to the usual size, with small ones likelier; or else as far as `growth` says."""
         share = self.integer(0, _STEPS) / _STEPS
         if self.growth:
-            return round(usual * (most / usual) ** self.growth)
-        return least + round((usual - least) * share**1.5)
+            return round(usual * math.pow(most / usual, self.growth))
+        return least + round((usual - least) * math.pow(share, 1.5))
 
 
 def shared(

@@ -139,7 +139,7 @@ def _tight(parents: list[int], lengths: Table, table: Table) -> Table:
     """Each further distance is the least or the greatest that the triangle inequality allows."""
 
     def extreme(n: int, matrix: Table) -> Table:
-        row = matrix[parents[n]] + lengths[n]
+        row: Table = matrix[parents[n]] + lengths[n]
         least = np.maximum(1, abs(matrix[parents[n]] - lengths[n]))
         for other in range(n):
             if other != parents[n] and table[n, other] % 2:
