@@ -5,9 +5,9 @@ from typing import Any
 
 from soi_verified.errors import InputError
 from soi_verified.kernel.terms import INT, Symbol, variable
-from soi_verified.language.read.functions import paper_formulas
 from soi_verified.language.write.printing import to_sympy
 from soi_verified.ledger.result import Options
+from soi_verified.prover.decide.papers import paper_formulas
 from soi_verified.prover.symbolic import Vector
 from soi_verified.suite.explanation import Explanation, explanation
 from soi_verified.suite.outcome import Outcome

@@ -18,19 +18,30 @@ _STATUSES = {
     "error": Status.BAD_INPUT,
     "refuted": Status.DOES_NOT_HOLD,
     "ill-defined": Status.DOES_NOT_HOLD,
+    "vacuous": Status.DOES_NOT_HOLD,
     "unknown": Status.UNDECIDED,
     "proved": Status.HOLDS,
 }
 
 
 def command(
-    claim: Annotated[str | None, typer.Argument(help="For example 'log(x) <= x - 1'.")] = None,
+    claim: Annotated[str | None, typer.Argument(help="Text or LaTeX: 'log(x) <= x - 1'.")] = None,
     given: Annotated[
         list[str] | None, typer.Option(metavar="H", help="A hypothesis. May be repeated.")
     ] = None,
     integers: Annotated[
         list[str] | None,
         typer.Option("--int", metavar="NAME", help="An integer variable. May be repeated."),
+    ] = None,
+    reals: Annotated[
+        list[str] | None,
+        typer.Option("--real", metavar="NAME", help="A real variable, whatever its use."),
+    ] = None,
+    declare: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME:KIND", help="real, int, seq, vector, fn, metric, point or random."
+        ),
     ] = None,
     file: Annotated[
         Path | None, typer.Option(help="Check many problems: one JSON object a line.")
@@ -56,17 +67,33 @@ def command(
         raise InputError(f"no such option: {claim}")
     if [claim, file, derivation].count(None) != 2:
         raise InputError("give one of: a claim, --file or --derivation")
-    if claim is None and (given or integers):
-        raise InputError("--given and --int go with a claim; a file states its own")
+    if claim is None and (given or integers or reals or declare):
+        raise InputError(
+            "--given, --int, --real and --declare go with a claim; a file states its own"
+        )
     if file is not None:
         raise typer.Exit(_status(_prove_file(file, timeout, jobs, steps, json)))
     if derivation is not None:
         outcome = check_derivation(derivation, timeout=timeout)
         print_json(outcome.to_json(steps)) if json else print(outcome.to_text(steps))
         raise typer.Exit(_STATUSES[outcome.verdict])
-    result = prove(claim, given, integers=integers or (), timeout=timeout)
+    kinds = _kinds([*(f"{names}:real" for names in reals or ()), *(declare or ())])
+    result = prove(claim, given, integers=integers or (), variables=kinds, timeout=timeout)
     print_json(result.to_json(steps)) if json else print(result.to_text(steps))
     raise typer.Exit(_STATUSES[result.verdict])
+
+
+def _kinds(declarations: list[str]) -> dict[str, str]:
+    """Each is like u,v:vector, or like d:metric,x:point."""
+    from soi_verified.prover.decide.api import declared, names
+
+    pairs = []
+    for text in declarations:
+        if not re.fullmatch(r"([^:]*[^:,\s]\s*:\s*\w+\b[,\s]*)+", text):
+            raise InputError(f"a declaration looks like X:random or u,v:vector, not {text!r}")
+        for listed, kind in re.findall(r"([^:]+):\s*(\w+)", text):
+            pairs += [(name, kind.lower()) for name in names(listed)]
+    return declared(pairs)
 
 
 def _prove_file(

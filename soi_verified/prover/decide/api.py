@@ -1,7 +1,8 @@
 """Check a claim, or each step of a derivation."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from soi_verified.prover.decide.results import Derivation, Result, Step
 DEFAULT_TIMEOUT = 5.0
 LONGEST_TIMEOUT = 86_400
 LARGEST_FILE = 20_000_000
-_READING_SECONDS = 20
+_READING_SECONDS, _REREADING_SECONDS = 20, 2
 
 
 def prove(
@@ -26,19 +27,20 @@ def prove(
 ) -> Result:
     """Decide whether the claim holds wherever the `given` hypotheses do.
 
-    Each formula is text or a sympy relation. A name is real, unless it is among the `integers`,
-    is an index or a limit of a sum, or `variables` says "int" or "seq". `timeout` is in seconds.
+    Each formula is text, LaTeX or a sympy relation. `variables` maps a name to its kind: "real",
+    "int", "seq", "vector", "fn", "metric", "point" or "random". `timeout` is in seconds.
     """
     require_timeout(timeout)
     single = isinstance(given, str) or not isinstance(given, Iterable)
     formulas = [claim, *([] if given is None else [given] if single else given)]
-    kinds = dict(variables or {}) | dict.fromkeys(_names(integers), "int")
+    kinds = declared([*(variables or {}).items(), *((name, "int") for name in names(integers))])
     if not all(isinstance(formula, str) for formula in formulas):
         from soi_verified.language.read.from_sympy import as_text
 
         formulas, assumed = as_text(formulas)
         kinds = assumed | kinds
-    return _decided(formulas[0], "claim", timeout, formulas[0], formulas[1:], kinds)
+    problem = formulas[0], formulas[1:], kinds
+    return _decided(partial(_as_read, problem), "claim", timeout, problem)
 
 
 def check_derivation(
@@ -46,18 +48,18 @@ def check_derivation(
 ) -> Derivation:
     """Check each step of a derivation, given as text or as a file. `timeout` is for one step."""
     require_timeout(timeout)
-    is_text = isinstance(source, str) and any(sign in source for sign in "\n=<>≤≥")
+    is_text = isinstance(source, str) and any(sign in source for sign in "\n=<>≤≥\\")
     text, prefix = (str(source), "") if is_text else (read_text(Path(source)), f"{source}, ")
     try:
-        (outline, conclusion), _ = pool.run("outline", _READING_SECONDS, text, prefix)
+        (outline, conclusions), _ = pool.run("outline", _READING_SECONDS, text, prefix)
     except pool.Unfinished as failure:
         unread = Result("unknown", "the derivation as a whole", tried=(str(failure),))
         return Derivation((Step(1, replace(unread, seconds=failure.seconds)),))
     steps = tuple(
-        Step(line, _decided(claim, "step", timeout, text, prefix, position))
-        for position, (line, claim) in enumerate(outline)
+        Step(step.line, _decided(partial(replace, step.result), "step", timeout, text, prefix, n))
+        for n, step in enumerate(outline)
     )
-    return Derivation(steps, conclusion if all(step.result for step in steps) else None)
+    return Derivation(steps, tuple(conclusions) if all(step.result for step in steps) else ())
 
 
 def read_text(path: Path) -> str:
@@ -76,15 +78,34 @@ def require_timeout(timeout: float) -> None:
         raise InputError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT:,} seconds")
 
 
-def _names(integers: str | Iterable[str]) -> list[str]:
-    listed = [integers] if isinstance(integers, str) else map(str, integers)
-    return [name for entry in listed for name in entry.replace(",", " ").split()]
+def names(listed: str | Iterable[str]) -> list[str]:
+    entries = [listed] if isinstance(listed, str) else map(str, listed)
+    return [name for entry in entries for name in entry.replace(",", " ").split()]
 
 
-def _decided(claim: str, job: str, timeout: float, *arguments: object) -> Result:
+def declared(pairs: Iterable[tuple[object, str]]) -> dict[str, str]:
+    kinds: dict[str, str] = {}
+    for name, kind in pairs:
+        if kinds.setdefault(str(name), kind) != kind:
+            raise InputError(f"{name} is declared both as {kinds[str(name)]} and as {kind}")
+    return kinds
+
+
+def _decided(as_read: Callable[[], Result], job: str, timeout: float, *arguments: object) -> Result:
+    """A worker that is stopped says nothing, so `as_read` then supplies the statement."""
     try:
         reply, seconds = pool.run(job, timeout, *arguments)
     except pool.Unfinished as failure:
-        return Result("unknown", claim, seconds=failure.seconds, tried=(str(failure),))
+        return replace(as_read(), seconds=failure.seconds, tried=(str(failure),))
     result: Result = reply
     return replace(result, seconds=seconds)
+
+
+def _as_read(problem: tuple[str, list[str], dict[str, str]]) -> Result:
+    try:
+        result: Result = pool.run("read", _REREADING_SECONDS, problem)[0]
+    except pool.Unfinished:
+        return Result(
+            "unknown", problem[0], tuple(problem[1]), notes=("it could not be read in time",)
+        )
+    return result

@@ -1,19 +1,28 @@
 """Files of problems, one JSON object a line."""
 
-import json
 import re
-from collections import Counter
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from soi_verified.errors import InputError
+from soi_verified.files.documents import parse_json, validated
 from soi_verified.prover.decide import pool
 from soi_verified.prover.decide.api import prove, read_text
 from soi_verified.prover.decide.results import Result
 
 _LIKE_A_CONDITION = re.compile(r"hyp|assum|premis|cond|constr|given.|variable|var$|int(eger)?s?$")
+
+
+class _Line(msgspec.Struct):
+    claim: str
+    given: str | list[str] = []
+    vars: dict[str, str] = {}
+    id: Any = None
 
 
 @dataclass(frozen=True)
@@ -52,37 +61,16 @@ def prove_all(
         pool.stop_all()
 
 
-def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    for key, count in Counter(key for key, _ in pairs).items():
-        if count > 1:
-            raise KeyError(key)
-    return dict(pairs)
-
-
 def _problem(line: str, number: int, path: Path) -> Problem:
     place = f"{path}, line {number}"
     try:
-        entry = json.loads(line, parse_constant=str, parse_float=str, object_pairs_hook=_unique)
-    except KeyError as repeated:
-        raise InputError(f"{place}: the key {repeated} is there twice") from None
-    except (ValueError, RecursionError):
-        entry = None
-    if not isinstance(entry, dict):
-        raise InputError(
-            f"{place}: each line must be one JSON object (for a chain of steps, use --derivation)"
-        )
-    fields = {key.strip().lower(): field for key, field in entry.items()}
-    if len(fields) < len(entry):
-        raise InputError(f"{place}: two keys differ only in case or in spaces")
-    given, kinds = fields.get("given") or [], fields.get("vars") or {}
-    given = [given] if isinstance(given, str) else given
-    if not isinstance(fields.get("claim"), str):
-        raise InputError(f'{place}: "claim" must be a string')
-    if not isinstance(given, list) or not all(isinstance(text, str) for text in given):
-        raise InputError(f'{place}: "given" must be a list of strings')
-    if not isinstance(kinds, dict):
-        raise InputError(f'{place}: "vars" must map each name to "real", "int" or "seq"')
-    kinds = {name.strip(): str(kind).strip().lower() for name, kind in kinds.items()}
-    for mistaken in filter(_LIKE_A_CONDITION.match, fields):
-        raise InputError(f'{place}: "{mistaken}" would be ignored; the keys are "given" and "vars"')
-    return Problem(fields.get("id", number), place, fields["claim"], given, kinds)
+        if not line.lstrip().startswith("{"):
+            raise InputError("each line must be one JSON object (for a chain, use --derivation)")
+        fields = validated(entry := parse_json(line), _Line)
+        for mistaken in filter(_LIKE_A_CONDITION.match, (key.strip().lower() for key in entry)):
+            raise InputError(f'"{mistaken}" would be ignored; the keys are "given" and "vars"')
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    given = [fields.given] if isinstance(fields.given, str) and fields.given else list(fields.given)
+    kinds = {name.strip(): kind.strip().lower() for name, kind in fields.vars.items()}
+    return Problem(number if fields.id is None else fields.id, place, fields.claim, given, kinds)

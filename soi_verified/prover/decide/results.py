@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import Any, Literal
 
-Verdict = Literal["proved", "refuted", "ill-defined", "unknown"]
+Verdict = Literal["proved", "refuted", "ill-defined", "vacuous", "unknown"]
 
 
 @dataclass(frozen=True)
 class Result:
     """The verdict on one claim.
 
-    `witness` maps each name to an exact number or, for a sequence, to a dict from index to number.
+    `claim` and `given` are printed from the terms that were checked, and `kinds` has each name's.
+    `witness` maps each name to an exact number, or to a dict from argument to number. A function
+    with a formula is there as text, under a key such as "f(x)".
     `sides` holds each side of the comparison that fails there, with its value. `undefined` is the
     term that has no value there. `contradictory` says that nothing meets the hypotheses.
     """
@@ -29,6 +31,7 @@ class Result:
     axioms: tuple[str, ...] = ()
     tried: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    kinds: Mapping[str, str] = field(default_factory=dict)
     latex: str = field(default="", repr=False)
 
     def __bool__(self) -> bool:
@@ -37,7 +40,8 @@ class Result:
     def details(self, steps: bool = False) -> list[str]:
         lines = []
         if self.witness:
-            lines.append("at " + ", ".join(_assignment(*pair) for pair in self.witness.items()))
+            pairs = ((name, x, self.kinds.get(name)) for name, x in self.witness.items())
+            lines.append("at " + ", ".join(starmap(_assignment, pairs)))
         lines += [f"{side} is {number}" for side, number in self.sides if side != number]
         if self.undefined:
             lines.append(f"{self.undefined} is undefined")
@@ -59,7 +63,7 @@ class Result:
     def to_json(self, steps: bool = False) -> dict[str, Any]:
         """Numbers are text, so that they stay exact."""
         document: dict[str, Any] = {"verdict": self.verdict, "seconds": round(self.seconds, 4)}
-        document |= {"claim": self.claim, "given": self.given}
+        document |= {"claim": self.claim, "given": self.given, "vars": self.kinds}
         if self.witness is not None:
             document["witness"] = {name: _as_json(number) for name, number in self.witness.items()}
         optional = {
@@ -87,14 +91,19 @@ class Step:
 
 @dataclass(frozen=True)
 class Derivation:
-    """The verdict on each step of a chain. `conclusion` links its two ends, if all are proved."""
+    """The verdict on each step. If all are proved, `conclusions` link the ends of each chain."""
 
     steps: tuple[Step, ...]
-    conclusion: str | None = None
+    conclusions: tuple[str, ...] = ()
+
+    @property
+    def conclusion(self) -> str | None:
+        """That of the last chain."""
+        return self.conclusions[-1] if self.conclusions else None
 
     @property
     def first_failure(self) -> Step | None:
-        """The first step that is refuted or ill-defined, or failing that, the first unknown."""
+        """The first step that does not hold, or failing that, the first unknown."""
         doubtful = [step for step in self.steps if not step.result]
         return min(doubtful, key=lambda step: step.result.verdict == "unknown", default=None)
 
@@ -107,7 +116,7 @@ class Derivation:
 
     def summary(self) -> str:
         if (failure := self.first_failure) is None:
-            return f"proved: {self.conclusion or 'every step'}"
+            return f"proved: {'; '.join(self.conclusions)}"
         if self.verdict == "unknown":
             return f"unknown: the first step that is not settled is on line {failure.line}"
         earlier = next(step for step in self.steps if not step.result)
@@ -115,8 +124,13 @@ class Derivation:
         return f"{self.verdict}: the first step that fails is on line {failure.line}{caveat}"
 
     def to_text(self, steps: bool = False) -> str:
-        lines = []
+        """The hypotheses and kinds come before the first step that has them."""
+        lines: list[str] = []
+        given: tuple[str, ...] = ()
         for step in self.steps:
+            if step.result.given != given:
+                given = step.result.given
+                lines.append(f"given {', '.join(given) or 'nothing'}")
             lines.append(f"line {step.line}: {step.result.verdict}: {step.result.claim}")
             lines += [f"  {detail}" for detail in step.result.details(steps)]
         return "\n".join([*lines, self.summary()])
@@ -128,6 +142,7 @@ class Derivation:
             "verdict": self.verdict,
             "first_failure": self.first_failure.line if self.first_failure else None,
             "conclusion": self.conclusion,
+            "conclusions": self.conclusions,
             "steps": [{"line": step.line, **step.result.to_json(steps)} for step in self.steps],
         }
 
@@ -139,17 +154,21 @@ class Derivation:
         return _aligned(rows)
 
 
-def _assignment(name: str, number: Any) -> str:
-    if not isinstance(number, dict):
-        return f"{name} = {number}"
-    runs = []
-    for entry, pairs in groupby(number.items(), key=lambda pair: str(pair[1])):
-        first, *others = (index for index, _ in pairs)
-        span = f"{first}..{others[-1]}" if others else first
-        runs.append(
-            (f"{name}({span})" if name == "covering" else f"{name}[{span}]") + f" = {entry}"
-        )
+def _assignment(name: str, value: Any, kind: str | None) -> str:
+    if not isinstance(value, dict):
+        return f"{name} = {value}"
+    if kind in ("seq", "vector"):
+        runs = []
+        for entry, pairs in groupby(value.items(), key=lambda pair: str(pair[1])):
+            first, *others = (index for index, _ in pairs)
+            runs.append(f"{name}[{f'{first}..{others[-1]}' if others else first}] = {entry}")
+    else:
+        runs = [f"{name}({_arguments(place)}) = {entry}" for place, entry in value.items()]
     return ", ".join(runs if len(runs) <= 12 else [*runs[:6], "...", runs[-1]])
+
+
+def _arguments(place: Any) -> str:
+    return ", ".join(map(str, place)) if isinstance(place, tuple) else str(place)
 
 
 def _as_json(number: Any) -> Any:
@@ -157,7 +176,7 @@ def _as_json(number: Any) -> Any:
         return str(number)
     if list(number) == list(range(1, len(number) + 1)):
         return [str(entry) for entry in number.values()]
-    return {str(index): str(entry) for index, entry in number.items()}
+    return {_arguments(index): str(entry) for index, entry in number.items()}
 
 
 def _latex(result: Result) -> str:

@@ -26,23 +26,16 @@ def serve() -> None:
 
     from flint import ctx
 
-    from soi_verified.language.read import statement
-    from soi_verified.prover.decide import derivation
-    from soi_verified.prover.decide.verdict import decide
+    from soi_verified.prover.decide.jobs import JOBS
     from soi_verified.prover.search import numeric
 
-    jobs: dict[str, Callable[..., Any]] = {
-        "claim": lambda seconds, *problem: decide(statement.read(*problem), seconds),
-        "outline": lambda _, *file: derivation.outline(*file),
-        "step": derivation.check_step,
-    }
     ctx.prec = numeric.BITS
     sys.setrecursionlimit(12_000)
     sys.set_int_max_str_digits(0)
     reply: Any = Z3.check("", 10).status
     for line in sys.stdin.buffer:
         if line.strip():  # an empty line asks whether it is ready
-            reply = _answer(jobs, *pickle.loads(b64decode(line)))
+            reply = _answer(JOBS, *pickle.loads(b64decode(line)))
         replies.write(b64encode(pickle.dumps(reply)) + b"\n")
         replies.flush()
 

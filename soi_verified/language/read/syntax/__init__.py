@@ -1,0 +1,1 @@
+"""From text or LaTeX to a syntax tree. Both notations go through one grammar."""
