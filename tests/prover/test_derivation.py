@@ -41,7 +41,7 @@ def test_the_first_failure_is_named_with_its_counterexample():
 )
 def test_a_chain_may_be_laid_out_in_many_ways(text):
     derivation = check_derivation(text, timeout=PATIENT)
-    assert (len(derivation.steps), derivation.conclusion) == (2, "(x + 1)^2 > 2*x")
+    assert (len(derivation.steps), derivation.conclusion) == (2, "(x + 1)**2 > 2*x")
 
 
 def test_a_hypothesis_holds_only_for_the_steps_below_it():
@@ -67,8 +67,28 @@ def test_one_line_does_not_change_the_meaning_of_another(text, verdicts):
     assert [step.result.verdict for step in steps] == verdicts
 
 
-def test_a_chain_that_turns_round_concludes_nothing():
-    assert check_derivation("1 < 3 > 2", timeout=PATIENT).conclusion is None
+def test_the_last_line_says_what_each_chain_shows():
+    text = "let sq(x) = x^2\nint n, real y\nsq(y) + 1 > sq(y) >= 0\n\nsq(n) >= n"
+    derivation = check_derivation(text, timeout=PATIENT)
+    assert derivation.summary() == "proved: y**2 + 1 > 0; n**2 >= n"
+    assert str(derivation).startswith("given y real\nline 3: proved: y**2 + 1 > y**2\n")
+
+
+def test_an_align_block_is_read_row_by_row():
+    text = r"""given $x > 0$
+    \begin{align*}  % pasted
+      (x+1)^2 &= x^2 + 2x \nonumber \\
+        &\quad + 1 \label{eq:one} \\[2pt]
+        &\overset{(a)}{>} 2x + 5 && \text{by $x^2 > 0$} \\
+        &\qquad - 4 \\
+      -x &\ge 0.
+    \end{align*}"""
+    steps = check_derivation(text, timeout=PATIENT).steps
+    assert [(step.line, step.result.verdict, step.result.claim) for step in steps] == [
+        (3, "proved", "(x + 1)**2 == x**2 + 2*x + 1"),
+        (5, "proved", "x**2 + 2*x + 1 > 2*x + 5 - 4"),
+        (7, "refuted", "-x >= 0"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -81,14 +101,18 @@ def test_a_chain_that_turns_round_concludes_nothing():
         ("x <= x\nlet x = 2", "line 2: x is already in use"),
         ("let 2 = x\n", "definition"),
         ("x <=\n", "line 1"),
-        pytest.param("x" + " <= x" * 300_000, "more formulas", id="long"),
+        pytest.param(("x" + " <= x" * 1000 + "\n") * 3, "more formulas", id="long"),
         ("int n >= 1\nn >= 0", "line 1: int takes names"),
         ("int n\nreal n\nn <= n", "line 2: n is already declared"),
         ("let d = a[i]\nSum(d, (i, 1, 3)) = 3*d", "line 2: 'd' is defined with i"),
         ("given 0 < p, q < 1\np < 1", "line 1: it is unclear whether p"),
         ("given 1 > p', q > 0\nq < 1", "line 1: it is unclear whether p'"),
         ("given 0 < a[i], b[i] < 1\n0 < b[1]", "line 1: it is unclear whether a"),
-        ("int k\nlet k = x/2\nfloor(k) = k", "line 2: k is declared as int"),
+        ("int k\nlet k = x/2\nfloor(k) = k", "line 2: 'k' is declared as int"),
+        ("1 < 3\n > 2", "line 2: the chain turns round"),
+        ("x <= 2*x\n- 5*x\n <= 3*x", "line 2: it is unclear"),
+        ("let f(x) = f(x - 1)\nf(1) = 1", "f is already in use"),
+        ("let f(x, y) = x\nf(1) = 1", "defined as f"),
     ],
 )
 def test_a_fault_names_its_line(text, message):

@@ -192,9 +192,9 @@ class Binders(Expressions):
         ends = [n for n in (right, *right.args[: right.kind == "neg"]) if n.kind == "infinity"]
         if ends and sign == "==" and left.name == "Limit":
             t, inner, place = self._approaching(left, scope)
-            bound, body = fresh("M"), self.number(left.args[1], inner)
+            bound, body = fresh(t.data.name), self.number(left.args[1], inner)
             beyond = body > bound if right.kind == "infinity" else body < bound
-            return syntax.forall(bound, self._bound("near", t, beyond, *place))
+            return self._bound("forall", bound, syntax.near(t, *place, beyond))
         if right.kind == "infinity" and sign == "<":
             return self.finite(left, scope, right)
         return None
@@ -209,9 +209,9 @@ class Binders(Expressions):
         binder = order if order.kind == "bind" else self._approach or self._implied_limit(order)
         t, inner, place = self._approaching(binder, scope)
         size = order.args[order.kind == "bind"]
-        constant = fresh("C")
+        constant = fresh(t.data.name)  # the whole is shown under that name
         bounded = abs(self.number(left, inner)) <= constant * abs(self.number(size, inner))
-        return syntax.exists(constant, self._bound("near", t, bounded, *place))
+        return ~self._bound("forall", constant, ~syntax.near(t, *place, bounded))
 
     def _implied_limit(self, order: Node) -> Node:
         """The only integer in an O(…) tends to infinity."""

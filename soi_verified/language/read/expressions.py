@@ -69,7 +69,7 @@ class Expressions(ABC):
     """A method that is named after a kind of node reads that kind."""
 
     def __init__(self, kinds: Kinds) -> None:
-        self.kinds, self.notation = kinds, Notation()
+        self.kinds, self.notation = kinds, Notation(frozenset(kinds.declared))
         lengths = [
             h.args[1].args[0] for h in kinds.hypotheses if h.args[1:] and h.args[1].kind == "space"
         ]

@@ -117,7 +117,8 @@ class Kinds:
             is_built_in = node.kind == "call" and node.name not in self.taken
             if node.kind == "transpose" or (is_built_in and node.name in ("norm", "dot", "len")):
                 for arg in node.args[: 1 if node.name == "norm" else 2]:
-                    names = (x.name for x in _summands(arg, whole=False) or ())
+                    found = None if arg.name == "[]" else _summands(arg, whole=False)
+                    names = (x.name for x in found or ())
                     yield from (name for name in names if name not in (*bound, *self.definitions))
 
     def _make_entries(self) -> None:

@@ -20,6 +20,7 @@ from soi_verified.kernel.terms import (
     Term,
     as_term,
     body_at,
+    fresh,
     is_variable,
     variable,
 )
@@ -104,7 +105,7 @@ class Printer:
         if op == "not" and args[0].op == "eq" and args[0].args[0].sort is not BOOL:
             return self.form("ne", *args[0].args)
         if op == "not" and args[0].op == "forall" and args[0].args[0].op == "not":
-            return self._exists(args[0])
+            return self._big_o(args[0]) or self._exists(args[0])
         if op == "div" and args[0].op == "log" and args[1] is Term("log", (2,)):
             return self.form("log2", *args[0].args)
         if op in ("sqrt", "sum", "greatest") and (norm := self._of_vectors(term)):
@@ -151,11 +152,13 @@ class Printer:
         return found
 
     @contextmanager
-    def _opened(self, binder: Term, is_unwritten: bool = False) -> Iterator[tuple[Term, str, Term]]:
+    def _opened(
+        self, binder: Term, is_unwritten: bool = False, hint: Term | None = None
+    ) -> Iterator[tuple[Term, str, Term]]:
         """Its variable, the name of that, and its body."""
-        name = self.notation.bound.get(binder, "")
+        name = self.notation.bound.get(binder if hint is None else hint, "")
         if not (len(name) == 1 or name in GREEK) or name in ("d", "e") or key(name) in self.taken:
-            name = bound_name(binder.data, self.taken | {s.name for s in self.notation.kinds})
+            name = bound_name(binder.data, self.taken | self.notation.declared)
         is_outcome = is_unwritten and binder.data is POINT and OUTCOME.data not in binder.symbols
         x = OUTCOME if is_outcome else variable(name, binder.data)
         self.taken.add(key(name))
@@ -171,6 +174,8 @@ class Printer:
         op, limits = term.op, term.args[:-1]
         if op == "derivative":
             return self._derivative(term)
+        if op == "forall" and (limit := self._infinite_limit(term)):
+            return limit
         with self._opened(term, self._is_random(term)) as (x, name, body):
             if self._is_random(term):
                 return self._averaged(op, body)
@@ -202,13 +207,6 @@ class Printer:
         return self.form("E", body)
 
     def _forall(self, x: Term, name: str, body: Term) -> Printed:
-        if body.op == "near" and body.args[2].op == "lt" and x in body.args[2].args:
-            with self._opened(body) as (_, inner, formula):
-                is_up = formula.args[0] is x
-                if x.data not in formula.args[is_up].symbols:
-                    words = {"x": inner, "side": self._side(body.args[1])}
-                    limit = self.form("limit", formula.args[is_up], body.args[0], **words)
-                    return self.form("eq", limit, INFINITY if is_up else MINUS_INFINITY)
         if x.sort is not INT:
             return self.form("forall", body, x=name)
         ends = [MINUS_INFINITY, INFINITY]
@@ -226,16 +224,33 @@ class Printer:
 
     def _exists(self, binder: Term) -> Printed:
         with self._opened(binder) as (x, name, denial):
-            body = denial.args[0]
-            if body.op == "near" and body.args[2].op == "le":
-                with self._opened(body) as (_, inner, formula):
-                    left, right = formula.args
-                    if left.op == "abs" and right.op == "mul" and right.args[1].op == "abs":
-                        f, g = left.args[0], right.args[1].args[0]
-                        if right.args[0] is x and x.data not in f.symbols | g.symbols:
-                            side = self._side(body.args[1])
-                            return self.form("O", f, g, body.args[0], x=inner, side=side)
-            return self.form("exists integer" if x.sort is INT else "exists", body, x=name)
+            return self.form(
+                "exists integer" if x.sort is INT else "exists", denial.args[0], x=name
+            )
+
+    def _infinite_limit(self, binder: Term) -> Printed | None:
+        near = body_at(binder, bound := fresh("M", binder.data))
+        if near.op == "near" and near.args[2].op == "lt" and bound in near.args[2].args:
+            with self._opened(near, hint=binder) as (_, name, formula):
+                is_up = formula.args[0] is bound
+                if bound.data not in (f := formula.args[is_up]).symbols | near.args[0].symbols:
+                    limit = self.form(
+                        "limit", f, near.args[0], x=name, side=self._side(near.args[1])
+                    )
+                    return self.form("eq", limit, INFINITY if is_up else MINUS_INFINITY)
+        return None
+
+    def _big_o(self, binder: Term) -> Printed | None:
+        near = body_at(binder, constant := fresh("C", binder.data)).args[0]
+        if near.op == "near" and near.args[2].op == "le" and near.args[2].args[1].op == "mul":
+            with self._opened(near, hint=binder) as (_, name, formula):
+                f, (factor, g), at = formula.args[0], formula.args[1].args, near.args[0]
+                is_apart = constant.data not in f.symbols | g.symbols | at.symbols
+                if f.op == g.op == "abs" and factor is constant and is_apart:
+                    return self.form(
+                        "O", *f.args, *g.args, at, x=name, side=self._side(near.args[1])
+                    )
+        return None
 
     def _derivative(self, term: Term) -> Printed:
         at = term.args[0]

@@ -78,7 +78,7 @@ class Arithmetic(Cursor, ABC):
         node = self.operand()
         if node.kind == "brackets" and not node.name and node.args[0].kind in ("add", "sub"):
             raise node.error("is in braces, which do not print; write round brackets")
-        while self.at("!", "raised", "^"):
+        while self.at("!", "raised", "^") and not self.at_side():
             if node.kind == "pow" or (self.at("!") and node.text.endswith("!")):
                 raise self.error("it is unclear what this applies to; write it with brackets")
             token = self.take()
@@ -114,6 +114,11 @@ class Arithmetic(Cursor, ABC):
     def at_limit(self) -> bool:
         """Whether "as n → ∞" or "(n → ∞)" comes next."""
         return self.next.text in ("as", "(") and self.peek(2).kind == "→"
+
+    def at_side(self) -> bool:
+        """Whether the ^+ of x → 0^+ comes next."""
+        sign, after = (self.peek(n + (self.peek(1).kind == "{")).kind for n in (1, 2))
+        return self.at("^") and sign in ("+", "-") and after in ("}", ")", "end")
 
     def split_digits(self) -> None:
         """TeX takes one digit as an argument, as in \\frac12."""

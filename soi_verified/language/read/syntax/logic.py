@@ -248,17 +248,13 @@ class Logic(Arithmetic):
         """As in n → ∞, x → 0⁺ and x ↓ 0."""
         x, arrow = self.name(), self.expect("→", "↓", "↑")
         side = {"↓": "+", "↑": "-"}.get(arrow.kind, "")
-        for ahead in range(len(self.tokens) - self.position):
-            kinds = [self.peek(ahead + n).kind for n in range(4)]
-            is_braced = kinds[1] == "{" and kinds[3] == "}"
-            if kinds[0] == "^" and kinds[1 + is_braced] in ("+", "-"):
-                side, here = kinds[1 + is_braced], self.position + ahead
-                del self.tokens[here : here + 2 + 2 * is_braced]
-            if kinds[0] in ("^", "}", ")"):
-                break
         place = self.sum()
+        self.accept("^")
+        is_braced = self.accept("{")
         if sign := self.accept("+", "-"):
             side = sign.kind
+        if is_braced:
+            self.expect("}")
         return x, place.as_("towards", place, name=side)
 
     def _at_enumeration(self, ahead: int = 0) -> bool:

@@ -222,7 +222,8 @@ class Operands(Logic):
         is_bracketed = self.at(*_BRACKETS, "{")
         args = self.brackets().args if is_bracketed else (self._unbracketed(token),)
         node = self.node("call", token, *args, *([base] if base else []), name=token.text)
-        if is_bracketed and self.at("^", "!") and token.text not in ("exp", "min", "max", "Pr"):
+        is_followed = self.at("^", "!") and not self.at_side()
+        if is_bracketed and is_followed and token.text not in ("exp", "min", "max", "Pr"):
             is_plain = node.text.endswith("]") and args[0].kind not in ("add", "sub")
             if not is_plain and (token.text != "Var" or self.at("!")):
                 raise self.error("this may belong inside or outside the function; add brackets")
