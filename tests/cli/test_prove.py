@@ -69,7 +69,7 @@ def test_a_file_gives_a_line_a_problem_and_ignores_the_key(soi, tmp_path):
         (b"\xff\xfe\0", "UTF-8"),
         (b'{"claim": "1 < 2"}\n{"cla', "line 2"),
         (b'{"claim": "x > 0", "given": "x > 1", "given": []}', "twice"),
-        (b'{"claim": "x > 0", "given": "x > 1", "Given": []}', "differ only in case"),
+        (b'{"claim": "x > 0", "given": "x > 1", "Given": []}', "given twice"),
         (b'{"claim": "x > 0", "assume": ["x > 1"]}', "would be ignored"),
         (b'{"claim": "n*n >= n", "int": ["n"]}', "would be ignored"),
     ],

@@ -214,7 +214,7 @@ def test_a_recurrence_does_not_carry_a_hypothesis_beyond_its_start():
     ("claim", "expected"),
     [
         ("Sum(a[n - i//2], (i, 1, 4)) > 0", "proved"),
-        ("Sum(a[k*i], (i, 1, 2)) > 0", "proved"),
+        ("Sum(a[k*i], (i, 1, 2)) > a[k] - a[k]", "proved"),
         ("n < 1 or Sum(a[i]*a[i % n + 1], (i, 1, n)) >= 1", "refuted"),
         ("Sum(a[i], (i, 1, 1/x)) >= 0", "ill-defined"),
         ("a[n//k] > 0", "ill-defined"),
@@ -244,7 +244,7 @@ def test_a_search_with_nothing_left_to_try_ends_quietly():
 @pytest.mark.parametrize("given", [["x > 1", "x < 0"], ["exp(x) < x"], ["0 < n < 1"]])
 def test_contradictory_hypotheses_are_reported(given):
     result = prove("x == 7", given, integers="n", timeout=PATIENT)
-    assert result.verdict == "proved"
+    assert result.verdict == "vacuous"
     assert "contradict" in str(result)
     assert not prove("x > 0", "x > 1").contradictory
 
@@ -313,14 +313,14 @@ def test_sympy_symbols_keep_their_meaning():
     ("claim", "message"),
     [
         (sympy.Symbol("x") == 1, "sympy.Eq"),
-        (sympy.sin(sympy.Symbol("x")) < 2, "sin"),
+        (sympy.erf(sympy.Symbol("x")) < 2, "erf"),
         (sympy.Symbol("x") < sympy.Symbol("x", positive=True), "both named x"),
         (sympy.Symbol("\N{MICRO SIGN}") < sympy.Symbol("μ"), "both named μ"),
         (sympy.Symbol("x½") > 0, "plainer name"),
         (sympy.Symbol("p", prime=True) ** 2 > 3 * sympy.Symbol("q"), "assumption"),
         (sympy.Symbol("q", rational=True) > 0, "assumption"),
         (sympy.Symbol("z", complex=True) ** 2 >= 0, "assumption"),
-        (sympy.Function("exp")(sympy.Symbol("x")) > 0, "unknown function"),
+        (sympy.Function("f", positive=True)(sympy.Symbol("x")) > 1, "assumption"),
         pytest.param(sympy.Symbol("x") < sympy.Integer(10) ** 5000, "limit", id="long"),
         pytest.param(sympy.Symbol("x") < sympy.Float(10) ** 10**9, "limit", id="huge"),
         (None, "NoneType"),
