@@ -18,6 +18,7 @@ from soi_verified.kernel.syntax import (
 )
 from soi_verified.kernel.terms import BOOL, POINT, Operand, Symbol, Term, as_term, variable
 from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.gram import minors, quadratic_form
 from soi_verified.prover.logic import decide, derive, detach
 
 _W, _F, _G, _A = general.w, general.f, general.g, general.A
@@ -205,19 +206,13 @@ def _same() -> Theorem:
 
 @cache
 def _cauchy_schwarz() -> Theorem:
-    bound, t = geometric_bound(_H, _F, _G), variable("t")
+    bound, s, t = geometric_bound(_H, _F, _G), variable("s"), variable("t")
     premise = rules.assume(all_of(*(integrable(_W, f) for f in (_H, _F, _G)), surely(_W, bound)))
-
-    def integrated(low: Operand, high: Term, *facts: Theorem) -> Theorem:
-        sure = detach(consequence(_W, bound, high >= low), premise)
-        return detach(monotone(_W, low, high), premise, sure, constant(0), *facts)
-
-    inner = detach(combination(_W, t * t, _F, 1, _G), premise)
-    outer = detach(combination(_W, 1, t * t * _F + 1 * _G, -2 * t, _H), premise, inner)
+    inner = detach(combination(_W, s * s, _F, t * t, _G), premise)
+    outer = detach(combination(_W, 1, s * s * _F + t * t * _G, 2 * s * t, _H), premise, inner)
+    form = 1 * (s * s * _F + t * t * _G) + 2 * s * t * _H
+    sure = detach(consequence(_W, bound, form >= 0), premise)
+    integrated = detach(monotone(_W, 0, form), sure, constant(0), outer)
     h, f, g = map(_mean, (_H, _F, _G))
-    square = integrated(0, 1 * (t * t * _F + 1 * _G) + -2 * t * _H, outer)
-    quadratic = decide(2 * t * h <= t * t * f + g, [square, inner, outer, constant(0)])
-    cases = [rules.instantiate(quadratic, {t: value}) for value in (h / f, (g + 1) / h)]
-    return _given(
-        premise, h * h <= f * g, *cases, integrated(0, _F), integrated(0, _G), constant(0)
-    )
+    square = decide(quadratic_form(f, h, g, s, t) >= 0, [integrated, inner, outer, constant(0)])
+    return _given(premise, h * h <= f * g, minors(square, f, h, g, s, t))

@@ -6,14 +6,13 @@ from itertools import combinations, permutations, product
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.calculus import derivative
-from soi_verified.kernel.field import Field
 from soi_verified.kernel.syntax import exp, expectation
 from soi_verified.kernel.terms import KernelError, Term, body_at, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import expectation as laws
 from soi_verified.prover.lemma import apply
 from soi_verified.prover.logic import discharge_all
-from soi_verified.prover.search.polynomials import Stuck, quotient_term
+from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.rewriting import relations, replace, rewritten, uses
 from soi_verified.prover.tactics.probability.outcome import (
     ONE,
@@ -23,6 +22,7 @@ from soi_verified.prover.tactics.probability.outcome import (
     event_of,
     means,
     randoms,
+    reduced,
 )
 
 Facts = list[Theorem]
@@ -50,12 +50,12 @@ def linearised(outcome: Outcome, gap: Term) -> Iterator[Facts]:
         plain = outcome.plain(gap)
         slopes = {mean: derivative(plain, outcome.plain(mean)) for mean in means(gap)}
         steps = (outcome.named(s) * (body_at(mean, W) - mean) for mean, s in slopes.items())
-        tangent = _reduced(sum(steps, gap))
+        tangent = reduced(sum(steps, gap))
         yield _proved(outcome, tangent >= 0)
         centre = {x: expectation(W, x) for x in randoms(tangent) if outcome.finite(x)}
         tilts = [replace(_slope(outcome, tangent, x), centre) * (x - m) for x, m in centre.items()]
         if tilts and not any(uses(tilt.args[0], W) for tilt in tilts):
-            yield _proved(outcome, _reduced(tangent - sum(tilts, ZERO)) >= 0)
+            yield _proved(outcome, reduced(tangent - sum(tilts, ZERO)) >= 0)
 
 
 def levels_on(outcome: Outcome, event: Term, body: Term) -> Iterator[Term]:
@@ -63,7 +63,7 @@ def levels_on(outcome: Outcome, event: Term, body: Term) -> Iterator[Term]:
     for x in randoms(event)[:1]:
         for border in outcome.borders([event], x):
             with suppress(KernelError):
-                if not uses(value := _reduced(replace(body, {x: border})), W):
+                if not uses(value := reduced(replace(body, {x: border})), W):
                     yield value
 
 
@@ -150,11 +150,6 @@ def _curves(outcome: Outcome, body: Term, x: Term) -> Iterator[Term]:
 
 def _slope(outcome: Outcome, term: Term, x: Term) -> Term:
     return outcome.named(derivative(outcome.plain(term), outcome.plain(x)))
-
-
-def _reduced(term: Term) -> Term:
-    field = Field([term], {})
-    return quotient_term(*field.quotient(term), field.atoms)
 
 
 def _cauchy_schwarz(outcome: Outcome, h: Term, f: Term, g: Term) -> Facts:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.field import Field, Polynomial
+from soi_verified.kernel.field import Field
 from soi_verified.kernel.syntax import equal, expectation
 from soi_verified.kernel.terms import (
     BOOL,
@@ -19,10 +19,11 @@ from soi_verified.kernel.terms import (
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.write.printing import to_text
 from soi_verified.prover import expectation as laws
+from soi_verified.prover.expansion import expansion
 from soi_verified.prover.lemma import apply
 from soi_verified.prover.logic import cut, parts, subterms
 from soi_verified.prover.search.goal import Goal
-from soi_verified.prover.search.polynomials import Stuck, quotient_term, term_of
+from soi_verified.prover.search.polynomials import Stuck, quotient_term
 from soi_verified.prover.search.rewriting import linear, replace, rewrite, right_side, uses
 from soi_verified.prover.search.sampling import edges
 
@@ -49,6 +50,11 @@ def sure_event(formula: Term) -> Term | None:
 
 def randoms(*terms: Term) -> list[Term]:
     return [term for term in subterms(*terms) if term.op == "symbol" and W in term.args]
+
+
+def reduced(term: Term) -> Term:
+    field = Field([term], {})
+    return quotient_term(*field.quotient(term), field.atoms)
 
 
 class Outcome:
@@ -275,26 +281,13 @@ def _is_plain(formula: Term) -> bool:
 
 def _monomials(body: Term) -> Pieces:
     """The body as a sum of constants times products of what depends on the outcome."""
-    field = Field([body], {})
-    top, bottom = field.quotient(body)
-    highest = [
-        0 if not uses(a, W) else 1 if event_of(a) is not None else 10**6 for a in field.atoms
-    ]
-    below = field.one
-    for factor, k in bottom.factor()[1]:
-        below *= factor**k if uses(term_of(factor, field.atoms), W) else 1
-    scales: dict[tuple[int, ...], Polynomial] = {}
-    for powers, c in top.terms():
-        rest = tuple(0 if most else k for k, most in zip(powers, highest or [0], strict=True))
-        own = tuple(map(min, powers, highest or [0]))
-        scales[own] = scales.get(own, 0) + field.ring.from_dict({rest: c})
-    return [
-        (
-            quotient_term(scale, bottom / below, field.atoms),
-            quotient_term(field.ring.from_dict({own: 1}), below, field.atoms),
-        )
-        for own, scale in scales.items()
-    ]
+    scales: dict[Term, Term] = {}
+    for monomial, scale in expansion(reduced(body), lambda term: uses(term, W)).items():
+        powers = (term for term in subterms(reduced(monomial)) if term.op == "pow")
+        idempotent = {p: p.args[0] for p in powers if event_of(p.args[0]) is not None}
+        basis = reduced(replace(reduced(monomial), idempotent))
+        scales[basis] = reduced(scale + scales.get(basis, ZERO))
+    return [(scale, basis) for basis, scale in scales.items()]
 
 
 def _stuck() -> Theorem:
