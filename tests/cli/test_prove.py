@@ -90,7 +90,8 @@ def test_a_derivation_as_json(soi, tmp_path):
 def test_a_killed_worker_gives_unknown():
     command = [sys.executable, "-m", "soi_verified", "prove", *HARD, "--timeout", "100"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        while not (workers := psutil.Process(process.pid).children()):
+        parent = psutil.Process(process.pid)
+        while not (workers := [c for c in parent.children() if "-P" in c.cmdline()]):
             assert process.poll() is None
             time.sleep(0.05)
         workers[0].kill()

@@ -29,7 +29,7 @@ def table(name):
 def test_what_is_read_is_shown_and_reads_back(text, expected):
     found = statement(text)
     assert to_text(found.claim, found.notation) == expected
-    kinds = {symbol.name: kind for symbol, kind in found.kinds.items() if kind != "dimension"}
+    kinds = {symbol.name: kind for symbol, kind in found.kinds.items()}
     for printed in (expected, to_latex(found.claim, found.notation)):
         assert statement(printed, **kinds).claim is found.claim
 

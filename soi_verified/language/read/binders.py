@@ -111,6 +111,9 @@ class Binders(Expressions):
         """The index, the first and the last value of it, and the body."""
         x, body, where = node.args
         first, last = self._whole_ends(where, scope)
+        entries = [part for part in body.walk() if part.kind == "entry" and part.mentions(x.name)]
+        if where.kind == "anything" and {self.kinds.of(e.name) for e in entries} == {"vector"}:
+            first, last = as_term(1), self.dimension
         if first is MINUS_INFINITY or (last is INFINITY and node.name != "Sum"):
             raise node.error("needs a first and a last index; only a sum may end at infinity")
         index, inner = self._variable(x, INT, scope)

@@ -69,17 +69,8 @@ class Expressions(ABC):
     """A method that is named after a kind of node reads that kind."""
 
     def __init__(self, kinds: Kinds) -> None:
-        self.kinds, self.notation = kinds, Notation(frozenset(kinds.declared))
-        lengths = [
-            h.args[1].args[0] for h in kinds.hypotheses if h.args[1:] and h.args[1].kind == "space"
-        ]
-        name = lengths[0].name if lengths else "dim"
-        while not lengths and name in kinds.names:
-            name += "'"
-        for other in (x for x in lengths if x.name != name or x.kind != "name"):
-            raise other.error("should be the one name for the dimension of all the vectors")
-        self.dimension = variable(name, INT)
-        self.notation.kinds[self.dimension.data] = "int" if lengths else "dimension"
+        self.kinds, self.dimension = kinds, variable(kinds.dimension(), INT)
+        self.notation = Notation(frozenset(kinds.declared), self.dimension)
 
     @abstractmethod
     def defined(self, node: Node, scope: Scope) -> Term: ...
@@ -122,12 +113,9 @@ class Expressions(ABC):
             raise node.error("must be an integer; declare its names as int, or round it")
         return term if term.sort is INT else floor(term)
 
-    def symbol(self, name: str, kind: str, *args: Term, sort: object = None) -> Term:
-        result = POINT if sort is POINT else SORTS.get(kind, REAL)
-        domain = tuple(
-            INT if kind in ("seq", "vector") else a.sort if a.sort is POINT else REAL for a in args
-        )
-        self.notation.kinds[symbol := Symbol(name, domain, result)] = kind
+    def symbol(self, name: str, kind: str, *args: Term) -> Term:
+        symbol = Symbol(name, tuple(arg.sort for arg in args), SORTS.get(kind, REAL))
+        self.notation.kinds[symbol] = kind
         return symbol(*args)
 
     def inner_product(self, body: Term) -> Term:
@@ -155,7 +143,7 @@ class Expressions(ABC):
         if name in self.kinds.definitions:
             return self.defined(node, scope)
         if name == self.dimension.data.name:
-            return self.dimension
+            return self.symbol(name, "int")
         if name not in self.kinds.taken:
             if name in ("pi", "e"):
                 return pi if name == "pi" else exp(1)
@@ -317,6 +305,4 @@ def _require_constant(node: Node, scope: Scope) -> None:
         if letters & indices and (letters <= indices or len(word) == 2):
             index = min(letters & indices)
             stem = subscripted(name)[0] if "_" in name else name[0]
-            raise node.error(
-                f"does not vary with {index}; an entry has one index, as {stem}[{index}]"
-            )
+            raise node.error(f"does not vary with {index}; write {stem}[{index}], or declare it")

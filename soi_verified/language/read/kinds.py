@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from soi_verified.language.names import LETTERS, subscripted
 from soi_verified.language.read.syntax.cursor import APPLIED
@@ -85,6 +86,15 @@ class Kinds:
         is_free = {n for n in names if n in self.index_names or not (n in fixed or n in limits)}
         return sorted(name for name in is_free if self.of(name) == "int")
 
+    def dimension(self) -> str:
+        """The d of v ∈ ℝᵈ, or else a name that is free."""
+        sizes = [node.args[0] for node, _ in self._nodes() if node.kind == "space"]
+        for size in sizes:
+            if size.kind != "name" or size.name != sizes[0].name:
+                raise size.error("should be the one name for the dimension of all the vectors")
+        unused = (name for n in count() if (name := "dim" + "'" * n) not in self.names)
+        return sizes[0].name if sizes else next(unused)
+
     def is_only_a_base(self, name: str) -> bool:
         """Whether it is used as Euler's number would be: as in E^x, and not in E² = m² + p²."""
         uses = [node for node, _ in self._nodes() if node.kind == "name"]
@@ -94,8 +104,8 @@ class Kinds:
         return is_everywhere and (is_alone or any(power.args[1].free for power in powers))
 
     def looks_like_entries(self) -> list[str]:
-        """Names such as a_n and a_m, which a reader of LaTeX may take for entries."""
-        nodes = (node for node, _ in self._nodes() if node.kind == "name" and node.source.is_latex)
+        """Names such as a_n and a_m, which a user may take for entries."""
+        nodes = (node for node, _ in self._nodes() if node.kind == "name")
         names = {n.name for n in nodes if n.name not in self.taken}
         lettered = [name for name in sorted(names) if subscripted(name)[1] in set("ijklmnt")]
         stems = [subscripted(name)[0] for name in self.names if subscripted(name)[1]]
@@ -143,15 +153,22 @@ class Kinds:
             return subscript in bound or (stem in stems and (is_index or subscript in self.names))
 
         self.names = {node.name for node, _ in self._nodes() if node.kind == "name"}
-        count = -1
-        while count < len(stems):
-            count = len(stems)
+        known = -1
+        while known < len(stems):
+            known = len(stems)
             for tree, outer in self._roots():
                 nodes = [pair for pair in tree.scoped(outer) if pair[0].kind == "name"]
                 indices = {subscripted(n.name)[1] for n, bound in nodes if is_entry(n, bound)}
                 indices = {index for index in indices if not index.isdigit()}
                 pairs = (subscripted(n.name) for n, _ in nodes if n.name not in self.taken)
                 stems |= {stem for stem, subscript in pairs if subscript in indices}
+
+        # In η_t = η/√t the sequence is not the number, so it goes by η_.
+        numbers = {
+            name
+            for name in self.names - bracketed
+            if self.declared.get(name, "real") in ("real", "int")
+        } - self.vectors
 
         def rebuilt(tree: Node, outer: Bound) -> Node:
             found: dict[Node, Node] = {}
@@ -161,7 +178,10 @@ class Kinds:
                     raise node.error(f"is defined, but {stem} is a sequence; define {stem}(n)")
                 if is_entry(node, bound):
                     index = node.as_("number" if subscript.isdigit() else "name", name=subscript)
-                    found[node] = node.as_("entry", index, name=stem)
+                    found[node] = node.as_("entry", index, name=stem + "_" * (stem in numbers))
+                elif node.kind == "entry" and node.name in numbers:
+                    index = found.get(node.args[0], node.args[0])
+                    found[node] = node.as_("entry", index, name=f"{node.name}_")
                 elif any(arg in found for arg in node.args):
                     args = (found.get(arg, arg) for arg in node.args)
                     found[node] = node.as_(node.kind, *args, name=node.name)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from soi_verified.errors import InputError
 from soi_verified.language.read.kinds import KINDS
+from soi_verified.language.read.syntax.tokens import DISPLAYS, LABEL
 
 MOST_LINES = 2000
 KEYWORD = re.compile(
@@ -14,10 +15,8 @@ KEYWORD = re.compile(
     re.I,
 )
 
-_DISPLAYS = r"(?:align|aligned|alignat|equation|eqnarray|gather|multline|split|displaymath)\*?"
-_DISPLAY = re.compile(rf"\\(begin|end)\{{{_DISPLAYS}\}}(?:\{{\d\}})?|(?<!\\)\\([][])|(\$\$)")
+_DISPLAY = re.compile(rf"\\(begin|end)\{{{DISPLAYS}\}}(?:\{{\d\}})?|(?<!\\)\\([][])|(\$\$)")
 _CASES_OR_BREAK = re.compile(r"\\begin\{d?cases\}.*?\\end\{d?cases\}|(\\\\(?:\[[^][]*\])?)", re.S)
-_LABEL = re.compile(r"\\(?:label|tag\*?)\{(?:[^{}]|\{[^{}]*\})*\}|\\(?:nonumber|notag|qedhere)\b")
 _REASON = re.compile(
     r"(?:&\s*&|\\q?quad)\s*\(?\\text\{\s*(?:\(|by\b|since\b|because\b|using\b).*", re.S
 )
@@ -88,7 +87,7 @@ def _rows(text: str, first: int) -> list[Line]:
     found: list[Line] = []
     for start, row in _split(text):
         number = first + text.count("\n", 0, start + len(row) - len(row.lstrip()))
-        row = _REASON.sub("", _LABEL.sub("", row))
+        row = _REASON.sub("", re.sub(LABEL, "", row))
         is_aligned = row.lstrip().startswith("&")
         content = _SPACES.sub("", _OUTSIDE_CASES.sub(lambda match: match[1] or " ", row)).strip()
         content = content.replace("{}", "")

@@ -119,7 +119,7 @@ class Printer:
 
     def _symbol(self, term: Term) -> Printed:
         kind = self.notation.kinds.get(term.data)
-        if kind == "dimension" and self.vectors:
+        if term is self.notation.dimension and self.vectors and not kind:
             return self.form("len", (self.name(self.vectors[0]), ATOM))
         if not term.args or (kind in ("random", "vector") and term.args[0] in self.unwritten):
             return self.name(term.data.name), ATOM
@@ -269,7 +269,7 @@ class Printer:
         fold = term.args[0] if term.op == "sqrt" else term
         if fold.op not in ("sum", "greatest") or fold.args[0] is not _ONE or not self.vectors:
             return None
-        if self.notation.kinds.get(fold.args[1].data) != "dimension":
+        if fold.args[1] is not self.notation.dimension:
             return None
         with self._opened(fold, is_unwritten=True) as (i, _, body):
             args = body.args[:1] if body.args[1:] == (_TWO,) and body.op == "pow" else body.args

@@ -33,7 +33,7 @@ _KINDS = {
 def stated(statement: Statement) -> Result:
     """The statement as it was read, with no verdict yet."""
     notation = statement.notation
-    kinds = {s.name: kind for s, kind in statement.kinds.items() if kind in _KINDS}
+    kinds = {s.name: kind for s, kind in statement.kinds.items()}
     given = [to_text(h, notation) for h in statement.hypotheses]
     conditions = [to_latex(h, notation) for h in statement.hypotheses]
     for kind, words in _KINDS.items():

@@ -78,6 +78,8 @@ class Arithmetic(Cursor, ABC):
         node = self.operand()
         if node.kind == "brackets" and not node.name and node.args[0].kind in ("add", "sub"):
             raise node.error("is in braces, which do not print; write round brackets")
+        if node.kind == "brackets" and self.accept_script("_", "+"):
+            node = self.node("call", node, node, node.as_("number", name="0"), name="max")
         while self.at("!", "raised", "^") and not self.at_side():
             if node.kind == "pow" or (self.at("!") and node.text.endswith("!")):
                 raise self.error("it is unclear what this applies to; write it with brackets")

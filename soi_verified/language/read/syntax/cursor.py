@@ -62,6 +62,14 @@ class Cursor:
     def accept_word(self, word: str) -> bool:
         return self.next.text == word and self.accept("word") is not None
 
+    def accept_script(self, script: str, *kinds: str) -> bool:
+        """A subscript or a superscript of just these tokens, such as ^* or ^{\\prime\\prime}."""
+        for run in ([script, *kinds], [script, "{", *kinds, "}"]):
+            if [self.peek(n).kind for n in range(len(run))] == run and self.next.text == script:
+                self.position += len(run)
+                return True
+        return False
+
     def expect(self, *kinds: str, wanted: str = "") -> Token:
         if not self.at(*kinds):
             raise self.missing(wanted or kinds[0])

@@ -67,6 +67,9 @@ class Logic(Arithmetic):
 
     def clause(self) -> Node:
         node = self._implication()
+        if self.accept("surely"):
+            chance, one = node.as_("call", node, name="Pr"), node.as_("number", name="1")
+            node = self.node("chain", node, chance, one, name="==")
         if self.accept("iff"):
             node = self.node("iff", node, node, self._implication())
         if self.accept("if"):
@@ -249,12 +252,8 @@ class Logic(Arithmetic):
         x, arrow = self.name(), self.expect("→", "↓", "↑")
         side = {"↓": "+", "↑": "-"}.get(arrow.kind, "")
         place = self.sum()
-        self.accept("^")
-        is_braced = self.accept("{")
-        if sign := self.accept("+", "-"):
-            side = sign.kind
-        if is_braced:
-            self.expect("}")
+        for sign in "+-":
+            side = sign if self.accept(sign) or self.accept_script("^", sign) else side
         return x, place.as_("towards", place, name=side)
 
     def _at_enumeration(self, ahead: int = 0) -> bool:

@@ -16,7 +16,7 @@ _BRACKETS = ("(", "[", "\\{")
 _FENCES = {"|": ("|", "abs"), "(|": ("|)", "abs"), "‖": ("‖", "norm"), "(‖": ("‖)", "norm")}
 _FENCES |= {"⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil"), "⟨": ("⟩", "dot")}
 _INFINITE = ("oo", "inf", "infty", "infinity")
-_MARKS = {"'": "'", "*": "star"}
+_MARKS = {"'''": "'''", "''": "''", "'": "'", "*": "star"}
 
 
 class Operands(Logic):
@@ -119,18 +119,8 @@ class Operands(Logic):
     def _mark(self) -> str:
         if self.accept("'"):
             return "'"
-        if not self.at("^"):
-            return ""
-        count = 0
-        while self.peek(1).kind == "{" and self.peek(2 + count).kind == "'":
-            count += 1
-        if count and self.peek(2 + count).kind == "}":
-            self.position += 3 + count
-            return "'" * count
-        is_braced = self.peek(1).kind == "{" and self.peek(3).kind == "}"
-        mark = _MARKS.get(self.peek(1 + is_braced).kind, "") if self.next.text == "^" else ""
-        self.position += (2 + 2 * is_braced) * bool(mark)
-        return mark
+        marks = _MARKS if self.at("^") else {}
+        return next((mark for signs, mark in marks.items() if self.accept_script("^", *signs)), "")
 
     def _subscript(self) -> tuple[str, Node | None]:
         """A word, which is part of the name, or else an index."""
@@ -162,20 +152,18 @@ class Operands(Logic):
             return self.node("call", token, *self.brackets().args, name=name)
         if kind is None and (built_in := self._built_in(token, name)):
             return built_in
-        if self.at("[") and not self.next.is_sized and self.next.gap != APART:
-            index = self.brackets()
-            if len(index.args) > 1:
-                raise index.error("holds several subscripts, and a sequence has one")
-            if self.source.is_latex and not kind and index.args[0].kind not in ("name", "number"):
-                raise self.node("entry", token).error("could be an entry or a product; use _ or (")
-            is_product = self.source.is_latex and kind in ("real", "int", "random")
-            if is_product:
-                self.position -= 1
-                while self.next.start != index.start:
-                    self.position -= 1
-                return node
-            return self.node("entry", token, index.args[0], name=name)
-        return node
+        is_factor = self.source.is_latex and kind in ("real", "int", "random")
+        if not self.at("[") or is_factor or self.next.is_sized or self.next.gap == APART:
+            return node
+        index = self.brackets()
+        if len(index.args) > 1:
+            raise index.error("holds several subscripts, and a sequence has one")
+        entry = self.node("entry", token, *index.args, name=name)
+        if self.source.is_latex and not kind and index.args[0].kind not in ("name", "number"):
+            raise entry.error(
+                "could be an entry or a product; write a subscript, or round brackets"
+            )
+        return entry
 
     def _built_in(self, token: Token, name: str) -> Node | None:
         if name in ("True", "False"):
@@ -224,7 +212,8 @@ class Operands(Logic):
         node = self.node("call", token, *args, *([base] if base else []), name=token.text)
         is_followed = self.at("^", "!") and not self.at_side()
         if is_bracketed and is_followed and token.text not in ("exp", "min", "max", "Pr"):
-            is_plain = node.text.endswith("]") and args[0].kind not in ("add", "sub")
+            is_plain = args[0].kind in ("name", "number", "entry")
+            is_plain |= node.text.endswith("]") and args[0].kind not in ("add", "sub")
             if not is_plain and (token.text != "Var" or self.at("!")):
                 raise self.error("this may belong inside or outside the function; add brackets")
         return self.node("pow", token, node, power) if power else node

@@ -129,6 +129,9 @@ class Parser(Operands):
 
     def _integral(self, token: Token) -> Node:
         ends = {}
+        if self.accept_script("_", "ℝ"):
+            infinity = self.node("infinity", token)
+            ends = {"_": infinity.as_("neg", infinity), "^": infinity}
         while self.at("_", "^"):
             sign = self.take()
             ends[sign.kind] = self.signed() if self.at("-") else self.group()

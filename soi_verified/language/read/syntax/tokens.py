@@ -51,8 +51,8 @@ _SPELLINGS = {
     ",": ", ;",
     ":": r": \colon",
     "..": r".. ... … \dots \ldots \cdots \dotsc",
-    "and": r"and ∧ \land \wedge",
-    "or": r"or ∨ \lor \vee",
+    "and": r"and ∧ \land \wedge \cap",
+    "or": r"or ∨ \lor \vee \cup",
     "not": r"not ¬ \lnot \neg",
     "implies": r"implies ⇒ ⟹ ==> \implies \Rightarrow \Longrightarrow",
     "iff": r"iff ⇔ ⟺ <=> \iff \Leftrightarrow \Longleftrightarrow",
@@ -84,6 +84,10 @@ _FUNCTIONS = {f"\\{name}": name for name in (*PREFIXES, "sinh", "cosh", "tanh", 
 _BLACKBOARD = {"E": "E", "P": "Pr", "V": "Var", "1": "indicator", "I": "indicator"}
 _SETS = {"R": "ℝ", "Z": "ℤ", "N": "ℕ"}
 _UPRIGHT = "text textrm textnormal textit mbox mathrm mathit mathsf operatorname mathop"
+_PHRASES = dict.fromkeys(("whenever", "when", "where", "provided"), "if")
+_PHRASES |= dict.fromkeys(("a.s.", "almost surely"), "surely") | {"such that": ":", "s.t.": ":"}
+DISPLAYS = r"(?:align|aligned|alignat|equation|eqnarray|gather|multline|split|displaymath)\*?"
+LABEL = r"\\(?:label|tag\*?)\{(?:[^{}]|\{[^{}]*\})*\}|\\(?:nonumber|notag|qedhere)\b"
 _LOWERED = "₀-₉ᵢⱼₐₑₒₓₕ-ₜᵣᵤᵥ"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _HINTS = {
@@ -97,6 +101,7 @@ _HINTS = {
 }
 _TOKEN = re.compile(
     rf"""(?P<space>[ $]|at\ every\ outcome\b|\\[!()\[\]]
+        |{LABEL}|\\(?:begin|end)\{{{DISPLAYS}\}}|\\\\\ ?&(?=\ ?(?:[<>=]|\\[lg]e))
         |\\(?:displaystyle|textstyle|limits|nolimits)(?![a-zA-Z]))
     |(?P<apart>~|\\[,;: ])
     |\\(?P<size>left|right|[bB]igg?[lr]?)(?![a-zA-Z])
@@ -108,10 +113,11 @@ _TOKEN = re.compile(
     |(?P<side>(?<=[,=\ ])(?:'(?:\+-|[+-])'|"(?:\+-|[+-])"))
     |(?P<raised>⁻?[{_RAISED}]+)
     |(?P<number>(?:[0-9]+(?:_[0-9]+)*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-    |(?P<word>[^\W\dℝℤℕ{_RAISED}](?:[^\W_{_RAISED}]|_(?![(\[]))*)
+    |(?P<word>[^\W\dℝℤℕ{_RAISED}](?:[^\W_{_RAISED}]|_(?!\())*)
     |(?P<sign>\\[a-zA-Z]+|\\.|<=>|==>|=>|!=(?!=)|[<>=]=|\*\*|//|->|\.\.\.?|.)""",
     re.VERBOSE,
 )
+_SAME = {"π": "pi", "log_2": "log2", "log_10": "log10"}
 _PLAIN = str.maketrans({"\N{MICRO SIGN}": "μ"})
 
 
@@ -139,7 +145,7 @@ def tokens(source: Source, words: Container[str]) -> list[Token]:
             gap = max(gap, APART if token.kind == "apart" else SPACED * (token.text == " "))
         elif token.kind == "size":
             size = token.text
-        else:
+        elif token.kind != "&" or "\\beg" in (t.kind for t in found):
             kind = token.kind
             if kind in ("|", "‖") and size.endswith(("left", "right", "l", "r")):
                 kind = f"({kind}" if size.endswith(("left", "l")) else f"{kind})"
@@ -172,13 +178,18 @@ def _scan(source: Source, start: int, end: int, words: Container[str] | None) ->
 
 
 def _upright(source: Source, match: re.Match[str], group: str) -> Iterator[Token]:
-    """What is set upright is read as text, so that \\mathrm{err} is one name."""
+    """What is set upright is read as text, so that \\mathrm{err} is one name. Prose is refused."""
     text = match[group].strip()
-    if is_name(text) and text not in _SIGNS:
+    if text in _PHRASES:
+        yield Token(_PHRASES[text], text, *match.span())
+    elif is_name(match[group]) and text not in _SIGNS:
         is_function = text in (*PREFIXES_AND_MORE, "Var", "Cov", "Pr")
         yield Token("function" if is_function else "word", text, *match.span())
     else:
-        yield from _scan(source, *match.span(group), None)
+        for token in _scan(source, *match.span(group), None):
+            if token.kind == "word" and token.text[1:] and token.text not in ("as", "otherwise"):
+                raise source.error_at(*match.span(), "these words are not part of the language")
+            yield token
         yield Token("apart", "", *match.span())
 
 
@@ -199,7 +210,7 @@ def _word(source: Source, token: Token) -> Token:
     if not is_name(text):
         cause = f"{token.text} is not a name; write * for a product, ^ for a power"
         raise source.error_at(token.start, token.end, cause)
-    return replace(token, text="pi" if text == "π" else text.translate(_PLAIN))
+    return replace(token, text=_SAME.get(text, text).translate(_PLAIN))
 
 
 def _letters(source: Source, token: Token, words: Container[str]) -> Token:
@@ -253,7 +264,22 @@ def _number(source: Source, token: Token) -> Token:
 def _without_quads(found: list[Token]) -> Iterator[Token]:
     """A wide space between two formulas is a comma. Beside an operator or a word it is nothing."""
     ends = ("number", "word", "letter", "raised", "∞", "!", "'", ")", "]", "}", "\\}", "|", "|)")
-    joins = (*RELATIONS, "+", "*", "·", "/", ",", "and", "or", "implies", "iff", "for", "if", "&")
+    joins = (
+        *RELATIONS,
+        "+",
+        "*",
+        "·",
+        "/",
+        ",",
+        "and",
+        "or",
+        "implies",
+        "iff",
+        "for",
+        "if",
+        "&",
+        "surely",
+    )
     before = ""
     for position, token in enumerate(found):
         if token.kind == "\\quad":
