@@ -112,6 +112,12 @@ class Context:
                 self._models.setdefault(formula, []).append(point)
 
     @cached_property
+    def is_algebraic(self) -> bool:
+        """Whether the hypotheses do without exp, log and the like."""
+        parts = subterms(*self.hypotheses)
+        return not any(t.symbols and is_opaque(t) and t.op != "pow" for t in parts)
+
+    @cached_property
     def _simple(self) -> set[Term]:
         def is_hard(term: Term) -> bool:
             return is_opaque(term) or term.op in ("sqrt", *BINDERS)

@@ -6,14 +6,14 @@ from functools import lru_cache, reduce
 from operator import mul
 from typing import Any
 
-from soi_verified.kernel.field import Field, Polynomial
+from soi_verified.kernel.field import Field, Polynomial, is_field_operation
 from soi_verified.kernel.syntax import sqrt
-from soi_verified.kernel.terms import KernelError, Term, as_term
+from soi_verified.kernel.terms import KernelError, Term, as_term, is_variable
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.rewriting import uses
 
 LARGEST_EXPANSION = 16  # of a power whose base is more than one atom
-_MOST_MONOMIALS = 1500
+_MOST_MONOMIALS = 5000
 
 
 class Stuck(Exception):
@@ -41,6 +41,10 @@ def quotient_term(top: Polynomial, bottom: Polynomial, atoms: Sequence[Term]) ->
 
 def product(factors: Sequence[Term]) -> Term:
     return reduce(mul, factors) if factors else as_term(1)
+
+
+def total(terms: Sequence[Term]) -> Term:
+    return sum(terms[1:], terms[0]) if terms else as_term(0)
 
 
 def raised(base: Term, exponent: int) -> Term:
@@ -77,6 +81,37 @@ def roots_for(polynomial: Polynomial, atoms: Sequence[Term], atom: Term) -> list
     centre = quotient_term(-b, 2 * a, atoms)
     reach = sqrt(quotient_term(b * b - 4 * a * c, 4 * a * a, atoms))
     return [centre + reach, centre - reach]
+
+
+def is_root(term: Term) -> bool:
+    """Whether this is √u, or u to a power that is a fraction or negative."""
+    is_power = term.op == "pow" and term.args[1].op == "number" and not is_field_operation(term)
+    return term.op == "sqrt" or (
+        is_power and max(map(abs, term.args[1].data.as_integer_ratio())) < 13
+    )
+
+
+def is_rational(formula: Term, roots: bool = False) -> bool:
+    """Whether a comparison is of rational functions of variables, and perhaps of roots."""
+    return all(
+        is_field_operation(term) or is_variable(term) or (roots and is_root(term))
+        for term in subterms(*formula.args)
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def degrees(term: Term) -> tuple[int, int]:
+    """Bounds on the degrees of a term's numerator and denominator, without multiplying out."""
+    if term.op == "number" or not is_field_operation(term):
+        return int(term.op != "number"), 0
+    a, b = degrees(term.args[0])
+    if term.op in ("neg", "pow"):
+        k = int(term.args[1].data) if term.op == "pow" else 1
+        return k * a, k * b
+    c, d = degrees(term.args[1])
+    if term.op in ("mul", "div"):
+        return (a + c, b + d) if term.op == "mul" else (a + d, b + c)
+    return max(a + d, b + c), b + d
 
 
 def is_high_power(term: Term) -> bool:

@@ -1,14 +1,28 @@
 """Bring a goal to the form 0 ≤ f, with f a polynomial in normal atoms, and factor it."""
 
+from functools import reduce
+from operator import mod
+
+from flint import fmpq
+
+from soi_verified.kernel.field import Field, Polynomial, identity
 from soi_verified.kernel.syntax import all_of, equal, implies
 from soi_verified.kernel.terms import Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.lemma import apply, follows, lemma
 from soi_verified.prover.logic import cut
+from soi_verified.prover.search.context import Context
 from soi_verified.prover.search.goal import Goal
-from soi_verified.prover.search.polynomials import Stuck, fraction, product, raised, term_of
+from soi_verified.prover.search.polynomials import (
+    Stuck,
+    fraction,
+    is_rational,
+    product,
+    raised,
+    term_of,
+)
 from soi_verified.prover.search.positivity import above_zero
-from soi_verified.prover.search.rewriting import after_rewriting, linear, rewritten, signed_summands
+from soi_verified.prover.search.rewriting import after_rewriting, linear, rewritten
 
 
 def normal_atoms(goal: Goal) -> Theorem | None:
@@ -37,27 +51,66 @@ def cancel(goal: Goal) -> Theorem | None:
         return None
     left, right = goal.formula.args
     field = goal.normal.field(right - left)
-    (constant, above), (divisor, below) = (part.factor() for part in field.quotient(right - left))
+    core, scale = cleared(goal.context, field, right - left, above_too=True)
+    if (gap := term_of(core, field.atoms)) is goal.gap:
+        return None
+    same = goal.normal.equate(right - left, scale * gap)
+    return unscaled(goal, same, goal.prove(above_zero(gap, goal.strict)))
+
+
+def unscaled(goal: Goal, same: Theorem, proof: Theorem) -> Theorem:
+    """The goal, from ⊢ its gap = scale·f and the sign of f."""
+    gap, (scale, rest) = same.conclusion.args[0], same.conclusion.args[1].args
+    scaled = apply(same_sign(gap, scale, rest), same, goal.context.need(scale > 0))
+    return linear(goal.formula, scaled, proof)
+
+
+def cleared(
+    context: Context, field: Field, term: Term, above_too: bool = False
+) -> tuple[Polynomial, Term]:
+    """A polynomial, and a positive scale by which it is the term."""
+    top, bottom = field.quotient(term)
+    constant, above = top.factor() if above_too else (fmpq(1), [(top, 1)])
+    divisor, below = bottom.factor()
     constant = fraction(constant / divisor)
     core = field.one * ((constant > 0) - (constant < 0))
     cancelled: tuple[list[Term], list[Term]] = [as_term(abs(constant) or 1)], []
     for side, factors in enumerate((above, below)):
         for factor, k in factors:
-            term = term_of(factor, field.atoms)
-            if sign := goal.context.sign(term):
-                cancelled[side].append(raised(term if sign > 0 else -term, k))
+            if not (side or above_too):
+                core *= factor**k
+            elif sign := context.sign(written := term_of(factor, field.atoms)):
+                cancelled[side].append(raised(written if sign > 0 else -written, k))
                 core *= sign**k
             elif side == 1:
-                cancelled[side].append(term ** int(k + k % 2))
+                cancelled[side].append(written ** int(k + k % 2))
                 core *= factor ** (k % 2)
             else:
                 core *= factor**k
-    gap, scale = term_of(core, field.atoms), product(cancelled[0]) / product(cancelled[1])
-    if gap is goal.gap:
-        return None
-    same = goal.normal.equate(right - left, scale * gap)
-    scaled = apply(same_sign(right - left, scale, gap), same, goal.context.need(scale > 0))
-    return linear(goal.formula, scaled, goal.prove(above_zero(gap, goal.strict)))
+    return core, product(cancelled[0]) / product(cancelled[1])
+
+
+def equate_given(context: Context, left: Term, right: Term) -> Theorem:
+    """⊢ left = right, for rational functions that differ by multiples of the equations given."""
+    sides = [h.args[1] - h.args[0] for h in context.hypotheses if h.op == "eq" and is_rational(h)]
+    middle, zeros = right, []
+    if sides:
+        field = Field([left - right, *sides], {})
+        top, bottom = field.quotient(left - right)
+        divisors: list[Polynomial] = []
+        for p in sorted(
+            (field.quotient(side)[0] for side in sides), key=lambda p: p.total_degree()
+        ):
+            divisors += filter(None, [reduce(mod, divisors, p)])
+        for p in divisors:
+            multiple, top = divmod(top, p)
+            zero = term_of(p, field.atoms) + 0  # a term that nothing else has
+            middle += term_of(multiple, field.atoms) * zero / term_of(bottom, field.atoms)
+            zeros.append(context.need(equal(zero, 0)))
+    steps = [identity(left, middle), *([identity(middle, right, zeros)] if zeros else [])]
+    return linear(
+        equal(left, right), *(apply(s, context.need(s.conclusion.args[0])) for s in steps)
+    )
 
 
 def factors(goal: Goal) -> Theorem | None:
@@ -90,17 +143,6 @@ def factors(goal: Goal) -> Theorem | None:
     known = goal.assuming(*(fact.conclusion for fact in signs), keeping=())
     positive = cut(known.context.need(above_zero(factored, goal.strict)), *signs)
     return linear(goal.formula, positive, goal.normal.equate(gap, factored))
-
-
-def discard(goal: Goal) -> Theorem | None:
-    """Drop a summand that is not negative, if the rest seems to hold without it."""
-    summands = signed_summands(goal.gap) if goal.gap is not None else []
-    for position, (sign, term) in enumerate(summands if 1 < len(summands) <= 8 else ()):
-        others = (s * t for n, (s, t) in enumerate(summands) if n != position)
-        rest = above_zero(sum(others, as_term(0)), goal.strict)
-        if not goal.context.looks_false(rest) and (spare := goal.context.show(sign * term >= 0)):
-            return linear(goal.formula, spare, goal.prove(rest, cost=2))
-    return None
 
 
 @lemma

@@ -78,16 +78,17 @@ def generalized(
     return cut(rules.instantiate(theorem, {x: term for term, x in names.items()}), *facts)
 
 
-def changed(goal: Goal, x: Term, new: Term, forth: Term, back: Term, *facts: Theorem) -> Theorem:
-    """Put x = forth(new), where new = back(x). The facts may speak of `back`."""
-    same = goal.context.need(equal(x, replace(forth, {new: back})))
-    moved = [rewritten(fact, {x: same}) for fact in goal.context.facts.values()]
+def changed(
+    goal: Goal, equations: Mapping[Term, Theorem], names: Mapping[Term, Term], *facts: Theorem
+) -> Theorem:
+    """Write some variables with other terms, and give those names. The facts may speak of them."""
+    moved = [rewritten(fact, equations) for fact in goal.context.facts.values()]
 
     def prove(formula: Term) -> Theorem:
         inner = Goal(goal.search, goal.normal, formula, goal.depth)
-        return generalized(inner, {back: new}, [*facts, *moved], cost=1)
+        return generalized(inner, names, [*facts, *moved], cost=1)
 
-    return after_rewriting(goal.formula, {x: same}, prove)
+    return after_rewriting(goal.formula, equations, prove)
 
 
 def name_root(goal: Goal) -> Theorem | None:
@@ -98,7 +99,12 @@ def name_root(goal: Goal) -> Theorem | None:
             root = sqrt(x) if k == 2 else exp(Fraction(1, k) * log(x))
             if root in terms and all(t is root for t in terms if t.op == "exp" and uses(t, x)):
                 new = unused(goal, f"{x.data.name}^(1/{k})")
-                return changed(goal, x, new, new**k, root, goal.context.need(root > 0))
+                return changed(
+                    goal,
+                    {x: goal.context.need(equal(x, root**k))},
+                    {root: new},
+                    goal.context.need(root > 0),
+                )
     return None
 
 
@@ -112,7 +118,12 @@ def invert(goal: Goal) -> Theorem | None:
         if x.sort is REAL and unbounded and "1/" not in x.data.name and goal.context.show(x > 0):
             new = unused(goal, f"(1/{x.data.name})")
             try:
-                return changed(goal, x, new, 1 / new, 1 / x, goal.context.need(1 / x > 0))
+                return changed(
+                    goal,
+                    {x: goal.context.need(equal(x, 1 / (1 / x)))},
+                    {1 / x: new},
+                    goal.context.need(1 / x > 0),
+                )
             except Stuck:
                 continue
     return None

@@ -1,0 +1,153 @@
+"""Rational inequalities: change to coordinates that are only ≥ 0, and subdivide their orthant."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+from math import comb
+
+from flint import fmpq
+
+from soi_verified.kernel import rules
+from soi_verified.kernel.field import Polynomial
+from soi_verified.kernel.subdivision import Cut, subdivision
+from soi_verified.kernel.syntax import all_of, equal, implies
+from soi_verified.kernel.terms import Term, variable
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.lemma import apply, follows, lemma
+from soi_verified.prover.search.goal import Goal
+from soi_verified.prover.search.polynomials import (
+    Stuck,
+    degrees,
+    is_rational,
+    product,
+    raised,
+    term_of,
+)
+from soi_verified.prover.search.positivity import above_zero
+from soi_verified.prover.search.rewriting import linear, variables
+from soi_verified.prover.tactics.polynomial.algebra import cleared, equate_given, unscaled
+from soi_verified.prover.tactics.polynomial.charts import (
+    Chart,
+    Step,
+    by_degree,
+    charts,
+    first_chart,
+    used,
+)
+from soi_verified.prover.tactics.polynomial.raising import Part, by_raising
+
+_MOST_CHARTS = 3
+_WORK = 0.8  # seconds for one chart, in the first round
+_MOST_MONOMIALS = 1_000_000  # at the degree as written, before anything cancels
+
+
+def by_subdivision(goal: Goal, large: bool) -> Theorem | None:
+    """For a comparison of rational functions, or a disjunction of such."""
+    options = goal.formula.args if goal.formula.op == "or" else (goal.formula,)
+    if not goal.formula.symbols or not all(
+        o.op in ("lt", "le") and is_rational(o) for o in options
+    ):
+        return None
+    if is_large(options) != large:
+        return None
+    first = first_chart(goal.context, [side for option in options for side in option.args])
+    tops = [cleared(goal.context, first.field, o.args[1] - o.args[0]) for o in options]
+    for chart in islice(charts(first), _MOST_CHARTS):
+        with goal.context.effort.at_most(_WORK * goal.context.effort.stamina), suppress(Stuck):
+            return _in_chart(goal, chart, options, tops)
+    raise Stuck
+
+
+def is_large(options: Sequence[Term]) -> bool:
+    """Whether the degree is beyond what the solver is quick at."""
+    gaps = [option.args[1] - option.args[0] for option in options]
+    size, degree = len(variables(*gaps)), max(max(degrees(gap)) for gap in gaps)
+    if comb(degree + size - 1, size - 1) > _MOST_MONOMIALS:
+        raise Stuck
+    return size > 1 and degree * size > 16
+
+
+def _in_chart(
+    goal: Goal, chart: Chart, options: Sequence[Term], tops: Sequence[tuple[Polynomial, Term]]
+) -> Theorem:
+    """Each option's gap, times a positive scale, is a square times a polynomial in the chart."""
+    from soi_verified.prover.tactics.polynomial import cuts  # NumPy is slow to load
+
+    def choose(piece: list[Polynomial]) -> Cut:
+        goal.context.effort.left()
+        return cuts.choose(piece)
+
+    readings = []
+    for option, (p, scale) in zip(options, tops, strict=True):
+        for position, step in enumerate(chart.steps):
+            if (moved := step.applied(p)) is None:
+                if len(options) > 1 or position < len(chart.steps) - 1:
+                    raise Stuck
+                return _by_residues(goal, chart, step, p, scale)
+            p, power = moved
+            scale = scale / raised(step.divisor, power) if power else scale
+        is_strict = option.op == "lt"
+        outside, p = _factored(goal, chart, p, is_strict)
+        if not chart.signed.issuperset(used(p)):
+            raise Stuck
+        readings.append((p, _spare(goal, chart, p) if is_strict else 0 * p, scale * outside))
+    names = [variable(f"t{j:02}") for j in range(len(chart.terms))]
+    rests = [term_of(p - spare, names) for p, spare, _ in readings]
+    general = subdivision(rests, choose)
+    meanings = dict(zip(names, chart.terms, strict=True))
+    instance = rules.instantiate(general, meanings)
+    holds = apply(instance, goal.context.need(instance.conclusion.args[0]))
+    signs, facts = holds.conclusion.args if len(options) > 1 else [holds.conclusion], []
+    for option, sign, (_, spare, scale) in zip(options, signs, readings, strict=True):
+        gap, rest, extra = (
+            option.args[1] - option.args[0],
+            sign.args[1],
+            term_of(spare, chart.terms),
+        )
+        same = equate_given(goal.context, gap, scale * (rest + extra))
+        facts.append(apply(_sign(gap, scale, rest, extra), same))
+        facts += [goal.context.need(above_zero(t, option.op == "lt")) for t in (scale, extra)]
+    return linear(goal.formula, holds, *facts)
+
+
+def _factored(goal: Goal, chart: Chart, p: Polynomial, strict: bool) -> tuple[Term, Polynomial]:
+    """Take out squares, along whose zeros no cut could go, and factors that are plainly ≥ 0."""
+    outside = []
+    for factor, k in p.factor()[1]:
+        if power := k if chart.sign(factor) > 0 else k - k % 2:
+            term = raised(term_of(factor, chart.terms), power)
+            if goal.context.show(above_zero(term, strict)):
+                outside.append(term)
+                p /= factor**power
+    return product(outside), p
+
+
+def _spare(goal: Goal, chart: Chart, p: Polynomial) -> Polynomial:
+    """A little of p that is positive, and that it can probably do without."""
+    weak = [j for j in used(p) if not goal.context.show(chart.terms[j] > 0)]
+    gains = {powers: c for powers, c in p.terms() if c > 0}
+    safe = [powers for powers in gains if not any(powers[j] for j in weak)]
+    # The most central monomial is the smallest one near every face.
+    chosen = sorted(safe, key=lambda powers: -min(powers[j] for j in used(p) or [0]))[:1] or gains
+    return p.context().from_dict({powers: gains[powers] for powers in chosen}) * fmpq(1, 2**24)
+
+
+def _by_residues(goal: Goal, chart: Chart, step: Step, p: Polynomial, scale: Term) -> Theorem:
+    """Where scaling takes a root, group the degrees that differ by a multiple of its index."""
+    assert step.root is not None
+    parts = [0 * p] * step.root
+    for degree, part in by_degree(p, step.moved).items():
+        parts[degree % step.root] += part
+    terms = [term_of(part, chart.terms) for part in parts if part != 0]
+    if len(terms) > 2 and step.root != 3:
+        raise Stuck
+    proof = by_raising(goal, [Part(term, term, term**step.root) for term in terms], step.root)
+    gap, rest = goal.formula.args[1] - goal.formula.args[0], proof.conclusion.args[1]
+    return unscaled(goal, equate_given(goal.context, gap, scale * rest), proof)
+
+
+@lemma
+def _sign(gap: Term, scale: Term, rest: Term, extra: Term) -> Theorem:
+    weakly = implies(all_of(rest >= 0, scale >= 0, extra >= 0), gap >= 0)
+    strictly = implies(all_of(rest >= 0, scale > 0, extra > 0), gap > 0)
+    return follows(implies(equal(gap, scale * (rest + extra)), weakly & strictly))
