@@ -1,5 +1,6 @@
 """Values at the limits of each range, and the parts of results that only readers see."""
 
+import operator
 from decimal import Decimal
 from fractions import Fraction as F
 from types import SimpleNamespace
@@ -12,7 +13,6 @@ from flint import arb, fmpq
 from soi_verified.certificate.api import certify
 from soi_verified.certificate.domain import OutsideDomainError
 from soi_verified.certificate.rounding import round_up
-from soi_verified.oracle import numbers
 from soi_verified.oracle.covering import Box, FiniteDomain, HammingCube
 from soi_verified.oracle.covering.sets import smallest_cover
 from soi_verified.oracle.metrics import distance
@@ -35,14 +35,21 @@ def test_powers(exponent):
     assert (1 + ROOT) ** exponent * (ROOT - 1) ** exponent == 1
 
 
-def test_operators_are_made_for_numbers_only():
-    # The class makes its own on import, where no test sees it.
-    minus = numbers._binary(lambda a, b: a - b)
-    below = numbers._comparison(lambda a, b: a < b)
-    assert [minus(Exact(5), other) for other in (2, Exact(1), "2")] == [3, 4, NotImplemented]
-    others = 1, F(3, 2), ROOT, Exact(2), np.inf, -np.inf, np.nan, 1.5, "2"
-    expected = [False, True, False, True, True, False, False, True, NotImplemented]
-    assert [below(ROOT, other) for other in others] == expected
+def test_operators_take_numbers_only():
+    others = 1, F(3, 2), ROOT, Exact(2), np.inf, -np.inf, np.nan, 1.5
+    assert [other > ROOT for other in others] == [
+        False,
+        True,
+        False,
+        True,
+        True,
+        False,
+        False,
+        True,
+    ]
+    for operation in (operator.sub, operator.lt):
+        with pytest.raises(TypeError):
+            operation(ROOT, "2")
 
 
 def test_numbers_as_text():

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from soi_verified.cli.commands.check import Dtype, Metric, Seed
+from soi_verified.cli.commands.check import Seed
 from soi_verified.files.streams import check_outputs, replacing
 
 
@@ -13,8 +13,12 @@ def command(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
     ] = None,
-    dtype: Dtype = "float64",
-    metric: Metric = "euclidean",
+    dtype: Annotated[
+        str, typer.Option(metavar="float64|float32", help="Of the coordinates.")
+    ] = "float64",
+    metric: Annotated[
+        str, typer.Option(metavar="NAME", help="euclidean, manhattan or chebyshev.")
+    ] = "euclidean",
     level: Annotated[
         list[str] | None,
         typer.Option(metavar="extreme|integers", help="Add harder cases. Repeatable."),

@@ -64,6 +64,8 @@ def compare(
     answers = _read_answers(answers, case, options)
     marks = mark(answers, case, options, progress)
     summary = Comparison.of(marks, case, options, None if min_recall is None else float(min_recall))
+    if summary.passed:
+        return summary
     return replace(summary, cause=likely_cause(answers, marks, case, options))
 
 

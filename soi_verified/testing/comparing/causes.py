@@ -26,8 +26,7 @@ Passes = Callable[[Array, Options], Array]
 
 
 def likely_cause(answers: Array, marks: Marks, case: Case, options: Options) -> str | None:
-    if not (wrong := np.flatnonzero(marks.wrong)).size:
-        return None
+    wrong = np.flatnonzero(marks.wrong)
     rows = wrong[np.unique(np.linspace(0, len(wrong) - 1, _SAMPLE).astype(int))]
     sample, given = replace(case, queries=case.queries[rows]), answers[rows]
 
