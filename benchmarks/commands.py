@@ -62,10 +62,10 @@ def write(path, points, labels, **options):
     return path
 
 
-def run(command, folder):
+def run(command, folder, runs=2):
     """The best time in seconds, and the peak memory in MB."""
     times = []
-    for _ in range(2):
+    for _ in range(runs):
         launch = [sys.executable, "-S", "-c", LAUNCHER, folder / "out", *command]
         seconds, memory = map(float, subprocess.check_output(launch).split())
         times.append(seconds)

@@ -27,8 +27,8 @@ MOST_ROWS = 100_000
 _FIRST_ROWS = 2500
 _MOST_DISTANCES = 2**26
 _STARTS = (2, 2, 2, 24, 2, 2, 8, 24)
-_STEPS = 3500
-_HOT, _WARM = 4.0, 2.2  # The first temperature of a short run and of a long one, in nats.
+_STEPS = 3000
+_HEAT = 3  # The first temperature, in nats. The last is 1.
 _MANY = 12  # Fewer prototypes than this settle in fewer steps.
 _NEIGHBOURS = 64
 _SCREENED = 2**17  # Distances in one look for a promising row.
@@ -91,7 +91,7 @@ class _Landscape:
         raise InputError("the two classes seem to have the same points")
 
     def anneal(
-        self, state: _State, steps: int, heat: float, random: Random, advance: Callable[[int], None]
+        self, state: _State, steps: int, random: Random, advance: Callable[[int], None]
     ) -> _State:
         best, least = state, self.cost(2, 0)
         for step in range(steps):
@@ -99,7 +99,7 @@ class _Landscape:
                 advance(min(100, steps - step))
             if best.cost <= least:
                 continue
-            temperature = heat * 0.15 ** (step / steps)
+            temperature = _HEAT ** (1 - step / steps)
             chosen = self._move(state, random)
             new = len(chosen) == len(set(chosen)) > 1 and self.state(chosen, state)
             if new and new.cost - state.cost <= temperature * random.expovariate(1):
@@ -116,7 +116,7 @@ class _Landscape:
         old = chosen.pop(random.randrange(len(chosen)))
         if kind < 0.25:
             return chosen
-        if kind < 0.4:
+        if kind < 0.5:
             return [*chosen, self._promising(state, old, chosen, random)]
         alike = self.neighbours(old) if kind < 0.8 else self.sides[not self.positive[old]]
         return [*chosen, random.choice(alike)]
@@ -124,7 +124,7 @@ class _Landscape:
     def _promising(self, state: _State, old: int, rest: list[int], random: Random) -> int:
         """The best of many rows to stand in for `old`, if the other spheres stayed as they are."""
         side, positive = self.sides[not self.positive[old]], self.positive[old]
-        index = np.array(random.choices(side, k=max(2, _SCREENED // len(state.f))))
+        index = np.array(random.choices(side, k=min(64, max(2, _SCREENED // len(state.f)))))
         radii = self.rivalry[index[:, None], rest].min(axis=1).clip(1e-30, 1e30)
         f = state.f - next(s for (i, _), s in state.influences.items() if i == old)
         # A row changes its label if it is nearer than this share of the radius.
@@ -172,14 +172,14 @@ def choose_rows(
         state = landscape.state(list(range(len(best)))) if len(best) else None
         *trials, last = steps
         tried = [
-            landscape.anneal(landscape.start(k, random), count, _HOT, random, advance)
+            landscape.anneal(landscape.start(k, random), count, random, advance)
             for k, count in zip(_STARTS, trials, strict=False)
         ]
         state = min(tried, key=lambda state: state.cost, default=state) or landscape.start(
             2, random
         )
         count = last * min(len(state.chosen), _MANY) // _MANY
-        best = rows[landscape.anneal(state, count, _WARM, random, advance).chosen]
+        best = rows[landscape.anneal(state, count, random, advance).chosen]
         advance(last - count)
         del distances, landscape
     return np.sort(best)
