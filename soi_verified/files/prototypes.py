@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from soi_verified.errors import InputError
 from soi_verified.files.arrays import ARRAY_SUFFIXES, save_arrays
 from soi_verified.files.labelled import Labels
-from soi_verified.files.streams import replacing, write_text
+from soi_verified.files.streams import STANDARD, replacing, write_text
 from soi_verified.files.tables import Table
 from soi_verified.files.writing import spreadsheet_text
 from soi_verified.oracle.numbers.rationals import rational
@@ -22,6 +22,8 @@ def check_format(path: Path, sample: Table, labels: Labels) -> None:
     """Before the search, refuse a name whose format cannot hold the prototypes."""
     if path.suffix.lower() in (".gz", ".xlsx", ".json", ".fvecs", ".ivecs", ".bvecs"):
         raise InputError(f"{path}: prototypes are written as CSV, TSV, Parquet, .npy, .npz or HDF5")
+    if path == STANDARD:
+        raise InputError("the certificate goes to standard output: name a file for the prototypes")
     numbers = isinstance(labels.positive, int) and isinstance(labels.negative, int)
     plain = [
         *sample.roles.coordinates,

@@ -63,7 +63,7 @@ def parquet(**columns):
         ("1,14.2\n2,12.3\n3,9.1\n", None, {"label_column": "1", "positive": "2"}, "not 2|2|not 2"),
         ("x,species\n1,setosa\n4,b\n6,c\n", "x\n1.2\n5\n", {"positive": "setosa"},
          "setosa|not setosa"),
-        ("x,label\n0,é\n1,e\u0301\n9,a\n", "1\n8\n", {"positive": "e\u0301"}, "é|a"),
+        ("x,label\n0,é\n1,e\u0301.\n9,a\n", "1\n8\n", {"positive": "e\u0301"}, "é|a"),
         ("0,1,label\n1.5,9.5,1\n9.5,1.5,0\n", "0,1\n8.5,2.5\n", {}, "0"),
         ("400,500,label\n1,9,1\n9,1,0\n", "500,400\n8,2\n", {}, "1"),
         ("RI,Na,Type\n1.5,13,1\n1.6,14,0\n", None, {}, "1|0"),

@@ -24,8 +24,10 @@ _MANY_ROWS = 10  # Fewer whole numbers than this may well differ by chance.
 
 
 def label_key(text: str) -> Label:
-    """What two spellings of one label share: 1, +1 and 1.0, or Cat and cat."""
-    plain = unicodedata.normalize("NFD", text).strip().casefold().replace("−", "-")
+    """What two spellings of one label share: 1, +1 and 1.0, or Cat and cat, with or without a stop."""
+    plain = (
+        unicodedata.normalize("NFKD", text).strip().removesuffix(".").casefold().replace("−", "-")
+    )
     plain = re.sub("^'(?=[-=+@])", "", plain)  # As it is written for spreadsheets.
     return int(re.split("[.,e]", plain)[0]) if _WHOLE.fullmatch(plain) else plain
 
