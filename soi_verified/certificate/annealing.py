@@ -138,10 +138,9 @@ class _Landscape:
         return list(map(int, side[np.argsort(self.distances[candidate, side])[:_NEIGHBOURS]]))
 
     def _influence(self, candidate: int, radius: float) -> Distances:
-        influence = np.minimum(self.distances[candidate], radius)
+        influence: Distances = np.minimum(self.distances[candidate], radius)
         influence /= radius
-        ends = (1, influence) if self.positive[candidate] else (influence, 1)
-        return np.subtract(*ends, out=influence)
+        return 1 - influence if self.positive[candidate] else influence - 1
 
 
 def total_steps(m: int, effort: float) -> int:

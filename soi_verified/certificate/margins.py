@@ -10,6 +10,7 @@ import numpy as np
 from flint import arb, fmpq
 from numpy.typing import NDArray
 
+from soi_verified.oracle.blocks import Progress
 from soi_verified.oracle.numbers import Exact
 from soi_verified.oracle.numbers.rationals import rational
 from soi_verified.oracle.points import Points, take
@@ -47,7 +48,7 @@ class Margins:
         model: SphereClassifier,
         points: Points,
         labels: NDArray[Any],
-        progress: Callable[[int], None] | None,
+        progress: Progress,
     ) -> None:
         self._model, self._points, self._labels = model, points, labels
         self._small = len(labels) <= SMALL_SAMPLE

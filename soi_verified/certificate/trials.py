@@ -32,7 +32,7 @@ class Trial:
 
     def wrong(self, progress: Progress, *, any_order: bool) -> NDArray[np.bool_]:
         found = self.predictions(progress, any_order)
-        return np.any([labels != self.labels for labels in found], axis=0)
+        return np.asarray(np.any([labels != self.labels for labels in found], axis=0))
 
 
 def read_trial(model: Any, X: Any, y: Any, *, held_out: bool) -> Trial:

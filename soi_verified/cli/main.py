@@ -80,7 +80,7 @@ def _fail(message: str, status: Status) -> None:
     raise typer.Exit(status)
 
 
-for _, name, _ in iter_modules(commands.__path__):
+for name in (found.name for found in iter_modules(commands.__path__)):
     module = import_module(f"{commands.__name__}.{name}")
     settings = getattr(module, "SETTINGS", None)
     app.command(name, context_settings=settings)(_reporting_errors(module.command))

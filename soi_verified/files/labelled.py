@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,7 +88,7 @@ def classes(table: Table) -> dict[Label, Label]:
     return found
 
 
-def class_numbers(known: Table, other: Table) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def class_numbers(known: Table, other: Table) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each row's class in both files, numbered as in the first. One that it lacks is −1."""
     numbers = {key: number for number, key in enumerate(classes(known))}
     if numbers.keys().isdisjoint(classes(other)):

@@ -135,4 +135,4 @@ def _listed(edges: Any) -> Iterable[Any]:
 def _shortest(matrix: Any, source: int) -> NDArray[np.float64]:
     from scipy.sparse.csgraph import dijkstra
 
-    return np.asarray(dijkstra(matrix, indices=source))
+    return np.asarray(dijkstra(matrix, indices=[source])[0])

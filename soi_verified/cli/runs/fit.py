@@ -38,8 +38,9 @@ def run(
     with locating(sample):
         points = reader.metric.read(sample.points, "sample")
     with progress("Searching", total_steps(len(signs), effort)) as advance:
-        choices = {"seed": seed, "effort": effort, "progress": advance}
-        rows = best_rows(points, signs, reader.metric, delta, **choices)
+        rows = best_rows(
+            points, signs, reader.metric, delta, seed=seed, effort=effort, progress=advance
+        )
     # The certificate is that of the file as it is written.
     prototypes = storable(output, sample, rows)
     model = SphereClassifier(prototypes, signs[rows], reader.metric)

@@ -130,8 +130,8 @@ def _body(
     path: Path, text: str, start: int, delimiter: str, width: int
 ) -> tuple[pl.DataFrame, np.typing.NDArray[np.intp]]:
     """The rows that are not blank, and the line of each."""
-    blocks, first = [], _line_at(text, start)
-    line = first
+    blocks: list[pl.DataFrame] = []
+    line = first = _line_at(text, start)
     while start < len(text) or not blocks:
         # Each column costs some time in each block, so a wide table has larger blocks.
         end = text.find("\n", start + BLOCK_SIZE * (1 + width // 256)) + 1 or len(text)

@@ -24,7 +24,7 @@ _MANY_ROWS = 10  # Fewer whole numbers than this may well differ by chance.
 
 
 def label_key(text: str) -> Label:
-    """What two spellings of one label share: 1, +1 and 1.0, or Cat and cat, with or without a stop."""
+    """What two spellings of one label share: 1, +1 and 1.0, or Cat and cat."""
     plain = (
         unicodedata.normalize("NFKD", text).strip().removesuffix(".").casefold().replace("−", "-")
     )
