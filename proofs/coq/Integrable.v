@@ -225,3 +225,7 @@ Section Integrable.
     - split; [easy | ring].
   Qed.
 End Integrable.
+
+(** There is a distribution wherever there is a point. *)
+Definition certainly {Point : Type} (w : Point) : distribution Point.
+Proof. refine {| bounded_mean f := f w |}; [split |]; auto using Rle_refl. Defined.

@@ -125,7 +125,7 @@ class Compiler:
             printed = self._run("-q", "-noglob", "-w", "none", "-Q", ".", "Soi", f"{name}.v")
             library = compiled.read_bytes()
             self.compiled.append(name)
-            _store(entry, gzip.compress(printed + b"\0" + library, compresslevel=1))
+            store(entry, gzip.compress(printed + b"\0" + library, compresslevel=1))
         else:
             compiled.write_bytes(library)
         self._digests[name] = hashlib.sha256(key.encode() + library).hexdigest()
@@ -155,7 +155,7 @@ class Compiler:
         return process.stdout
 
 
-def _store(entry: Path, content: bytes) -> None:
+def store(entry: Path, content: bytes) -> None:
     """An entry appears whole or not at all. A cache that cannot be written only costs time."""
     with suppress(OSError):
         entry.parent.mkdir(parents=True, exist_ok=True)

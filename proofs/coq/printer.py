@@ -28,7 +28,7 @@ from soi_verified.kernel.terms import (
 from soi_verified.language.functions import FUNCTIONS
 
 # The points, one of them to show that there is one, and their distribution.
-SPACE = "(Point : Type) (some_point : Point) (law : distribution Point)"
+SPACE = {"Point": "Type", "some_point": "Point", "law": "distribution Point"}
 TYPES = {BOOL: "Prop", INT: "R", REAL: "R", POINT: "Point", EXTENDED: "Rbar"}
 
 # Coq's levels. A part needs brackets if its level is above what its place allows.
@@ -60,7 +60,9 @@ _CALLS = {
 _KEYWORDS = """as at by cofix else end exists exists2 fix for forall fun if in let match mod return
     then using where with Axiom CoFixpoint Definition Fixpoint Hypothesis Parameter Prop SProp Set
     Theorem Type Variable IF _ R True False IZR Finite Rbar whole"""
-_RESERVED = frozenset(re.findall(r"\w+", " ".join([_KEYWORDS, SPACE, *_CALLS.values()])))
+_RESERVED = frozenset(
+    re.findall(r"\w+", " ".join([_KEYWORDS, *SPACE, *SPACE.values(), *_CALLS.values()]))
+)
 _BOUND_NAMES = {BOOL: "A", INT: "ij", REAL: "t", POINT: "w"}
 
 
@@ -94,9 +96,13 @@ class Printer:
         listed = " ".join(arguments)
         return f"(forall {listed}, {given}whole ({self.name(symbol)} {listed}))"
 
-    def closure(self, symbols: Sequence[Symbol], formula: str, space: bool, gap: str = " ") -> str:
-        """The formula for all values of the symbols, and if `space` for all distributions."""
-        declared = " ".join([SPACE] * space + list(map(self.declare, symbols)))
+    def closure(
+        self, symbols: Sequence[Symbol], formula: str, space: Sequence[str] = (), gap: str = " "
+    ) -> str:
+        """The formula for all values of the symbols, and of as much of `SPACE` as it needs."""
+        declared = " ".join(map(self.declare, symbols))
+        space = space or space_in(f"{declared} {formula}")
+        declared = " ".join([*(f"({name} : {SPACE[name]})" for name in space), declared]).strip()
         whole = " ".join(f"{self.wholeness(s)} ->" for s in symbols if s.sort is INT)
         return gap.join(filter(None, [declared and f"forall {declared},", whole, formula]))
 
@@ -178,12 +184,7 @@ def number(value: Fraction) -> str:
     return top if value.denominator == 1 else f"{top} / {fmpz(value.denominator)}"
 
 
-def speaks_of_points(terms: Iterable[Term]) -> bool:
-    waiting, seen = list(terms), set()
-    while waiting:
-        term = waiting.pop()
-        if POINT in (term.sort, term.data):
-            return True
-        waiting += {*term.args} - seen
-        seen.update(term.args)
-    return False
+def space_in(text: str) -> list[str]:
+    """The part of `SPACE` that some Coq text needs."""
+    found = {*re.findall(r"\b(?:Point|some_point|law)\b", text)}
+    return list(SPACE)[: 3 if "law" in found else 2 if found else 0]

@@ -118,7 +118,7 @@ def axiom_goal(name: str, statement: Term) -> Goal:
     printer = Printer(own_powers=True)
     return Goal(
         f"the kernel's axiom {name} holds",
-        printer.closure(sorted(statement.symbols, key=repr), printer.show(statement), space=True),
+        printer.closure(sorted(statement.symbols, key=repr), printer.show(statement)),
         f"by_lemma {name.replace('-', '_')}",
     )
 
