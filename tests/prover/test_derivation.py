@@ -8,9 +8,11 @@ EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 PATIENT = 120
 
 
-@pytest.mark.parametrize("name", ["cover-constant", "explicit-bound", "local-risk"])
+@pytest.mark.parametrize(
+    "name", ["cover-constant.txt", "explicit-bound.txt", "local-risk.txt", "sauer.tex"]
+)
 def test_the_papers_chains_hold(name):
-    derivation = check_derivation(EXAMPLES / f"{name}.txt", timeout=PATIENT)
+    derivation = check_derivation(EXAMPLES / name, timeout=PATIENT)
     assert derivation.verdict == "proved"
     assert not any(step.result.contradictory for step in derivation.steps)
 

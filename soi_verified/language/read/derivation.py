@@ -128,7 +128,7 @@ def _chain(
     claims = [replace(b, kind="chain", name=sign, args=(a, b)) for a, sign, b in pairs]
     given = hypotheses[: counts[-1]]
     names = {name for tree in (*given, *sides) for name in _names(tree)}
-    for name, definition in reversed(definitions.items()):
+    for name, definition in reversed(list(definitions.items())):
         names |= _names(definition.body) if name in names else set()
     used = {name: definition for name, definition in definitions.items() if name in names}
     reader = Reader(Kinds(given, claims, used, declared), formulas)

@@ -1,6 +1,6 @@
 """The kind of each name in one statement, from its declaration or else from its use."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -61,7 +61,11 @@ class Kinds:
 
     def of(self, name: str) -> str:
         """The kind of a free name."""
-        found = {"vector": self.vectors, "seq": self.sequences, "point": self.points}
+        found: dict[str, Container[Hashable]] = {
+            "vector": self.vectors,
+            "seq": self.sequences,
+            "point": self.points,
+        }
         found["int"] = self.integers
         return self.declared.get(name) or next((k for k in found if name in found[k]), "real")
 

@@ -86,7 +86,8 @@ def _rows(text: str, first: int) -> list[Line]:
     """The rows of a display. One that starts with an operator goes on from the row above."""
     found: list[Line] = []
     for start, row in _split(text):
-        number = first + text.count("\n", 0, start + len(row) - len(row.lstrip()))
+        place = row.find("&") if "&" in row else len(row) - len(row.lstrip())
+        number = first + text.count("\n", 0, start + place)
         row = _REASON.sub("", re.sub(LABEL, "", row))
         is_aligned = row.lstrip().startswith("&")
         content = _SPACES.sub("", _OUTSIDE_CASES.sub(lambda match: match[1] or " ", row)).strip()

@@ -55,7 +55,8 @@ class Reader(Binders):
 
     def _names_in(self, name: str) -> set[str]:
         """The free names of a definition, and of those that it uses."""
-        found, names = set(), [name]
+        found: set[str] = set()
+        names = [name]
         for used in names:
             definition = self.kinds.definitions[used]
             found |= definition.body.free - {x.name for x in definition.head.args}

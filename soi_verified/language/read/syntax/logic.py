@@ -130,7 +130,9 @@ class Logic(Arithmetic):
             while depth and not self.at("end"):
                 depth += {"{": 1, "}": -1}.get(self.take().kind, 0)
             is_braced, sign = self.accept("{"), self.expect(*RELATIONS, wanted="a comparison")
-            return self.expect("}") and sign.kind if is_braced else sign.kind
+            if is_braced:
+                self.expect("}")
+            return sign.kind
         is_doubtful = self.next.text == "!=" and self.next.gap == TOUCHING
         if is_doubtful and (self.source.is_latex or any(t.kind == "!" for t in self.tokens)):
             raise self.error("this could be n! = or n != ; write a space")
@@ -200,7 +202,8 @@ class Logic(Arithmetic):
             return self.node("span", token, *(zero, *ends)[-2:], name="[)")
         if self.accept("\\{", "{"):
             span = self._span(self.sum())
-            return self.expect("\\}", "}") and span
+            self.expect("\\}", "}")
+            return span
         if self.accept("(", "["):
             low = self.sum()
             if self.accept(","):
@@ -285,8 +288,8 @@ def _joined(items: list[Node]) -> Node:
     if len(items) == 1:
         return items[0]
     groups = [list(item.args) if item.kind == "and" else [item] for item in items]
-    for before, after in pairwise(groups):
-        _require_clear(before[-1], after[0])
+    for group, following in pairwise(groups):
+        _require_clear(group[-1], following[0])
     parts, found = [part for group in groups for part in group], []
     for position, part in enumerate(parts):
         if part.kind not in _UNKNOWNS:
