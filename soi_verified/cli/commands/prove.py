@@ -11,6 +11,8 @@ import typer
 
 from soi_verified.cli.console import JsonFlag, Status, print_json, progress
 from soi_verified.errors import InputError
+from soi_verified.files.streams import check_outputs, note, write_text
+from soi_verified.prover.decide.results import Result
 
 SETTINGS = {"ignore_unknown_options": True}  # a claim may start with a minus sign
 
@@ -57,12 +59,17 @@ def command(
         typer.Option(min=1, max=64, help="Problems at a time with --file. [default: the cores]"),
     ] = None,
     steps: Annotated[bool, typer.Option("--steps", help="Show the steps of a proof.")] = False,
+    coq: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write the proof as a Coq file, checked by coqc."),
+    ] = None,
     json: JsonFlag = False,
 ) -> None:
     """Prove or refute an identity or an inequality."""
     from soi_verified.prover.decide.api import check_derivation, prove, require_timeout
 
     require_timeout(timeout)
+    check_outputs([coq], [])
     if claim and re.fullmatch(r"--[a-z-]+(=.*)?", claim):
         raise InputError(f"no such option: {claim}")
     if [claim, file, derivation].count(None) != 2:
@@ -71,6 +78,8 @@ def command(
         raise InputError(
             "--given, --int, --real and --declare go with a claim; a file states its own"
         )
+    if claim is None and coq:
+        raise InputError("--coq goes with one claim")
     if file is not None:
         raise typer.Exit(_status(_prove_file(file, timeout, jobs, steps, json)))
     if derivation is not None:
@@ -78,9 +87,39 @@ def command(
         print_json(outcome.to_json(steps)) if json else print(outcome.to_text(steps))
         raise typer.Exit(_STATUSES[outcome.verdict])
     kinds = _kinds([*(f"{names}:real" for names in reals or ()), *(declare or ())])
-    result = prove(claim, given, integers=integers or (), variables=kinds, timeout=timeout)
+    result = prove(
+        claim,
+        given,
+        integers=integers or (),
+        variables=kinds,
+        timeout=timeout,
+        keep_proof=bool(coq),
+    )
+    if coq:
+        raise typer.Exit(_export(result, coq, steps, json))
     print_json(result.to_json(steps)) if json else print(result.to_text(steps))
     raise typer.Exit(_STATUSES[result.verdict])
+
+
+def _export(result: Result, path: Path, steps: bool, json: bool) -> Status:
+    from soi_verified.proofs.coq.replay.standalone import to_coq
+    from soi_verified.proofs.coq.replay.steps import UncertifiedStep
+
+    status, fault = _STATUSES[result.verdict], None if result else "the claim is not proved"
+    try:
+        if result:
+            write_text(path, [to_coq(result)])
+    except UncertifiedStep as error:
+        status, fault = Status.UNDECIDED, str(error)
+    if json:
+        print_json(
+            result.to_json(steps) | {"coq": None if fault else str(path), "coq_error": fault}
+        )
+    else:
+        print(result.to_text(steps))
+    if fault:
+        note(f"{path} was not written: {fault}")
+    return status
 
 
 def _kinds(declarations: list[str]) -> dict[str, str]:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
+from io import TextIOWrapper
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from soi_verified.errors import InputError
+from soi_verified.files.streams import opened
 from soi_verified.prover.decide import pool
 from soi_verified.prover.decide.results import Derivation, Result, Step
 
@@ -24,11 +26,13 @@ def prove(
     integers: str | Iterable[str] = (),
     variables: Mapping[str, str] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
+    keep_proof: bool = False,
 ) -> Result:
     """Decide whether the claim holds wherever the `given` hypotheses do.
 
     Each formula is text, LaTeX or a sympy relation. `variables` maps a name to its kind: "real",
     "int", "seq", "vector", "fn", "metric", "point" or "random". `timeout` is in seconds.
+    `keep_proof` keeps what `to_coq` needs.
     """
     require_timeout(timeout)
     single = isinstance(given, str) or not isinstance(given, Iterable)
@@ -40,7 +44,7 @@ def prove(
         formulas, assumed = as_text(formulas)
         kinds = assumed | kinds
     problem = formulas[0], formulas[1:], kinds
-    return _decided(partial(_as_read, problem), "claim", timeout, problem)
+    return _decided(partial(_as_read, problem), "claim", timeout, problem, keep_proof)
 
 
 def check_derivation(
@@ -64,8 +68,8 @@ def check_derivation(
 
 def read_text(path: Path) -> str:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(LARGEST_FILE + 1)
+        with opened(path) as file:
+            text = TextIOWrapper(file, encoding="utf-8-sig").read(LARGEST_FILE + 1)
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text") from None
     if len(text) > LARGEST_FILE:

@@ -1,6 +1,7 @@
 """What a worker can be asked. Each job takes its time limit first."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from soi_verified.prover.decide import reporting
 from soi_verified.prover.decide.papers import paper_formulas
 from soi_verified.prover.decide.results import Result, Step
 from soi_verified.prover.decide.verdict import decide
+from soi_verified.prover.transcript import transcribe
 
 Problem = tuple[str, Sequence[str], Mapping[str, str]]  # the claim, the hypotheses and the kinds
 
@@ -32,12 +34,18 @@ def _outline(_: float, text: str, prefix: str) -> tuple[list[Step], list[str]]:
 
 def _step(seconds: float, text: str, prefix: str, position: int) -> Result:
     steps = [step for chain in _chains(text, prefix) for _, step in chain.steps]
-    return decide(steps[position], seconds)
+    return replace(decide(steps[position], seconds), proof=None)
+
+
+def _claim(seconds: float, problem: Problem, keep_proof: bool) -> Result:
+    """A theorem cannot leave its process, but its transcript can."""
+    result = decide(_statement(problem), seconds)
+    return replace(result, proof=transcribe(result.proof)[0] if keep_proof and result else None)
 
 
 JOBS: dict[str, Callable[..., Any]] = {
     "read": lambda _, problem: reporting.stated(_statement(problem)),
-    "claim": lambda seconds, problem: decide(_statement(problem), seconds),
+    "claim": _claim,
     "outline": _outline,
     "step": _step,
 }

@@ -61,6 +61,7 @@ def proved(
         steps=tuple(_outline(theorem.premises[0], notes, statement)),
         axioms=tuple(sorted(theorem.axioms)),
         contradictory=contradictory,
+        proof=theorem,
     )
 
 

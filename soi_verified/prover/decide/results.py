@@ -14,7 +14,8 @@ class Result:
 
     `claim` and `given` are printed from the terms that were checked, and `kinds` has each name's.
     `witness` maps each name to an exact number, or to a dict from argument to number. A function
-    with a formula is there as text, under a key such as "f(x)".
+    with a formula is there as text, under a key such as "f(x)". `proof` is an `Inference`, if
+    one was asked for.
     `sides` holds each side of the comparison that fails there, with its value. `undefined` is the
     term that has no value there. `contradictory` says that nothing meets the hypotheses.
     """
@@ -33,6 +34,7 @@ class Result:
     notes: tuple[str, ...] = ()
     kinds: Mapping[str, str] = field(default_factory=dict)
     latex: str = field(default="", repr=False)
+    proof: Any = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
