@@ -29,7 +29,7 @@ _MOST_DISTANCES = 2**26
 _STARTS = (2, 2, 2, 24, 2, 2, 8, 24)
 _STEPS = 3000
 _HEAT = 3  # The first temperature, in nats. The last is 1.
-_MANY = 12  # Fewer prototypes than this settle in fewer steps.
+_MANY = 12  # On the first part, fewer prototypes than this settle in fewer steps.
 _NEIGHBOURS = 64
 _SCREENED = 2**17  # Distances in one look for a promising row.
 
@@ -177,7 +177,7 @@ def choose_rows(
         state = min(tried, key=lambda state: state.cost, default=state) or landscape.start(
             2, random
         )
-        count = last * min(len(state.chosen), _MANY) // _MANY
+        count = last * min(len(state.chosen), _MANY) // _MANY if trials else last
         best = rows[landscape.anneal(state, count, random, advance).chosen]
         advance(last - count)
         del distances, landscape

@@ -47,6 +47,7 @@ class Labels:
             if (chosen := label_key(positive)) not in found:
                 raise InputError(
                     f"--positive {positive!r}: the labels in {table.path} are {listed(names)}"
+                    + ". Choose their column with --label-column" * (len(names) > 2)
                 )
         elif found.keys() & TRUE and found.keys() & FALSE:
             [chosen] = found.keys() & TRUE
