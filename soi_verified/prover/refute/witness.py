@@ -217,7 +217,8 @@ def _with_pins(numbers: dict[Term, Any], pins: Mapping[Term, Term]) -> dict[Term
     for x, edge in pins.items():
         with suppress(ArithmeticError):
             exact = evaluate(edge, {y.data: number for y, number in numbers.items()})
-            numbers[x] = numbers[x] if isinstance(exact, arb) else exact
+            if not isinstance(exact, arb) and (x.sort is not INT or exact == floor(exact)):
+                numbers[x] = exact
     return numbers
 
 
