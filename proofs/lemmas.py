@@ -43,14 +43,6 @@ def log_not_negative(value: Term) -> Theorem:
 
 
 @lemma
-def power_monotone(smaller: Term, larger: Term, exponent: Term) -> Theorem:
-    low, high = smaller**exponent, larger**exponent
-    logs = log_power(smaller, exponent), log_power(larger, exponent), log_grows(smaller, larger)
-    goal = implies(all_of(smaller > 0, smaller <= larger, exponent >= 0), low <= high)
-    return follows(goal, *logs, log_monotone(low, high))
-
-
-@lemma
 def weighted(share: Term, a: Term, b: Term, c: Term, d: Term) -> Theorem:
     """Two inequalities may be averaged."""
     mixed = share * a + (1 - share) * c <= share * b + (1 - share) * d

@@ -56,6 +56,15 @@ def test_without_coq_one_line_says_how_to_get_the_rest(soi):
     assert (required.returncode, required.stdout) == (2, "")
 
 
+def test_a_killed_coqc_leaves_its_claims_undecided(soi, tmp_path):
+    coqc = tmp_path / "coqc"
+    coqc.write_text('#!/bin/sh\n[ "$1" = --version ] && echo "version 8.16.1" || kill -9 $$\n')
+    coqc.chmod(0o755)
+    environment = {**os.environ, "PATH": str(tmp_path), "SOI_CACHE": str(tmp_path)}
+    run = soi("verify", "spheres.cover", "--json", env=environment)
+    assert (run.returncode, verdicts(run)) == (3, {"spheres.cover": "open"})
+
+
 def test_the_table(soi):
     run = soi("verify", "spheres.lipschitz", "spheres.new-prototype", "--examples", 7)
     rows = {line.split()[0]: line for line in run.stdout.splitlines() if line}
