@@ -8,6 +8,8 @@ from .oracle.numbers import Exact as Exact
 from .oracle.problem import FiniteProblem as FiniteProblem
 from .oracle.spaces import FiniteSpace as FiniteSpace
 from .oracle.spheres import SphereClassifier as SphereClassifier
+from .proofs.coq.replay.standalone import to_coq as to_coq
+from .proofs.coq.replay.steps import UncertifiedStep as UncertifiedStep
 from .prover.decide.api import check_derivation as check_derivation
 from .prover.decide.api import prove as prove
 from .suite.api import explain as explain

@@ -24,7 +24,7 @@ from soi_verified.prover.refute.structures import views
 from soi_verified.prover.refute.views import Checked, View, region_of
 from soi_verified.prover.search.numeric import Point, as_fraction, is_zero, value
 from soi_verified.prover.search.rewriting import relations, uses
-from soi_verified.prover.search.sampling import Region
+from soi_verified.prover.search.sampling import Region, rounded
 
 _MOST_TIES = 4
 _DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 30, 45, 70)
@@ -78,7 +78,7 @@ class Hunt:
     def try_hint(self, hint: Mapping[Term, Fraction]) -> Witness | None:
         """Try the solver's model."""
         for view, region in self._views[:1]:
-            point = {x: ball(hint.get(x, 1)) for x in region.variables}
+            point = {x: rounded(x, ball(hint.get(x, 1))) for x in region.variables}
             for candidate in (point, {x: _as_root(number) for x, number in point.items()}):
                 if region.contains(candidate) and not value(view.claim, candidate):
                     return self._simplest(view, region, candidate)
