@@ -119,7 +119,7 @@ def test_a_least_recall_accepts_an_approximate_search():
 @pytest.mark.parametrize(
     ("answers", "options", "words"),
     [
-        (F[1:], {}, r"300 queries, but the answers have the shape \(299,\)"),
+        (F[1:], {}, r"the shape \(299,\), but there are 300 queries"),
         (ORDER[:, :3], {}, "--returns nearest"),
         (ORDER[:, :3].T, {"returns": "nearest"}, "transposing"),
         (ORDER + 1, {"returns": "nearest"}, "60 is not an index from 0 to 59. Indices count"),

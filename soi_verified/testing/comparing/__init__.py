@@ -87,23 +87,23 @@ def _read_answers(data: Any, case: Case, options: Options) -> Array:
         cells = data.cells if isinstance(data, Coordinates) else read_array(data, "answers")
         answers = cells.astype(float)
     except (TypeError, ValueError) as error:
-        raise InputError(f"the answers must be numbers: {error}") from None
+        raise InputError(f"answers must be numbers: {error}") from None
     count, size = len(case.queries), len(case.prototypes)
     if answers.ndim not in (1, 2) or len(answers) != count or not answers.size:
-        hint = "; it may need transposing" if answers.shape[1:] == (count,) else ""
+        hint = "; it may need transposing" if answers.size and answers.shape[1:] == (count,) else ""
         raise InputError(
-            f"there are {count:,} queries, but the answers have the shape {answers.shape}{hint}"
+            f"answers have the shape {answers.shape}, but there are {count:,} queries{hint}"
         )
     answers = answers.reshape(count, -1)
     if options.returns != "nearest":
         if answers.shape[1] > 1:
             raise InputError(
-                f"the answers have {answers.shape[1]} columns, but {options.returns} need one."
+                f"answers have {answers.shape[1]} columns, but {options.returns} need one."
                 " For neighbours, give --returns nearest"
             )
         return answers
     if answers.shape[1] > size:
-        raise InputError(f"the answers have {answers.shape[1]} columns, for {size} prototypes")
+        raise InputError(f"answers have {answers.shape[1]} columns, for {size} prototypes")
     bad = ~((answers >= 0) & (answers < size) & (answers == np.rint(answers)))
     for row, column in np.argwhere(bad)[:1].tolist():
         hints = {
