@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -68,8 +69,9 @@ def conventions(options: Options) -> Iterator[tuple[str, str, Options]]:
     for name, values in (("metric", METRICS), ("returns", RETURNS)):
         for value in values:
             if value != getattr(options, name):
+                changes: dict[str, Any] = {name: value, "ties": "any"}
                 with suppress(InputError):
-                    yield name, value, Options(**vars(options) | {name: value, "ties": "any"})
+                    yield name, value, replace(options, **changes)
 
 
 def _size(failed: Sequence[Case]) -> str | None:
