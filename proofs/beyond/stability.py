@@ -147,7 +147,7 @@ def _on_a_line(
 
 def _slides(draw: Draw) -> Example:
     """In a random space every move is a long one, and the bound is far from tight."""
-    total, gap, step = draw.size(2, 18, 50), draw.up_to(1), draw.up_to(Fraction(1, 20))
+    total, gap, step = draw.size(2, 30, 50), draw.up_to(1), draw.up_to(Fraction(1, 20))
     positives = round(draw.between(1, total - 1))
     there, back = shifts = [gap * draw.between(-step, step) for _ in range(2)]
     # Both discriminants are piecewise linear, so they differ most at a centre or an edge.

@@ -1,5 +1,7 @@
 """The ledger, from Python."""
 
+from os import PathLike
+from pathlib import Path
 from threading import RLock
 from typing import Any
 
@@ -11,6 +13,7 @@ from soi_verified.prover.decide.papers import paper_formulas
 from soi_verified.prover.symbolic import Vector
 from soi_verified.suite.explanation import Explanation, explanation
 from soi_verified.suite.outcome import Outcome
+from soi_verified.suite.replaying import prepare_replay, with_replay
 from soi_verified.suite.run import plan, run
 from soi_verified.suite.selection import find, select
 
@@ -24,14 +27,29 @@ _LENGTHS = {
 
 
 def verify(
-    *names: str, seed: int = Options.seed, examples: int = Options.examples, coq: bool = True
+    *names: str,
+    seed: int = Options.seed,
+    examples: int = Options.examples,
+    coq: bool = True,
+    replay: bool = False,
+    export_coq: str | PathLike[str] | None = None,
 ) -> Outcome:
-    """Check the claims with these ids or prefixes, or all of them. Threads take turns."""
+    """Check the claims with these ids or prefixes, or all of them.
+
+    With `replay`, Coq checks the kernel's proofs again. `export_coq` does that too, and names a
+    folder for the whole development. Threads take turns.
+    """
     if type(examples) is not int or examples < 1:
         raise InputError(f"examples must be a positive integer, not {examples!r}")
     claims, options = select(names), Options(seed, examples)
+    folder = None if export_coq is None else Path(export_coq)
+    if replay := replay or folder is not None:
+        if not coq:
+            raise InputError("replay and export_coq do not go with coq=False")
+        prepare_replay(folder)
     with _ONE_AT_A_TIME:
-        return run(claims, options, plan(claims, options, coq), lambda _: None)
+        outcome = run(claims, options, plan(claims, options, coq), lambda _: None)
+        return with_replay(outcome, folder) if replay else outcome
 
 
 def explain(name: str, *, coq: bool = True) -> Explanation:

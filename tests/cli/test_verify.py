@@ -151,6 +151,7 @@ def test_explain(soi):
     [
         ("verify", "nothing"),
         ("explain", "nothing"),
+        ("verify", "--replay", "--no-coq"),
         ("verify", "--html", "no/such/page.html"),
         ("verify", "--export", "/dev/null/x"),
     ],

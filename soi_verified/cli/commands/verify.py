@@ -36,6 +36,13 @@ def command(
     no_coq: Annotated[
         bool, typer.Option("--no-coq", help="Do not use Coq, even if it is installed.")
     ] = False,
+    replay: Annotated[
+        bool, typer.Option("--replay", help="Have Coq check every proof of the kernel again.")
+    ] = False,
+    export_coq: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Replay, and write the whole Coq development."),
+    ] = None,
     list_only: Annotated[
         bool, typer.Option("--list", help="Show the claims, and check nothing.")
     ] = False,
@@ -51,6 +58,12 @@ def command(
         return
     if require_coq and (no_coq or shutil.which("coqc") is None):
         raise InputError("--require-coq needs coqc on the PATH, and does not go with --no-coq")
+    if replay := replay or export_coq is not None:
+        from soi_verified.suite.replaying import prepare_replay, with_replay
+
+        if no_coq:
+            raise InputError("--replay and --export-coq do not go with --no-coq")
+        prepare_replay(export_coq)
     with ExitStack() as outputs:
         # Opened first, so that a place that cannot be written is reported before the work.
         page = outputs.enter_context(replacing(html)) if html else None
@@ -61,6 +74,8 @@ def command(
             outcome = run(claims, options, jobs, advance)
         if require_coq and outcome.coq is not None and not outcome.coq.available:
             raise InputError(f"--require-coq needs Coq 8.16 or later, not {outcome.coq.version}")
+        if replay:
+            outcome = with_replay(outcome, export_coq, progress)
         if page:
             from soi_verified.report.page import render
 

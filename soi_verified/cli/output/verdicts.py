@@ -63,7 +63,7 @@ def _how(result: "Judgement") -> str:
             ways.append(f"{figures['examples']} examples")
             if figures["planted"]:
                 ways.append(f"{figures['caught']}/{figures['planted']} faults caught")
-        elif evidence.kind in ("CrossHair", "simulation"):
+        elif evidence.kind in ("CrossHair", "simulation", "Coq replay"):
             ways.append(evidence.kind)
     return ", ".join(dict.fromkeys(ways))
 
