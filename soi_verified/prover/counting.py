@@ -109,6 +109,22 @@ def binomial_size(n: Term, m: Term) -> Theorem:
 
 
 @lemma
+def binomial_below_power(n: Term, m: Term) -> Theorem:
+    """0 ≤ m ≤ n → C(n, m) ≤ nᵐ/m!."""
+    less = n - (m + 1)
+    steps = factorial_step(less, n - m), factorial_size(less), axiom("power-step", x=n, n=m)
+    falling = folds.induct(
+        m,
+        0,
+        implies(m <= n, (n**m >= 0) & (factorial(n) <= n**m * factorial(n - m))),
+        lambda goal: follows(goal, congruence(factorial(n), factorial(n - 0))),
+        lambda goal, before: follows(goal, before, *steps),
+    )
+    goal = implies(between(0, m, n), binomial(n, m) <= n**m / factorial(m))
+    return follows(goal, falling, binomial_inside(n, m), factorial_size(m), factorial_size(n - m))
+
+
+@lemma
 def pascal(n: Term, m: Term) -> Theorem:
     """0 ≤ m ≤ n → C(n + 1, m) = C(n, m) + C(n, m − 1)."""
     rule = equal(binomial(n + 1, m), binomial(n, m) + binomial(n, m - 1))

@@ -10,6 +10,7 @@ from soi_verified.kernel.syntax import equal
 from soi_verified.kernel.terms import BINDERS, INT, Term, as_term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.values import ball
+from soi_verified.prover.lemma import apply
 from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.search.effort import Effort
 from soi_verified.prover.search.facts import facts_about, is_opaque
@@ -69,6 +70,10 @@ class Context:
         if (theorem := self.show(formula)) is None:
             raise Stuck
         return theorem
+
+    def detach(self, implication: Theorem) -> Theorem:
+        """From A → B, where A is a side condition, infer B."""
+        return apply(implication, self.need(implication.conclusion.args[0]))
 
     def show(self, formula: Term) -> Theorem | None:
         """Prove a side condition, with little effort."""

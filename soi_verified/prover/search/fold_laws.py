@@ -5,6 +5,7 @@ use its index, a product of positive terms is exp Σ log, and a binomial is its 
 """
 
 from collections.abc import Callable
+from itertools import product
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.definedness import definedness
@@ -42,7 +43,7 @@ def _fold(search: Search, normal: Normal, fold: Term) -> Theorem | None:
         return apply(folds.empty(fold), none)
     if fold.op == "sum" and body is _ONE:
         counted = folds.count(first, last)
-        return apply(counted, context.need(counted.conclusion.args[0]))
+        return context.detach(counted)
     early = -normal.offset(first) + (not first.symbols)
     return (
         _at_the_end(normal, fold, max(beyond, 0))
@@ -108,31 +109,28 @@ def _gives_a_number(hypothesis: Term) -> bool:
 
 
 def _reindexed(inside: Range, fold: Term) -> Theorem | None:
-    """Run over the position of the first entry, or over whatever rids the terms of a variable."""
+    """Run over the position of the first entry, or else over whatever makes the terms simpler."""
     body, index, inner = inside.bodies[0], inside.index, inside.normal
-    parts = [term for term in subterms(body) if inside.varies(term)]
-    entries = [term.args[0] for term in parts if term.op == "symbol" and term.args]
-    integers = [t for t in parts if t.sort is INT and len(t.symbols) > 1]
-    for position in entries or (*integers, *(-t for t in integers)):
-        for sign in (1, -1):
-            rest = inner.simplified(position - sign * index)
-            if inside.varies(rest) or rest.sort is not INT or position is index:
-                continue
-            inverse = index - rest if sign > 0 else rest - index
-            if entries:
-                gaps = [inner.simplified(other - position) for other in entries]
-                is_better = all(gap.op == "number" and gap.data >= 0 for gap in gaps)
-            else:
-                left = inner.simplified(substitute(body, {index: inverse})).symbols
-                is_better = left < body.symbols and bool(inner.context.show(position >= 0))
-            if is_better:
-                same = (
-                    reindexing.shifted(fold, -rest)
-                    if sign > 0
-                    else reindexing.reflected(fold, rest)
-                )
-                return linear(equal(fold, same.conclusion.args[0]), same)
+    positions = [entry.args[0] for entry in inside.entries(body)]
+    integers = [t for t in subterms(body) if t.sort is INT and t.args and inside.varies(t)]
+    for position, sign in product(positions or (*integers, *(-t for t in integers)), (1, -1)):
+        rest = inner.simplified(position - sign * index)
+        if position is index or inside.varies(rest) or rest.sort is not INT:
+            continue
+        if positions:
+            gaps = [inner.simplified(other - position) for other in positions]
+            is_better = all(gap.op == "number" and gap.data >= 0 for gap in gaps)
+        else:
+            moved = inner.simplified(substitute(body, {index: sign * (index - rest)}))
+            is_better = _size(moved) < _size(body) and bool(inner.context.show(position >= 0))
+        if is_better:
+            same = reindexing.shifted(fold, -rest) if sign > 0 else reindexing.reflected(fold, rest)
+            return linear(equal(fold, same.conclusion.args[0]), same)
     return None
+
+
+def _size(term: Term) -> tuple[int, int]:
+    return len(term.symbols), len(subterms(term))
 
 
 def _written_out(atom: Term) -> Theorem | None:

@@ -1,6 +1,7 @@
 """Arguing about one term of a sum or a product."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 
 from soi_verified.kernel import rules
@@ -13,6 +14,7 @@ from soi_verified.kernel.terms import (
     as_term,
     bind,
     body_at,
+    fresh,
     substitute,
     variable,
 )
@@ -27,7 +29,8 @@ from soi_verified.prover.search.goal import Search
 from soi_verified.prover.search.normal import Normal
 from soi_verified.prover.search.polynomials import term_of
 from soi_verified.prover.search.positivity import is_strict
-from soi_verified.prover.search.rewriting import linear, rewritten, uses
+from soi_verified.prover.search.rewriting import linear, replace, rewritten, uses
+from soi_verified.prover.search.sampling import edges
 
 _MOST_LINKED = 20
 _ZERO = as_term(0)
@@ -48,7 +51,7 @@ def _is_on_every_index(formula: Term) -> bool:
 
 
 def _instances(context: Context, fact: Theorem, entries: Sequence[Term]) -> Iterator[Theorem]:
-    for position, tidy in _positions(fact.conclusion, entries).items():
+    for position, tidy in _positions(fact.conclusion, tuple(entries)).items():
         instance = rewritten(rules.specialize(fact, position), tidy)
         if instance.conclusion.op == "implies" and (
             met := context.show(instance.conclusion.args[0])
@@ -60,7 +63,8 @@ def _instances(context: Context, fact: Theorem, entries: Sequence[Term]) -> Iter
             yield from parts(instance)
 
 
-def _positions(universal: Term, entries: Sequence[Term]) -> dict[Term, dict[Term, Theorem]]:
+@lru_cache(maxsize=1024)
+def _positions(universal: Term, entries: tuple[Term, ...]) -> dict[Term, dict[Term, Theorem]]:
     """The indices at which a hypothesis speaks of the entries and, if it links them, those between.
 
     With each goes the equation that restores the entry's own index, as p − 1 + 1 = p does.
@@ -94,17 +98,23 @@ def facts_on_entries(search: Search, context: Context, terms: Sequence[Term]) ->
     found = instances(context, terms, _bounds_of_extremes(*terms))
     signed = {h.args[1] for h in context.hypotheses if h.op in ("lt", "le") and h.args[0] is _ZERO}
     for total in (t for t in subterms(*terms) if t.op in FOLDS and t not in signed):
-        inside = Range(search, context, total)
-        if total.op == "product" and (
-            small := inside.normal.context.show(between(-1, inside.bodies[0], 1))
-        ):
-            found.append(apply(products.at_most_one(total), inside.everywhere(small)))
-        if sign := inside.sign_of_total(inside.bodies[0], total.op):
-            found.append(sign)
-            if total.op == "sum" and not is_strict(sign):
-                found += _vanishing(search, context, total)
-        elif total.op == "sum" and (negative := inside.normal.context.show(inside.bodies[0] <= 0)):
-            found.append(linear(total <= 0, inside.summed(negative), folds.zero(total)))
+        found += _sizes(search, context, total, context.effort.patience)
+    return found
+
+
+@lru_cache(maxsize=256)
+def _sizes(search: Search, context: Context, total: Term, _patience: float) -> list[Theorem]:
+    """What the signs and sizes of its terms say of a fold. More patience may find more."""
+    inside, found = Range(search, context, total), []
+    body, show = inside.bodies[0], inside.normal.context.show
+    if total.op == "product" and (small := show(between(-1, body, 1))):
+        found.append(apply(products.at_most_one(total), inside.everywhere(small)))
+    if sign := inside.sign_of_total(body, total.op):
+        found.append(sign)
+        if total.op == "sum" and not is_strict(sign):
+            found += _vanishing(search, context, total)
+    elif total.op == "sum" and (negative := show(body <= 0)):
+        found.append(linear(total <= 0, inside.summed(negative), folds.zero(total)))
     return found
 
 
@@ -166,6 +176,16 @@ class Range:
 
     def varies(self, term: Term) -> bool:
         return uses(term, self.index)
+
+    def entries(self, *terms: Term) -> list[Term]:
+        """The entries within the terms that vary with the index."""
+        return [t for t in subterms(*terms) if t.op == "symbol" and t.args and self.varies(t)]
+
+    def bounds(self, entry: Term) -> tuple[list[Term], list[Term]]:
+        """The lower and the upper bounds that the hypotheses put on an entry."""
+        name, show = fresh("entry"), self.normal.context.show
+        ends = edges([replace(fact.conclusion, {entry: name}) for fact in self.facts], name)
+        return [e for e in ends if show(e <= entry)], [e for e in ends if show(entry <= e)]
 
     def sign_of_total(self, body: Term, op: str = "sum") -> Theorem | None:
         """⊢ the fold of the body is positive, or else that it is not negative."""

@@ -9,6 +9,7 @@ from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import a, i, m, n
 from soi_verified.kernel.syntax import all_of, between, equal, for_each, sum_over
 from soi_verified.kernel.terms import (
+    FOLDS,
     INT,
     KernelError,
     Operand,
@@ -19,6 +20,7 @@ from soi_verified.kernel.terms import (
 )
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import folds, gram
+from soi_verified.prover.folds import may_be_empty
 from soi_verified.prover.lemma import apply
 from soi_verified.prover.logic import derive, subterms
 from soi_verified.prover.search.goal import Goal
@@ -77,9 +79,12 @@ def _compared(goal: Goal, inside: Range) -> Iterator[Theorem]:
         compared = (show(side <= g) for side in larger if f is not g)
         yield from (inside.summed(theorem) for theorem in compared if theorem)
     for fact in inside.facts:
-        if fact.conclusion.op in RELATIONS and _links_entries(inside, fact.conclusion):
+        links = any(entry.args[0] is not inside.index for entry in inside.entries(fact.conclusion))
+        if fact.conclusion.op in RELATIONS and links:
             weak = Term("le", fact.conclusion.args)
             yield inside.summed(linear(weak, fact) if is_strict(fact) else fact)
+    for extreme in (t for t in subterms(goal.formula) if t.op in FOLDS and not may_be_empty(t)):
+        yield folds.termwise(folds.bounds_each(extreme))
     for position in _positions(goal):
         yield from filter(None, (_at_most_total(inside, body, position) for body in bodies))
     entries = list(dict.fromkeys([*bodies, as_term(1)]))
@@ -148,11 +153,6 @@ def termwise(goal: Goal, sharing: bool = True) -> Theorem | None:
                 facts += [positive, folds.linearity(inside.total(option))]
             return as_numbers(goal, facts)
     raise Stuck
-
-
-def _links_entries(inside: Range, formula: Term) -> bool:
-    positions = (t.args[0] for t in subterms(formula) if t.op == "symbol" and t.args)
-    return any(inside.varies(position) and position is not inside.index for position in positions)
 
 
 def _at_most_total(inside: Range, body: Term, position: Term) -> Theorem | None:

@@ -13,7 +13,7 @@ from soi_verified.prover.lemma import follows, lemma
 from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck
-from soi_verified.prover.search.ranges import separated
+from soi_verified.prover.search.ranges import has_entries, separated
 from soi_verified.prover.search.rewriting import RELATIONS, linear, replace
 
 Bound = tuple[Term, Callable[[], Theorem]]  # and the means to prove it, should it be of use
@@ -49,20 +49,21 @@ def by_relation(goal: Goal, fact: Theorem, cost: float = 1) -> Theorem:
 
 def by_bound(goal: Goal, term: Term, fact: Theorem) -> Theorem:
     """Put for a term what the fact bounds it by, where the goal is monotone in it."""
-    if not any(
-        term in subterms(atom) for atom in Field(goal.formula.args, {}).atoms if atom is not term
-    ):
-        return by_relation(goal, fact)
     (bound,) = (side for side in fact.conclusion.args if side is not term)
-    names = {term: fresh("term"), bound: fresh("bound")}
-    weaker, show = replace(goal.formula, {term: bound}), goal.context.show
-    signs = filter(None, (show(side > 0) or show(side >= 0) for side in names))
-    follows_from = replace(goal.formula, {term: names[bound]})
-    facts = [fact, *signs]
-    given = [*(replace(known.conclusion, names) for known in facts), follows_from]
-    general = goal.prove(replace(goal.formula, {term: names[term]}), given=given, cost=1)
-    instance = rules.instantiate(general, {x: t for t, x in names.items()})
-    return cut(instance, *facts, goal.prove(weaker, cost=1))
+    atoms = Field(goal.formula.args, {}).atoms
+    around = [atom for atom in atoms if atom is not term and term in subterms(atom)]
+    if not around and not any(part.op in FOLDS for part in subterms(bound)):
+        return by_relation(goal, fact)
+    weaker, show = goal.prove(replace(goal.formula, {term: bound}), cost=1), goal.context.show
+    facts = [fact, *filter(None, (show(side > 0) or show(side >= 0) for side in (term, bound)))]
+    facts += [goal.prove(atom.args[0] >= 0, cost=1) for atom in around if atom.op == "sqrt"]
+    # With names for all that plays no part, the solver sees only how the goal depends on the term.
+    sides = [side for side in goal.formula.args if term not in subterms(side)]
+    names = {part: fresh("part") for part in (term, bound, *sides) if part.symbols}
+    given = [replace(known.conclusion, names) for known in facts]
+    given.append(replace(goal.formula, names | {term: names.get(bound, bound)}))
+    general = goal.prove(replace(goal.formula, names), given=given, cost=1)
+    return cut(rules.instantiate(general, {x: t for t, x in names.items()}), *facts, weaker)
 
 
 def by_multiples(goal: Goal, multiples: list[tuple[Term, Theorem]], cost: float = 1) -> Theorem:
@@ -76,6 +77,8 @@ def by_multiples(goal: Goal, multiples: list[tuple[Term, Theorem]], cost: float 
         facts += [fact, *sign, scaled(*known.args, scale)]
     left = goal.normal.simplified(rest)
     wanted = Term("le" if op == "lt" and is_strict else op, (0, left))
+    if not has_entries(wanted) and goal.context.looks_false(wanted):
+        raise Stuck
     return linear(
         goal.formula, goal.prove(wanted, cost=cost), goal.normal.equate(rest, left), *facts
     )

@@ -2,69 +2,106 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache, partial
-from itertools import product
+from functools import lru_cache, partial, reduce
+from itertools import chain, islice, product
+from operator import add
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.syntax import implies, product_over, sqrt
+from soi_verified.kernel.syntax import implies, sqrt
 from soi_verified.kernel.terms import INT, KernelError, Term, as_term, body_at, substitute, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.read.guesses import from_guess
 from soi_verified.language.write.printing import to_sympy
-from soi_verified.prover import folds, products
+from soi_verified.prover import counting, folds, products
 from soi_verified.prover.lemma import apply, follows, lemma
 from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck, term_of
-from soi_verified.prover.search.ranges import Range
+from soi_verified.prover.search.ranges import Range, instances
 from soi_verified.prover.search.rewriting import is_entry, replace
 from soi_verified.prover.tactics.polynomial.substitution import unused
 from soi_verified.prover.tactics.sums.comparison import cauchy_premise, cauchy_schwarz
-from soi_verified.prover.tactics.sums.elimination import Bound, by_bound, needs_it_large
+from soi_verified.prover.tactics.sums.elimination import (
+    Bound,
+    by_bound,
+    by_multiples,
+    needs_it_large,
+    pieces_of_gap,
+)
 from soi_verified.prover.tactics.sums.linear import as_numbers, sums
 
+_MOST_CORNERS = 16
 _X = variable("variable_of_integration", INT)
 
 
 def by_estimates(goal: Goal) -> Theorem | None:
     """Put a bound for a total, if samples say that it is a bound and that it is enough."""
-    for total in filter(
-        folds.may_be_empty, subterms(goal.formula) if goal.formula.op != "eq" else ()
-    ):
-        inside, is_below = Range(goal.search, goal.context, total), needs_it_large(goal, total)
-        methods = (_one_term,) if is_below else (_by_second_moment,)
-        for method in (
-            (*methods, _frozen) if total.op == "sum" else () if is_below else (_exponential,)
-        ):
-            for bound, prove in method(goal, inside, is_below):
-                if not goal.context.looks_false(replace(goal.formula, {total: bound})):
-                    with suppress(Stuck, KernelError):
-                        return by_bound(goal, total, prove())
+    for term in subterms(goal.formula) if goal.formula.op in ("lt", "le") else ():
+        for bound, prove in _bounds(goal, term):
+            if not goal.context.looks_false(replace(goal.formula, {term: bound})):
+                with suppress(Stuck, KernelError):
+                    return by_bound(goal, term, prove())
     return None
+
+
+def by_worst_entries(goal: Goal) -> Theorem | None:
+    """Join the sums over entries in one, and put for each entry a bound that it is given."""
+    pieces = pieces_of_gap(goal, goal.formula) if goal.formula.op in ("lt", "le") else {}
+    totals = [t for t in pieces if t.op == "sum" and is_entry(t)]
+    if len({total.args[:2] for total in totals}) != 1:
+        return None
+    inside = Range(goal.search, goal.context, *totals)
+    body = reduce(add, (pieces[t] * term for t, term in zip(totals, inside.bodies, strict=True)))
+    entries = inside.entries(body)
+    ends = ([end for end in chain(*inside.bounds(x)) if not is_entry(end)] for x in entries)
+    for corner in islice(product(*ends), _MOST_CORNERS):
+        worst = replace(body, dict(zip(entries, corner, strict=True)))
+        if inside.varies(worst) and not inside.normal.context.looks_false(worst <= body):
+            with suppress(Stuck):
+                each = as_numbers(Goal(goal.search, inside.normal, worst <= body, goal.depth - 1))
+                # What holds of the first entries tells that their bounds are in order.
+                firsts = [substitute(x, {inside.index: inside.first}) for x in entries]
+                known = instances(goal.context, firsts)
+                wider = goal.assuming(*(fact.conclusion for fact in known))
+                return cut(by_multiples(wider, [(as_term(1), inside.summed(each))]), *known)
+    return None
+
+
+def _bounds(goal: Goal, term: Term) -> Iterator[Bound]:
+    if term.op not in ("sum", "product", "binomial"):
+        return
+    is_below = needs_it_large(goal, term)
+    if term.op == "sum":
+        inside = Range(goal.search, goal.context, term)
+        yield from (_one_term if is_below else _by_second_moment)(goal, inside)
+        yield from _frozen(goal, inside, is_below)
+    elif term.op == "product" and not is_below:
+        inside, rule = Range(goal.search, goal.context, term), products.below_exponential(term)
+        yield (
+            rule.conclusion.args[1].args[1],
+            lambda: apply(rule, _each(inside, inside.bodies[0] >= 0)),
+        )
+    elif not is_below:
+        rule = counting.binomial_below_power(*term.args)
+        yield rule.conclusion.args[1].args[1], partial(goal.context.detach, rule)
 
 
 def _each(inside: Range, formula: Term) -> Theorem:
     return inside.everywhere(inside.normal.context.need(formula))
 
 
-def _one_term(goal: Goal, inside: Range, _: bool) -> Iterator[Bound]:
+def _one_term(goal: Goal, inside: Range) -> Iterator[Bound]:
     """A sum of non-negative terms is at least its last, and its first."""
     total = inside.total(inside.bodies[0])
 
     def prove(end: Term) -> Theorem:
         rule = apply(folds.term_at_most_sum(total, end), _each(inside, inside.bodies[0] >= 0))
-        return apply(rule, goal.context.need(rule.conclusion.args[0]))
+        return goal.context.detach(rule)
 
     return ((body_at(total, end), partial(prove, end)) for end in (inside.last, inside.first))
 
 
-def _exponential(_: Goal, inside: Range, __: bool) -> Iterator[Bound]:
-    body = inside.bodies[0]
-    rule = products.below_exponential(product_over(inside.index, inside.first, inside.last, body))
-    yield rule.conclusion.args[1].args[1], lambda: apply(rule, _each(inside, body >= 0))
-
-
-def _by_second_moment(goal: Goal, inside: Range, _: bool) -> Iterator[Bound]:
+def _by_second_moment(goal: Goal, inside: Range) -> Iterator[Bound]:
     """Σ w·|x| ≤ √(Σ w·x² · Σ w)."""
     body = inside.bodies[0]
 

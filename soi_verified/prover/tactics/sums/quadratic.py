@@ -4,14 +4,11 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
-from soi_verified.kernel.terms import Term, as_term, body_at, fresh, substitute
+from soi_verified.kernel.terms import as_term, body_at, substitute
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck, term_of
 from soi_verified.prover.search.ranges import Range
-from soi_verified.prover.search.rewriting import replace
-from soi_verified.prover.search.sampling import edges
 from soi_verified.prover.tactics.sums.comparison import cauchy_premise, cauchy_schwarz
 from soi_verified.prover.tactics.sums.elimination import pieces_of_gap
 from soi_verified.prover.tactics.sums.linear import as_numbers, field_of_gap, fixed_sums, ranges
@@ -77,17 +74,10 @@ def by_chords(goal: Goal) -> Theorem | None:
     """Between two bounds a square lies below its chord: Σ w·(x − low)·(high − x) ≥ 0."""
     facts: list[Theorem] = []
     for inside in ranges(goal):
-        entries = [t for t in subterms(*inside.bodies) if t.op == "symbol" and t.args]
+        entries = inside.entries(*inside.bodies)
         weights = [as_term(1), *(w for w in entries if inside.normal.context.show(w >= 0))]
         for x in entries:
-            for (low, high), w in product(product(*_bounds(inside, x)), weights):
+            for (low, high), w in product(product(*inside.bounds(x)), weights):
                 if w is not x:
                     facts += filter(None, [inside.sign_of_total(w * (x - low) * (high - x))])
     return as_numbers(goal, facts) if facts else None
-
-
-def _bounds(inside: Range, x: Term) -> tuple[list[Term], list[Term]]:
-    """The lower and the upper bounds that the hypotheses put on an entry."""
-    name, show = fresh("entry"), inside.normal.context.show
-    ends = edges([replace(fact.conclusion, {x: name}) for fact in inside.facts], name)
-    return [end for end in ends if show(end <= x)], [end for end in ends if show(x <= end)]

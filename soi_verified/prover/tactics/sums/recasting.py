@@ -3,15 +3,23 @@
 from functools import partial
 from itertools import permutations
 
-from soi_verified.kernel.syntax import all_of, equal, implies, log, sqrt
+from soi_verified.kernel import rules
+from soi_verified.kernel.syntax import all_of, equal, exp, implies, log, sqrt
 from soi_verified.kernel.terms import Term, as_term
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover import exp_log
+from soi_verified.prover import exp_log, products
 from soi_verified.prover.expansion import expansion
 from soi_verified.prover.lemma import apply, follows, lemma
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.goal import Goal
-from soi_verified.prover.search.rewriting import after_rewriting, linear, rewritten
+from soi_verified.prover.search.ranges import Range
+from soi_verified.prover.search.rewriting import (
+    RELATIONS,
+    after_rewriting,
+    linear,
+    rewritten,
+    right_side,
+)
 from soi_verified.prover.tactics.sums.elimination import COUNTING, has_totals, pieces_of_gap
 
 
@@ -35,6 +43,23 @@ def by_logarithms(goal: Goal) -> Theorem | None:
             ]
             facts.append(normal.equate(formula.args[1] - formula.args[0], large - small))
             return linear(formula, positive, exp_log.log_monotone(small, large), *facts)
+    return None
+
+
+def logarithm_of_hypothesis(goal: Goal) -> Theorem | None:
+    """What a hypothesis says of a product of positive terms, it says of a sum of logarithms."""
+    for h in (h for h in goal.hypotheses if h.op in RELATIONS):
+        for product in (side for side in h.args if side.op == "product"):
+            inside = Range(goal.search, goal.context, product)
+            each = inside.everywhere(inside.normal.context.need(inside.bodies[0] > 0))
+            same = apply(products.as_exponential(product), each)
+            total = right_side(same).args[0]
+            logs = [total if side is product else log(side) for side in h.args]
+            facts = [same, exp_log.log_exp(total), rules.congruence(log(product), log(exp(total)))]
+            facts += [goal.context.facts[h], goal.context.need(all_of(*(x > 0 for x in h.args)))]
+            fact = linear(Term(h.op, logs), *facts, exp_log.log_monotone(*h.args))
+            others = [other for other in goal.hypotheses if other is not h]
+            return goal.prove(goal.formula, using=[fact], keeping=others)
     return None
 
 

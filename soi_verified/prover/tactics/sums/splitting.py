@@ -140,7 +140,7 @@ def _totals(goal: Goal) -> list[Term]:
 
 def _cut(goal: Goal, total: Term, end: Term, start: Term) -> Theorem:
     rule = joined(total, end, start)
-    return apply(rule, goal.context.need(rule.conclusion.args[0]))
+    return goal.context.detach(rule)
 
 
 def _placed(goal: Goal, point: Term, low: Operand, high: Term) -> Theorem | None:

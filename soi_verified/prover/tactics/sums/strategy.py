@@ -6,7 +6,7 @@ from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.search.goal import Goal, Tactic
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.ranges import has_entries
-from soi_verified.prover.tactics import connectives, solver
+from soi_verified.prover.tactics import cases, connectives, solver
 from soi_verified.prover.tactics.polynomial import algebra
 from soi_verified.prover.tactics.sums import (
     closed_forms,
@@ -22,6 +22,7 @@ from soi_verified.prover.tactics.sums import (
     tails,
     vectors,
 )
+from soi_verified.prover.tactics.sums.elimination import has_totals
 
 _RATION = 1.0
 
@@ -48,11 +49,13 @@ _PLAIN = (
 _COMPARISON = Tactic("comparison of sums", comparison.by_comparison)
 _AS_NUMBERS = Tactic("linearity of sums", linear.as_numbers)
 _BREAKPOINTS = Tactic("cutting the range", splitting.at_breakpoints)
+_CLOSED_FORMS = Tactic("closed forms", closed_forms.by_closed_forms)
 _INDUCTION = Tactic("induction", induction.induction)
 _RECASTING = (
     Tactic("cutting the range", splitting.at_inner_range),
     Tactic("squaring", recasting.by_squaring),
     Tactic("logarithms of both sides", recasting.by_logarithms),
+    Tactic("logarithms of both sides", recasting.logarithm_of_hypothesis),
 )
 _BY_TERMS = (
     Tactic("the log-sum inequality", log_sum.by_log_sum),
@@ -70,15 +73,18 @@ _LAST = (
 )
 _ON_SEQUENCES = (
     *_PLAIN,
+    _CLOSED_FORMS,
     _BREAKPOINTS,
     Tactic("the Gram matrix", vectors.by_gram_matrix),
     _AS_NUMBERS,
     _COMPARISON,
     *_RECASTING,
-    Tactic("setting one term aside", comparison.without_named_term),
     Tactic("Cauchy–Schwarz with weights", quadratic.by_weights),
+    _rationed(Tactic("the worst case of each entry", estimates.by_worst_entries)),
     *_BY_TERMS,
+    Tactic("setting one term aside", comparison.without_named_term),
     _INDUCTION,
+    Tactic("cases", cases.pieces),
     *_LAST,
 )
 # Without unknown sequences, samples soon tell whether a guess is right, so guesses come first.
@@ -92,7 +98,7 @@ _GUESSES = (
 )
 _ON_NUMBERS = (
     *_PLAIN,
-    Tactic("closed forms", closed_forms.by_closed_forms),
+    _CLOSED_FORMS,
     Tactic("cases", splitting.on_bases, final=True),
     *map(_rationed, _GUESSES),
     *_RECASTING,
@@ -108,7 +114,8 @@ _ON_NUMBERS = (
 def on_sums(goal: Goal) -> Theorem | None:
     if not linear.has_folds(goal):
         return None
-    tactics = _ON_SEQUENCES if has_entries(goal.formula) else _ON_NUMBERS
+    is_explicit = has_totals(goal.formula) and not has_entries(goal.formula)
+    tactics = _ON_NUMBERS if is_explicit else _ON_SEQUENCES
     if goal.search.inducting and not induction.only_counts(goal):
         tactics = (*_PLAIN, _BREAKPOINTS, _AS_NUMBERS, _COMPARISON)
     return goal.search.first_of(tactics, goal)

@@ -88,11 +88,11 @@ def _bounds(goal: Goal, total: Term, x: Term, y: Term, power: Term) -> Iterator[
     def chernoff(t: Term, d: Term) -> Theorem:
         table: dict[Term, Operand] = {_X: x, _Y: y, _T: t, _D: d, _POWER: power}
         rule = folds.about(_chernoff(), total, table)
-        return apply(rule, goal.context.need(rule.conclusion.args[0]))
+        return goal.context.detach(rule)
 
     def hoeffding(t: Term, d: Term) -> Theorem:
         looser = rules.instantiate(_hoeffding(goal), {_X: x, _Y: y, _D: d, _SIZE: power})
-        looser, part = apply(looser, goal.context.need(looser.conclusion.args[0])), chernoff(t, d)
+        looser, part = goal.context.detach(looser), chernoff(t, d)
         return linear(part.conclusion.args[0] <= looser.conclusion.args[1], part, looser)
 
     def fits(t: Term, d: Term) -> bool:
@@ -108,8 +108,8 @@ def _bounds(goal: Goal, total: Term, x: Term, y: Term, power: Term) -> Iterator[
     bases = [t.args[0] for t in subterms(goal.formula) if t.op == "pow" and t.args[1].symbols]
     own += [one / other for one, other in permutations(bases[:2], 2)]
     for d in _thresholds(goal, total):
-        # The goal's own tilts and two for a small d come before Hoeffding's, and then the best.
-        tilts = [*own, *map(exp, own), d * y / (power * x), d * (x + y) / (power * x)]
+        # The goal's own tilts, a fair coin's and two for a small d; then Hoeffding's, and the best.
+        tilts = [*own, *map(exp, own), y / x, d * y / (power * x), d * (x + y) / (power * x)]
         yield from tilted(tilts, d)
         if fits(t := _quadratic_tilt(x, y, d, power), d):
             yield _gaussian(x, y, d, power), partial(hoeffding, t, d)
@@ -133,7 +133,7 @@ def _hoeffding(goal: Goal) -> Theorem:
     normal, t = goal.search.normal(signs), _quadratic_tilt(_X, _Y, _D, _SIZE)
     need = normal.context.need
     known = rules.instantiate(general, {p: _X / (_X + _Y), s: t.args[0]})
-    known = apply(known, need(known.conclusion.args[0]))
+    known = normal.context.detach(known)
     small, large = (_X * t + _Y) ** _SIZE / t**_D, _gaussian(_X, _Y, _D, _SIZE)
     low, high = known.conclusion.args
     facts = [known, scaled(low, high, _SIZE), exp_log.log_monotone(small, large)]
