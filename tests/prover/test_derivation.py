@@ -105,6 +105,7 @@ def test_an_align_block_is_read_row_by_row():
         ("x <=\n", "line 1"),
         pytest.param(("x" + " <= x" * 1000 + "\n") * 3, "more formulas", id="long"),
         ("int n >= 1\nn >= 0", "line 1: int takes names"),
+        ("int n, small eps\nn >= 0", "line 1: int takes names"),
         ("int n\nreal n\nn <= n", "line 2: n is already declared"),
         ("let d = a[i]\nSum(d, (i, 1, 3)) = 3*d", "line 2: 'd' is defined with i"),
         ("given 0 < p, q < 1\np < 1", "line 1: it is unclear whether p"),

@@ -169,6 +169,8 @@ class Binders(Expressions):
                 raise node.error("can only be a hypothesis")
             return TRUE
         term = self.number(x, scope)
+        if where.kind == "members":
+            return syntax.any_of(*(syntax.equal(term, self.number(y, scope)) for y in where.args))
         whole = [syntax.equal(term, floor(term))] * (where.kind == "span" and term.sort is not INT)
         return all_of(*_within(term, *self._ends(where, scope), where.name), *whole)
 

@@ -16,6 +16,7 @@ from soi_verified.language.read.syntax.parser import Parser
 from soi_verified.language.read.syntax.tree import Node, Source
 
 MOST_FORMULAS = 2000
+_NO_KINDS = ("float", "double", "reals", "integer", "positive")
 
 
 @dataclass(frozen=True)
@@ -71,13 +72,7 @@ def _entries(
     keyword = KEYWORD.fullmatch(line.text)
     word, rest = (keyword[1].lower(), keyword[2]) if keyword else ("", line.text)
     if word in KINDS:
-        for entry in rest.rstrip(".;").replace(",", " ").split():
-            if entry in KINDS:
-                word = entry
-            elif (name := plain_name(entry)) is None:
-                raise InputError(f"{place}: {word} takes names alone; a hypothesis needs given")
-            elif declared.setdefault(name, word) != word:
-                raise InputError(f"{place}: {name} is already declared as {declared[name]}")
+        _declare(word, rest, place, declared)
     elif word == "let":
         head, *meaning = re.split(r":?==?|\\coloneqq", rest.replace("$", ""), maxsplit=1)
         if not meaning or plain_name(head.partition("(")[0].removesuffix("\\left")) is None:
@@ -86,6 +81,20 @@ def _entries(
         yield line.number, Source(meaning[0], place, "$" in rest), "clause"
     else:
         yield line.number, Source(rest, place, line.is_latex), "formula" if word else "steps"
+
+
+def _declare(kind: str, text: str, place: str, declared: dict[str, str]) -> None:
+    """As in "int m n" and "int m, n, real eps". In "int n, float eps", float is no name."""
+    entries = [entry.split() for entry in re.split("[,;]", text.rstrip("."))]
+    for words in entries:
+        for position, word in enumerate(words, 1):
+            name = plain_name(word)
+            if word.lower() in KINDS and position < len(words):
+                kind = word.lower()
+            elif name is None or (position < len(words) and (entries[1:] or word in _NO_KINDS)):
+                raise InputError(f"{place}: {kind} takes names alone; a hypothesis needs given")
+            elif declared.setdefault(name, kind) != kind:
+                raise InputError(f"{place}: {name} is already declared as {declared[name]}")
 
 
 def _names(tree: Node) -> set[str]:

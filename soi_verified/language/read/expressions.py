@@ -162,6 +162,8 @@ class Expressions(ABC):
         if name in scope or name in self.kinds.definitions or kind not in ("seq", "vector"):
             what = "a number" if kind in ("real", "int", "seq") else f"declared as {kind}"
             raise node.error(f"cannot have an index, as {name} is {what}")
+        if name not in self.kinds.taken:
+            _require_constant(node, scope)
         index = self.integer(node.args[0], scope)
         if kind == "vector" and index.op == "number" and index.data < 1:
             raise node.error("is no entry: those of a vector are counted from 1")
@@ -299,7 +301,8 @@ def _require_constant(node: Node, scope: Scope) -> None:
     """As a constant, a_ij or ai would make many a false claim about sequences true."""
     indices = {name for name, x in scope.items() if x.sort is INT or x.op == "floor"}
     name = node.name.rstrip("'")
-    words = name.split("_")[1:] or ([name[1]] if len(name) == 2 else [])
+    is_pair = len(name) == 2 and node.text == node.name
+    words = name.split("_")[1:] or [name[1]] * is_pair if name[1:] else []
     for word in words:
         letters = {letter for letter in word if not letter.isdigit()}
         if letters & indices and (letters <= indices or len(word) == 2):

@@ -11,12 +11,13 @@ from difflib import get_close_matches
 
 from soi_verified.errors import InputError
 from soi_verified.language.names import GREEK, LETTERS, key, subscripted
+from soi_verified.language.read.functions import USUAL
 from soi_verified.language.read.syntax.cursor import Vocabulary
 from soi_verified.language.read.syntax.parser import Parser
-from soi_verified.language.read.syntax.tokens import PREFIXES_AND_MORE
 from soi_verified.language.read.syntax.tree import Node, Source
 
 _LONGEST_RUN = 12
+_MATHEMATICA = ("Gamma", "Zeta", "Erf", "Erfc", "Sign", "Round", "ArcSin", "ArcCos", "Cot", "Sec")
 
 
 def plain_name(text: str) -> str | None:
@@ -97,7 +98,9 @@ def _require_clear_calls(
         name, stem = head.name, subscripted(head.name)[0]
         if vocabulary.kind(name) or brackets.kind != "brackets":
             continue
-        is_number = key(stem) in stems or head.kind == "entry" or vocabulary.kind(stem)
+        is_number = (
+            subscripted(key(name))[0] in stems or head.kind == "entry" or vocabulary.kind(stem)
+        )
         if not is_number or brackets.bare.kind in ("name", "number", "brackets"):
             close = get_close_matches(name.lower(), list(vocabulary.built_in), 1, 0.75)
             raise head.error(
@@ -106,8 +109,9 @@ def _require_clear_calls(
                 else f"could be a function or a factor; declare {name}:fn (or metric), or write *"
             )
     for node in (node for tree in found for node in tree.walk() if not vocabulary.kind(node.name)):
-        if node.kind == "entry" and node.name.lower() in (*PREFIXES_AND_MORE, "floor", "ceiling"):
-            raise node.error(f"looks like a call; write {node.name.lower()}(…)")
+        is_function = node.name.lower() in USUAL or node.name in _MATHEMATICA
+        if node.kind == "entry" and is_function and node.text.endswith("]"):
+            raise node.error(f"looks like a call; write {node.name.lower()}(…), or declare a seq")
         is_plain = node.kind == "call" and node.text.startswith(f"{node.name}(")
         if is_plain and len(node.args) == 1 and key(node.name) in alone:
             raise node.error(f"could be a call or a product, as {node.name} is also a variable")

@@ -1,12 +1,12 @@
 """What a user's claim and hypotheses say, as one formula."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from soi_verified.errors import InputError
 from soi_verified.kernel.syntax import TRUE, all_of, implies
-from soi_verified.kernel.terms import BINDERS, INT, POINT, Symbol, Term, variable
+from soi_verified.kernel.terms import BINDERS, INT, POINT, REAL, Symbol, Term, is_variable, variable
 from soi_verified.language.names import subscripted
 from soi_verified.language.read import conditions, indices
 from soi_verified.language.read.functions import BUILT_IN, COVERING, Formula
@@ -75,7 +75,7 @@ def read(
 def declarations(kinds: Mapping[str, str]) -> dict[str, str]:
     found: dict[str, str] = {}
     for text, kind in kinds.items():
-        if (name := plain_name(text)) is None:
+        if (name := plain_name(text)) is None or (name in ("real", "int") and kind != UNSORTED):
             raise InputError(f"{text!r} is declared as {kind}, but is not a name")
         if kind not in (*KINDS, UNSORTED):
             raise InputError(f"the kind of {text!r} is {kind!r}, not one of {', '.join(KINDS)}")
@@ -95,10 +95,7 @@ def statements(reader: Reader, counts: Sequence[int]) -> list[Statement]:
     fixed, claimed = ({s.name for t in terms for s in t.symbols} for terms in (plain, claims))
     free = [variable(name, INT) for name in kinds.free_indices(fixed, claimed)]
     _require_loose_limits(kinds.claims, plain, claimed)
-    notes = tuple(
-        f"{name} is read as one name; if it is an entry, declare {subscripted(name)[0]}:seq"
-        for name in kinds.looks_like_entries()[:1]
-    )
+    notes = tuple(_notes(kinds, hypotheses, claimed))
     found = []
     for claim, count in zip(claims, counts, strict=True):
         given = indices.closed(
@@ -107,6 +104,16 @@ def statements(reader: Reader, counts: Sequence[int]) -> list[Statement]:
         assumed = conditions.implicit([claim, *given], notation.kinds, reader.dimension)
         found.append(Statement(tuple(given), claim, tuple(assumed), notation, notes))
     return found
+
+
+def _notes(kinds: Kinds, hypotheses: Sequence[Term], claimed: set[str]) -> Iterator[str]:
+    for name in kinds.looks_like_entries()[:1]:
+        yield f"{name} is read as one name; if it is an entry, declare {subscripted(name)[0]}:seq"
+    calls = (t for t in conditions.parts(*hypotheses) if t.op == "symbol" and REAL in t.data.domain)
+    for name in sorted({x.data.name for t in calls for x in t.args if is_variable(x)} - claimed)[
+        :1
+    ]:
+        yield f"{name} is one fixed number here; for every one, write forall({name}, …)"
 
 
 def _require_one_space(notation: Notation) -> None:

@@ -125,6 +125,8 @@ class Arithmetic(Cursor, ABC):
     def split_digits(self) -> None:
         """TeX takes one digit as an argument, as in \\frac12."""
         if self.at("number") and len((token := self.next).text) > 1:
+            if self.tokens[self.position - 1].kind in ("^", "_"):
+                raise self.error(f"TeX takes only the first digit; write {{{token.text}}}")
             first = replace(token, text=token.text[0], end=token.start + 1)
             rest = replace(token, text=token.text[1:], start=token.start + 1, gap=TOUCHING)
             self.tokens[self.position : self.position + 1] = first, rest
@@ -137,7 +139,7 @@ class Arithmetic(Cursor, ABC):
                 "it is unclear which bars are pairs; write abs(…), or \\left| \\right|"
             )
         if before.kind == token.kind == "number":
-            raise self.error("two numbers stand side by side; write * between them, or x^{10}")
+            raise self.error("two numbers stand side by side; write * between them")
         right = self.power()
         both = self.node("mul", last, last, right)
         if left.kind in ("div", "floordiv", "mod") and left.name:
@@ -169,8 +171,10 @@ def _reaches_on(last: Node, right: Node) -> bool:
     """Whether, as in e^2x and √2x, the next factor may have been meant as part of the last."""
     if last.text.startswith("√"):
         return not last.text.endswith(")")
-    if last.kind != "pow" or last.source.is_latex or last.text[-1] in ")]⁰¹²³⁴⁵⁶⁷⁸⁹":
+    if last.kind != "pow" or last.text[-1] in ")]}⁰¹²³⁴⁵⁶⁷⁸⁹":
         return False
-    base, exponent = last.args
+    base, exponent = last.args[0], last.args[1]
+    if last.source.is_latex:
+        return exponent.kind == "neg"
     is_monomial = base.name != "e" and base.kind != "number" and exponent.kind == "number"
     return not is_monomial and not (right.kind == "brackets" and base.kind == "number")

@@ -201,6 +201,13 @@ class Logic(Arithmetic):
             zero = self.node("number", token, name="0")
             return self.node("span", token, *(zero, *ends)[-2:], name="[)")
         if self.accept("\\{", "{"):
+            members = [self.sum()]
+            while self.at(",") and self.peek(1).kind != "..":
+                self.take()
+                members.append(self.sum())
+            if self.accept("\\}", "}"):
+                return self.node("members", token, *members)
+            self.position = start + 1
             span = self._span(self.sum())
             self.expect("\\}", "}")
             return span

@@ -101,7 +101,6 @@ class Parser(Operands):
         )
 
     def _large(self, token: Token, name: str) -> Node:
-        last = self.group() if self.accept("^") else None
         self.expect("_", wanted="a range, as in \\sum_{i=1}^n,")
         if closing := {"{": "}", "(": ")"}.get(self.next.kind):
             self.take()
@@ -109,7 +108,7 @@ class Parser(Operands):
             self.expect(closing)
         else:
             ranges = [(x := self.group(), x.as_("anything"))]
-        last = self.group() if self.accept("^") else last
+        last = self.group() if self.accept("^") else None
         if (ranges[0][1].kind == "from") != (last is not None):
             raise self.node("bind", token).error("should have its range like _{i=1}^{n}")
         if last:
@@ -143,10 +142,12 @@ class Parser(Operands):
         is_alone = position == self.position or self.tokens[position - 1].kind == "{"
         one = [replace(mark, kind="number", text="1")] * is_alone
         self.tokens[position : position + 2] = one + [replace(mark, kind="dx")] * (not is_inside)
+        start = self.position
         body = self.product() if is_inside else self.sum()
         if not is_inside:
             self.expect("dx", wanted=f"d{x.name}")
-        if self._is_differential(self.position) and not self._is_within_integral(token):
+        later = range(start if is_inside else self.position, self.position + 1)
+        if any(map(self._is_differential, later)) and not self._is_within_integral(token):
             raise self.error("this is a second differential; write d \\cdot x for a product")
         where = x.as_("interval", ends["_"], ends["^"], name="[]")
         return self.node("bind", token, x, body, where, name="Integral")
@@ -161,8 +162,8 @@ class Parser(Operands):
             if kind in RELATIONS and not depth and not self._is_bracketed(position):
                 break
             if self._is_differential(position):
-                around = [self.tokens[position + n].kind for n in (-2, -1, 2)]
-                is_last = around[2] == "}" and around[:2] != ["}", "{"]
+                around = [token.kind for token in self.tokens[position + 2 : position + 4]]
+                is_last = around == ["}", "{"]
                 if (depth == 0 or (depth == 1 and is_last)) and (inner := inner - 1) < 0:
                     return position, depth > 0
         raise self.error("the integral has no differential, such as dx")

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate, islice
 
 from soi_verified.language.names import ACCENTS, GREEK, LETTERS, VARIANTS, is_name
 from soi_verified.language.read.syntax.tree import Source
@@ -153,7 +154,10 @@ def tokens(source: Source, words: Container[str]) -> list[Token]:
             gap, size = TOUCHING, ""
     while found and found[-1].kind in (".", ",", "\\\\", "\\quad"):
         found.pop()
-    return [*_without_quads(found), Token("end", "", len(source.text), len(source.text))]
+    return [
+        *_without_quads(_subscripts_first(found)),
+        Token("end", "", len(source.text), len(source.text)),
+    ]
 
 
 def _scan(source: Source, start: int, end: int, words: Container[str] | None) -> Iterator[Token]:
@@ -170,7 +174,7 @@ def _scan(source: Source, start: int, end: int, words: Container[str] | None) ->
         elif group == "sign":
             yield _sign(source, token)
         elif group == "number":
-            yield _number(source, token)
+            yield (token := _number(source, token))
         else:
             kind = {"every": "∀", "cases": text[:4]}.get(group, group)
             yield replace(token, kind=kind)
@@ -247,6 +251,9 @@ def _sign(source: Source, token: Token) -> Token:
 
 
 def _number(source: Source, token: Token) -> Token:
+    if source.is_latex:
+        digits = token.text.partition("_")[0]
+        token = replace(token, text=digits, end=token.start + len(digits))
     rest = source.text[token.start : token.end + 16]
     if re.match(r"0[0-9xob][0-9]|0[0-9]", rest) and not source.text[: token.start].endswith("frac"):
         cause = "this is not a decimal number; write it without a separator or a leading 0"
@@ -254,11 +261,31 @@ def _number(source: Source, token: Token) -> Token:
         r"[0-9]*\.[0-9]*(\([0-9]+\)|\.\.\.| ?…| ?\\([lc]?dots|overline|bar|dot\b))", rest
     ):
         cause = "a recurring decimal is not exact as written; write it as a fraction"
-    elif source.is_latex and re.search("[eE_]", token.text) and not re.match("1[eE]", token.text):
+    elif source.is_latex and re.search("[eE]", token.text) and not re.match("1[eE]", token.text):
         cause = "in LaTeX, write 2 \\times 10^{-3} for a power of ten, and 2 e - 3 for a product"
     else:
         return token
     raise source.error_at(token.start, token.end, cause)
+
+
+def _subscripts_first(found: list[Token]) -> list[Token]:
+    """σ^2_i is σ_i^2."""
+
+    def after(script: int) -> int:
+        depths = accumulate(
+            {"{": 1, "}": -1}.get(t.kind, 0) for t in islice(found, script + 1, None)
+        )
+        return next((end for end, depth in enumerate(depths, script + 2) if not depth), len(found))
+
+    for start, token in enumerate(found):
+        if (
+            token.text == "^"
+            and (middle := after(start)) < len(found)
+            and found[middle].kind == "_"
+        ):
+            end = after(middle)
+            found[start:end] = found[middle:end] + found[start:middle]
+    return found
 
 
 def _without_quads(found: list[Token]) -> Iterator[Token]:

@@ -58,8 +58,8 @@ class Node:
     | bind | Sum, forall, Limit, … | the variable, the body, a range |
 
     A range is an interval or a span of integers, whose name is its two brackets; a place that is
-    approached (towards), whose name is the side; where a sum starts (from); reals; space (ℝᵈ);
-    unlimited; or anything, if none was written.
+    approached (towards), whose name is the side; where a sum starts (from); members of a finite
+    set; reals; space (ℝᵈ); unlimited; or anything, if none was written.
     """
 
     kind: str
