@@ -94,12 +94,14 @@ class _Landscape:
         self, state: _State, steps: int, random: Random, advance: Callable[[int], None]
     ) -> _State:
         best, least = state, self.cost(2, 0)
+        # The walls between one choice and another grow with the sample.
+        heat = _HEAT * max(1, len(self.positive) / _FIRST_ROWS)
         for step in range(steps):
             if step % 100 == 0:
                 advance(min(100, steps - step))
             if best.cost <= least:
                 continue
-            temperature = _HEAT ** (1 - step / steps)
+            temperature = heat ** (1 - step / steps)
             chosen = self._move(state, random)
             new = len(chosen) == len(set(chosen)) > 1 and self.state(chosen, state)
             if new and new.cost - state.cost <= temperature * random.expovariate(1):
