@@ -10,6 +10,7 @@ from .oracle.spaces import FiniteSpace as FiniteSpace
 from .oracle.spheres import SphereClassifier as SphereClassifier
 from .proofs.coq.replay.standalone import to_coq as to_coq
 from .proofs.coq.replay.steps import UncertifiedStep as UncertifiedStep
+from .prover.decide.api import best_constant as best_constant
 from .prover.decide.api import check_derivation as check_derivation
 from .prover.decide.api import prove as prove
 from .suite.api import explain as explain

@@ -59,6 +59,9 @@ def command(
         typer.Option(min=1, max=64, help="Problems at a time with --file. [default: the cores]"),
     ] = None,
     steps: Annotated[bool, typer.Option("--steps", help="Show the steps of a proof.")] = False,
+    best: Annotated[
+        str | None, typer.Option(metavar="C", help="Find the best value of this constant.")
+    ] = None,
     coq: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Also write the proof as a Coq file, checked by coqc."),
@@ -66,7 +69,12 @@ def command(
     json: JsonFlag = False,
 ) -> None:
     """Prove or refute an identity or an inequality."""
-    from soi_verified.prover.decide.api import check_derivation, prove, require_timeout
+    from soi_verified.prover.decide.api import (
+        best_constant,
+        check_derivation,
+        prove,
+        require_timeout,
+    )
 
     require_timeout(timeout)
     check_outputs([coq], [])
@@ -78,8 +86,8 @@ def command(
         raise InputError(
             "--given, --int, --real and --declare go with a claim; a file states its own"
         )
-    if claim is None and coq:
-        raise InputError("--coq goes with one claim")
+    if (claim is None and (coq or best)) or (coq and best):
+        raise InputError("--coq and --best each go with one claim, and not with each other")
     if file is not None:
         raise typer.Exit(_status(_prove_file(file, timeout, jobs, steps, json)))
     if derivation is not None:
@@ -87,6 +95,12 @@ def command(
         print_json(outcome.to_json(steps)) if json else print(outcome.to_text(steps))
         raise typer.Exit(_STATUSES[outcome.verdict])
     kinds = _kinds([*(f"{names}:real" for names in reals or ()), *(declare or ())])
+    if best:
+        found = best_constant(
+            claim, best, given, integers=integers or (), variables=kinds, timeout=timeout
+        )
+        print_json(found.to_json(steps)) if json else print(found.to_text(steps))
+        raise typer.Exit(Status.HOLDS if found else Status.UNDECIDED)
     result = prove(
         claim,
         given,

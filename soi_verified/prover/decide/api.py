@@ -1,6 +1,7 @@
 """Check a claim, or each step of a derivation."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from io import TextIOWrapper
@@ -11,7 +12,7 @@ from typing import Any
 from soi_verified.errors import InputError
 from soi_verified.files.streams import opened
 from soi_verified.prover.decide import pool
-from soi_verified.prover.decide.results import Derivation, Result, Step
+from soi_verified.prover.decide.results import Best, Derivation, Result, Step
 
 DEFAULT_TIMEOUT = 5.0
 LONGEST_TIMEOUT = 86_400
@@ -35,16 +36,38 @@ def prove(
     `keep_proof` keeps what `to_coq` needs.
     """
     require_timeout(timeout)
-    single = isinstance(given, str) or not isinstance(given, Iterable)
-    formulas = [claim, *([] if given is None else [given] if single else given)]
-    kinds = declared([*(variables or {}).items(), *((name, "int") for name in names(integers))])
-    if not all(isinstance(formula, str) for formula in formulas):
-        from soi_verified.language.read.from_sympy import as_text
-
-        formulas, assumed = as_text(formulas)
-        kinds = assumed | kinds
-    problem = formulas[0], formulas[1:], kinds
+    problem = _problem(claim, given, integers, variables)
     return _decided(partial(_as_read, problem), "claim", timeout, problem, keep_proof)
+
+
+def best_constant(
+    claim: Any,
+    name: str,
+    given: Any = (),
+    *,
+    integers: str | Iterable[str] = (),
+    variables: Mapping[str, str] | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Best:
+    """Find a value of the constant `name` that makes the claim true, and a close one that does not.
+
+    The other arguments are as for `prove`. `timeout` is for each of the values that are tried.
+    """
+    require_timeout(timeout)
+    problem = _problem(claim, given, integers, variables)
+    best = Best(str(name), _as_read(problem).claim)
+    with suppress(pool.Unfinished):
+        (above, below, failing), _ = pool.run("estimate", timeout, problem, best.name)
+        best = replace(best, fails=failing)
+        for numbers, wanted in ((above, "proved"), (below, "refuted")):
+            for number in numbers if wanted == "proved" or not best.fails else ():
+                with suppress(pool.Unfinished):
+                    trial, _ = pool.run("attempt", timeout, problem, best.name, number)
+                    if side := {"proved": "holds", "refuted": "fails"}.get(trial[1].verdict):
+                        best = replace(best, **{side: trial})
+                    if trial[1].verdict == wanted:
+                        break
+    return best
 
 
 def check_derivation(
@@ -93,6 +116,20 @@ def declared(pairs: Iterable[tuple[object, str]]) -> dict[str, str]:
         if kinds.setdefault(str(name), kind) != kind:
             raise InputError(f"{name} is declared both as {kinds[str(name)]} and as {kind}")
     return kinds
+
+
+def _problem(
+    claim: Any, given: Any, integers: str | Iterable[str], variables: Mapping[str, str] | None
+) -> tuple[str, list[str], dict[str, str]]:
+    single = isinstance(given, str) or not isinstance(given, Iterable)
+    formulas = [claim, *([] if given is None else [given] if single else given)]
+    kinds = declared([*(variables or {}).items(), *((name, "int") for name in names(integers))])
+    if not all(isinstance(formula, str) for formula in formulas):
+        from soi_verified.language.read.from_sympy import as_text
+
+        formulas, assumed = as_text(formulas)
+        kinds = assumed | kinds
+    return formulas[0], formulas[1:], kinds
 
 
 def _decided(as_read: Callable[[], Result], job: str, timeout: float, *arguments: object) -> Result:

@@ -7,7 +7,7 @@ from typing import Any
 
 from soi_verified.language.read.derivation import Chain, read_chains
 from soi_verified.language.read.statement import Statement, read
-from soi_verified.prover.decide import reporting
+from soi_verified.prover.decide import best, reporting
 from soi_verified.prover.decide.papers import paper_formulas
 from soi_verified.prover.decide.results import Result, Step
 from soi_verified.prover.decide.verdict import decide
@@ -46,6 +46,8 @@ def _claim(seconds: float, problem: Problem, keep_proof: bool) -> Result:
 JOBS: dict[str, Callable[..., Any]] = {
     "read": lambda _, problem: reporting.stated(_statement(problem)),
     "claim": _claim,
+    "estimate": lambda seconds, problem, name: best.estimate(_statement(problem), name, seconds),
+    "attempt": lambda seconds, problem, *trial: best.attempt(_statement(problem), *trial, seconds),
     "outline": _outline,
     "step": _step,
 }

@@ -86,6 +86,39 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Best:
+    """A value of a constant with which a claim `holds`, and a close one with which it `fails`.
+
+    Each comes with its result. The second's witness shows where the best value is approached.
+    """
+
+    name: str
+    claim: str
+    holds: tuple[str, Result] | None = None
+    fails: tuple[str, Result] | None = None
+
+    def __bool__(self) -> bool:
+        return self.holds is not None and self.fails is not None
+
+    def to_text(self, steps: bool = False) -> str:
+        trials = filter(None, (self.holds, self.fails))
+        lines = [f"{self.name} = {number}: {result.to_text(steps)}" for number, result in trials]
+        if not self:
+            missing = "holds" if self.holds is None else "fails"
+            lines.append(f"unknown: no {self.name} was found with which {self.claim} {missing}")
+        return "\n".join(lines)
+
+    __str__ = to_text
+
+    def to_json(self, steps: bool = False) -> dict[str, Any]:
+        trials = {"holds": self.holds, "fails": self.fails}
+        return {"verdict": "proved" if self else "unknown", "constant": self.name} | {
+            side: trial and {"value": trial[0], **trial[1].to_json(steps)}
+            for side, trial in trials.items()
+        }
+
+
+@dataclass(frozen=True)
 class Step:
     line: int
     result: Result

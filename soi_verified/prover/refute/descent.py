@@ -40,7 +40,7 @@ def explore(region: Region, claim: Term, random: Random) -> Iterator[Point | Non
             scored.sort(key=lambda pair: pair[0])
             if scored:
                 start = scored[int(len(scored) * random.random() ** 3)][1]
-                yield from _descend(region, claim, margin, start, random)
+                yield from descend(region, claim, margin, start, random)
         if points and turn:
             yield from _consecutive(region, claim, points[0], turn - 1)
         if points and region.lengths and turn in (1, 3):
@@ -95,7 +95,7 @@ def _margins(relation: Term) -> list[Margin]:
     return list(map(margin, measures))
 
 
-def _descend(
+def descend(
     region: Region, claim: Term, margin: Margin, point: Point, random: Random
 ) -> Iterator[Point | None]:
     """Take random steps of a size that adapts, and repeat one that helps at twice the length."""

@@ -76,8 +76,9 @@ class Hunt:
         return None
 
     def try_hint(self, hint: Mapping[Term, Fraction]) -> Witness | None:
-        """Try the solver's model."""
-        for view, region in self._views[:1]:
+        """Try a point that another search found, in the first view that it has values for."""
+        fitting = (pair for pair in self._views if hint.keys() >= set(pair[1].variables))
+        for view, region in [*fitting, *self._views][:1]:
             point = {x: rounded(x, ball(hint.get(x, 1))) for x in region.variables}
             for candidate in (point, {x: _as_root(number) for x, number in point.items()}):
                 if region.contains(candidate) and not value(view.claim, candidate):
