@@ -85,3 +85,21 @@ def test_sympy_comes_to_the_same_terms_as_text(expression, text):
 def test_a_random_variable_with_a_distribution_is_not_taken_for_any():
     with pytest.raises(InputError, match="not part of"):
         prove(Expectation(Normal("Z", 0, 1) ** 2) <= 1)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        ("Sum(a[i], (i, 1, n)) > 0", ["n >= 1", "1 <= k <= n", "a[k] > 0"], "refuted"),
+        ("a[n] <= a[0]", ["n >= 0", "a[i + 1] <= a[i] - b[i]", "b[i] >= 0"], "proved"),
+        ("log(x*y) >= 0", ["x >= 1", "1/y <= 1", "x < 2"], "ill-defined"),
+        ("x > n", ["0 < x < y", "y < 1", "log(y) > 0"], "vacuous"),
+    ],
+)
+def test_the_verdict_does_not_depend_on_order_joining_or_names(claim, given, verdict):
+    def renamed(text):
+        return re.sub(r"\b[a-z]\b", lambda name: f"{name[0].upper()}'", text)
+
+    variants = [(claim, given[::-1]), (claim, " and ".join(given))]
+    variants.append((renamed(claim), list(map(renamed, given))))
+    assert {prove(*variant, timeout=PATIENT).verdict for variant in variants} == {verdict}

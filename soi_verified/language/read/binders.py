@@ -88,7 +88,7 @@ class Binders(Expressions):
         return INFINITY if node.kind == "infinity" else self.number(node, scope)
 
     def _ends(self, where: Node, scope: Scope) -> tuple[Term, Term]:
-        if where.kind in ("anything", "unlimited", "reals"):
+        if where.kind in ("anything", "unlimited", "reals", "points"):
             return MINUS_INFINITY, INFINITY
         if where.kind not in ("interval", "span"):
             raise where.error("is not a range such as [0, 1] or 1..n")

@@ -42,6 +42,7 @@ from soi_verified.language.read.syntax.tree import Node
 from soi_verified.language.write.notation import OUTCOME, Notation
 
 LARGEST_EXPONENT = 10**6
+LARGEST_TERM = 200_000  # operations, with each definition written out
 MOST_DIGITS = 4000
 ENTRY = fresh("i", INT)
 SORTS = {"real": REAL, "int": INT, "point": POINT}
@@ -71,6 +72,7 @@ class Expressions(ABC):
     def __init__(self, kinds: Kinds) -> None:
         self.kinds, self.dimension = kinds, variable(kinds.dimension(), INT)
         self.notation = Notation(frozenset(kinds.declared), self.dimension)
+        self._sizes: dict[Term, int] = {}
 
     @abstractmethod
     def defined(self, node: Node, scope: Scope) -> Term: ...
@@ -83,7 +85,14 @@ class Expressions(ABC):
         if (method := getattr(self, f"_{node.kind}", None)) is None:
             raise node.error("is not part of the formula language here")
         found: Term = method(node, scope)
+        if self._size_of(found) > LARGEST_TERM:
+            raise node.error(f"has more than the limit of {LARGEST_TERM:,} operations")
         return found
+
+    def _size_of(self, term: Term) -> int:
+        if term not in self._sizes:
+            self._sizes[term] = 1 + sum([self._size_of(arg) for arg in term.args])
+        return self._sizes[term]
 
     def truth(self, node: Node, scope: Scope) -> Term:
         if (term := self.term(node, scope)).sort is not BOOL:

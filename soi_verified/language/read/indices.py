@@ -44,6 +44,9 @@ class _Use:
     side: int
     place: Term
 
+    def offset(self, index: Term) -> int | None:
+        return None if self.place is INFINITY else _constant(self.place - index)
+
 
 def closed(
     written: Sequence[Term], claim: Term, indices: Sequence[Term], notation: Notation
@@ -124,7 +127,7 @@ class _Ranges:
     def irregular(self, hypothesis: Term, hull: Span) -> Iterator[Term]:
         """That entries such as a[2*i] are within the hull."""
         for use in dict.fromkeys(self.own[hypothesis]):
-            offsets = (_constant(use.place - i) for i in self.indices[hypothesis])
+            offsets = (use.offset(i) for i in self.indices[hypothesis])
             is_free = use.place is not INFINITY and not self._is_fixed(hypothesis, use)
             end = _term(hull[use.side], use.side)
             if is_free and end is not INFINITY and all(offset is None for offset in offsets):
@@ -142,7 +145,7 @@ class _Ranges:
         """How far beyond the index, on this side, it takes each sequence."""
         found: dict[Symbol, int] = {}
         for use in self.own[hypothesis]:
-            if use.side == side and (offset := _constant(use.place - index)) is not None:
+            if use.side == side and (offset := use.offset(index)) is not None:
                 found[use.sequence] = max(found.get(use.sequence, side * offset), side * offset)
         return found
 
@@ -168,7 +171,7 @@ class _Ranges:
         for use in self.own[hypothesis]:
             ends = () if self._is_fixed(hypothesis, use) else hull[use.side]
             for i in self.indices[hypothesis] if ends else ():
-                if (offset := _constant(use.place - i)) is not None:
+                if (offset := use.offset(i)) is not None:
                     ends = tuple(
                         _shifted(e, offset) for e in self.span(hypothesis, i, hull)[use.side]
                     )

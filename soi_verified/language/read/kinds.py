@@ -80,15 +80,16 @@ class Kinds:
 
     def free_indices(self, fixed: set[str], claimed: set[str]) -> list[str]:
         """The names that, as i does in a[i] > 0, stand for every index."""
-        limits = {name for name, place in self.places if place == "limit"}
-        names = {
-            name
-            for name, place in self.places
-            if isinstance(name, str) and (place == "subscript" or name not in claimed)
-        }
+        found = set()
         fixed = fixed | claimed | set(self.declared)
-        is_free = {n for n in names if n in self.index_names or not (n in fixed or n in limits)}
-        return sorted(name for name in is_free if self.of(name) == "int")
+        fixed |= {name for name, place in self.places if place == "limit" and isinstance(name, str)}
+        for name, place in self.places:
+            if isinstance(name, str) and self.of(name) == "int":
+                is_run_over = name in self.index_names
+                is_subscript = place == "subscript" and (is_run_over or name not in fixed)
+                if is_subscript or (is_run_over and name not in claimed):
+                    found.add(name)
+        return sorted(found)
 
     def dimension(self) -> str:
         """The d of v ∈ ℝᵈ, or else a name that is free."""
@@ -230,7 +231,9 @@ class Kinds:
         links: list[tuple[Hashable, Hashable]] = []
         for node, bound in self._nodes():
             args = [identity(arg, bound) for arg in node.args]
-            if node.kind == "call" and self.declared.get(node.name) == "metric":
+            if node.kind == "bind" and node.args[2].kind == "points":
+                points.add(node)
+            elif node.kind == "call" and self.declared.get(node.name) == "metric":
                 points.update(args)
             elif node.kind == "call" and node.name in self.definitions:
                 links += zip(self.definitions[node.name].head.args, args, strict=False)

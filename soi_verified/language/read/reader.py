@@ -1,7 +1,7 @@
 """From a syntax tree to a kernel term: calls, and whole formulas."""
 
 from collections.abc import Mapping
-from functools import cache, reduce
+from functools import reduce
 
 from soi_verified.kernel import syntax
 from soi_verified.kernel.syntax import all_of, expectation, forall, if_else, log, sqrt
@@ -14,7 +14,6 @@ from soi_verified.language.read.kinds import Kinds
 from soi_verified.language.read.syntax.tree import Node
 from soi_verified.language.write.notation import OUTCOME
 
-LARGEST_TERM = 200_000  # operations, with each definition written out
 _ARITIES = {"Cov": (2,), "dot": (2,), "norm": (1, 2), "Pr": range(1, 100)}
 
 
@@ -29,10 +28,6 @@ class Reader(Binders):
         """A random name outside E, Pr and Var is taken at every outcome."""
         try:
             term = self.truth(tree, {})
-            if _size(term) > LARGEST_TERM:
-                raise tree.source.error(
-                    f"it has more than the limit of {LARGEST_TERM:,} operations"
-                )
         except RecursionError:
             raise tree.source.too_deep() from None
         parts = term.args if term.op == "and" and tree.bare.kind == "and" else (term,)
@@ -180,11 +175,3 @@ def _is_list(node: Node) -> bool:
     is_bracketed = node.kind == "brackets" and (node.name == "[]" and len(node.args) > 1)
     is_single = node.kind == "brackets" and node.name == "[]" and not node.source.is_latex
     return is_bracketed or is_single or node.bare.name == "each"
-
-
-def _size(root: Term) -> int:
-    @cache
-    def size(term: Term) -> int:
-        return 1 + sum([size(arg) for arg in term.args])
-
-    return size(root)

@@ -50,7 +50,7 @@ def number_text(value: Fraction) -> str:
 def bound_name(sort: Sort, taken: set[str]) -> str:
     letters = _BOUND_NAMES.get(sort, "tsuv")
     names: Iterator[str] = (f"{letter}{n or ''}" for n in count() for letter in letters)
-    return next(name for name in names if name not in taken)
+    return next(name for name in names if name not in taken and key(name) not in taken)
 
 
 class Printer:
@@ -208,7 +208,7 @@ class Printer:
 
     def _forall(self, x: Term, name: str, body: Term) -> Printed:
         if x.sort is not INT:
-            return self.form("forall", body, x=name)
+            return self.form("forall", body, x=self._sorted(x, name))
         ends = [MINUS_INFINITY, INFINITY]
         tests = [] if body.op != "implies" else [body.args[0]]
         tests = list(tests[0].args) if tests and tests[0].op == "and" else tests
@@ -225,8 +225,14 @@ class Printer:
     def _exists(self, binder: Term) -> Printed:
         with self._opened(binder) as (x, name, denial):
             return self.form(
-                "exists integer" if x.sort is INT else "exists", denial.args[0], x=name
+                "exists integer" if x.sort is INT else "exists",
+                denial.args[0],
+                x=self._sorted(x, name),
             )
+
+    def _sorted(self, x: Term, name: str) -> str:
+        is_stated = x.sort is POINT and self.notation.kinds
+        return self.form("in points", x=name)[0] if is_stated else name
 
     def _infinite_limit(self, binder: Term) -> Printed | None:
         near = body_at(binder, bound := fresh("M", binder.data))

@@ -57,8 +57,9 @@ class Arithmetic(Cursor, ABC):
         left = last = self.signed()
         while self.at(*_PRODUCTS) or self.starts_operand():
             position, sign = self.position, self.accept(*_PRODUCTS)
+            is_large = self.at(*LARGE, "function")
             right = self.signed() if sign else self._implied(left, last)
-            if over and right.kind == "bind" and not right.mentions(over.name):
+            if over and is_large and right.kind == "bind" and not right.mentions(over.name):
                 self.position = position
                 break
             kind, name = (_PRODUCTS[sign.kind], sign.kind) if sign else ("mul", "")

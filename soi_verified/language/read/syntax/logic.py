@@ -11,9 +11,10 @@ comparison = sum {relation sum} | sum "in" range
 ranges     = names ["in" range | relation sum] | sum "<" names {"<" names} ["<" sum]
 """
 
+import re
 from abc import abstractmethod
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from soi_verified.language.read.syntax.arithmetic import Arithmetic
 from soi_verified.language.read.syntax.cursor import NAMES
@@ -134,7 +135,7 @@ class Logic(Arithmetic):
                 self.expect("}")
             return sign.kind
         is_doubtful = self.next.text == "!=" and self.next.gap == TOUCHING
-        if is_doubtful and (self.source.is_latex or any(t.kind == "!" for t in self.tokens)):
+        if is_doubtful and (self.source.is_latex or re.search("!(?!=)", self.source.text)):
             raise self.error("this could be n! = or n != ; write a space")
         return self.take().kind if self.at(*RELATIONS) else None
 
@@ -193,6 +194,8 @@ class Logic(Arithmetic):
         token, start = self.next, self.position
         if self.at("ℝ", "ℤ", "ℕ"):
             return self._number_set()
+        if self.accept_word("points"):
+            return self.node("points", token)
         if token.text == "range" and self.peek(1).kind == "(":
             self.take()
             ends = self.operand().args
@@ -297,13 +300,13 @@ def _joined(items: list[Node]) -> Node:
     groups = [list(item.args) if item.kind == "and" else [item] for item in items]
     for group, following in pairwise(groups):
         _require_clear(group[-1], following[0])
-    parts, found = [part for group in groups for part in group], []
-    for position, part in enumerate(parts):
+    parts = [part for group in groups for part in group]
+    befores, afters = _latest(parts), _latest(parts[::-1])[::-1]
+    found = []
+    for part, before, after in zip(parts, befores, afters, strict=True):
         if part.kind not in _UNKNOWNS:
             found.append(part)
             continue
-        before = next((p for p in parts[position::-1] if p.kind not in _UNKNOWNS), part)
-        after = next((p for p in parts[position:] if p.kind not in _UNKNOWNS), part)
         _require_clear(before, after)
         if (
             after.kind in ("chain", "in")
@@ -316,6 +319,11 @@ def _joined(items: list[Node]) -> Node:
         else:
             raise part.error("has no comparison; write it like x, y > 0")
     return _all(found)
+
+
+def _latest(parts: list[Node]) -> list[Node]:
+    """For each part, the last one so far that is more than a name."""
+    return list(accumulate(parts, lambda last, part: last if part.kind in _UNKNOWNS else part))
 
 
 def _require_clear(before: Node, after: Node) -> None:

@@ -89,6 +89,7 @@ _PHRASES = dict.fromkeys(("whenever", "when", "where", "provided"), "if")
 _PHRASES |= dict.fromkeys(("a.s.", "almost surely"), "surely") | {"such that": ":", "s.t.": ":"}
 DISPLAYS = r"(?:align|aligned|alignat|equation|eqnarray|gather|multline|split|displaymath)\*?"
 LABEL = r"\\(?:label|tag\*?)\{(?:[^{}]|\{[^{}]*\})*\}|\\(?:nonumber|notag|qedhere)\b"
+_LONGEST_NAME = 200
 _LOWERED = "₀-₉ᵢⱼₐₑₒₓₕ-ₜᵣᵤᵥ"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _HINTS = {
@@ -114,7 +115,7 @@ _TOKEN = re.compile(
     |(?P<side>(?<=[,=\ ])(?:'(?:\+-|[+-])'|"(?:\+-|[+-])"))
     |(?P<raised>⁻?[{_RAISED}]+)
     |(?P<number>(?:[0-9]+(?:_[0-9]+)*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-    |(?P<word>[^\W\dℝℤℕ{_RAISED}](?:[^\W_{_RAISED}]|_(?!\())*)
+    |(?P<word>[^\W\dℝℤℕ{_RAISED}](?:[^\W_{_RAISED}]|_(?!\()){{0,{_LONGEST_NAME}}})
     |(?P<sign>\\[a-zA-Z]+|\\.|<=>|==>|=>|!=(?!=)|[<>=]=|\*\*|//|->|\.\.\.?|.)""",
     re.VERBOSE,
 )
@@ -140,13 +141,13 @@ class Token:
 def tokens(source: Source, words: Container[str]) -> list[Token]:
     """In LaTeX, a run of letters is a product unless it is among the `words`."""
     found: list[Token] = []
-    gap, size = TOUCHING, ""
+    gap, size, has_cases = TOUCHING, "", "cases}" in source.text
     for token in _scan(source, 0, len(source.text), words if source.is_latex else None):
         if token.kind in ("space", "apart"):
             gap = max(gap, APART if token.kind == "apart" else SPACED * (token.text == " "))
         elif token.kind == "size":
             size = token.text
-        elif token.kind != "&" or "\\beg" in (t.kind for t in found):
+        elif token.kind != "&" or has_cases:
             kind = token.kind
             if kind in ("|", "‖") and size.endswith(("left", "right", "l", "r")):
                 kind = f"({kind}" if size.endswith(("left", "l")) else f"{kind})"

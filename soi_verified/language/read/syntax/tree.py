@@ -59,7 +59,7 @@ class Node:
 
     A range is an interval or a span of integers, whose name is its two brackets; a place that is
     approached (towards), whose name is the side; where a sum starts (from); members of a finite
-    set; reals; space (ℝᵈ); unlimited; or anything, if none was written.
+    set; reals; points; space (ℝᵈ); unlimited; or anything, if none was written.
     """
 
     kind: str
