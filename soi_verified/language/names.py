@@ -38,6 +38,11 @@ def subscripted(name: str) -> tuple[str, str]:
     return (stem + "'" * name.count("'"), subscript) if stem and subscript else (name, "")
 
 
+def with_subscript(name: str, subscript: str) -> str:
+    stem = name.rstrip("'")
+    return f"{stem}_{subscript}{name[len(stem) :]}" if subscript else name
+
+
 def is_name(text: str) -> bool:
     """Python would also take xⁿ and πr for names."""
     is_raised = any(unicodedata.decomposition(letter).startswith("<super>") for letter in text)

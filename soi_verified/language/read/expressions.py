@@ -311,7 +311,7 @@ def _require_constant(node: Node, scope: Scope) -> None:
     indices = {name for name, x in scope.items() if x.sort is INT or x.op == "floor"}
     name = node.name.rstrip("'")
     is_pair = len(name) == 2 and node.text == node.name
-    words = name.split("_")[1:] or [name[1]] * is_pair if name[1:] else []
+    words = name.split("_")[1:] or ([name[1]] if is_pair else [])
     for word in words:
         letters = {letter for letter in word if not letter.isdigit()}
         if letters & indices and (letters <= indices or len(word) == 2):

@@ -84,10 +84,11 @@ def closed(
             body = _for_each(i, _term(span[LOW], LOW), _term(span[HIGH], HIGH), body)
             notation.bound.setdefault(body, i.data.name)
         found[hypothesis] = body
-    whole = ([h] if all(found.get(p) is p for p in conjuncts(h)) else conjuncts(h) for h in written)
-    return list(
-        dict.fromkeys(found.get(h, h) for hs in whole for h in hs if h in found or h not in free)
-    )
+    kept: list[Term] = []
+    for hypothesis in written:
+        parts = [found[part] for part in conjuncts(hypothesis) if part in found]
+        kept += [hypothesis] if parts == conjuncts(hypothesis) else parts
+    return list(dict.fromkeys(kept))
 
 
 class _Ranges:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from soi_verified.errors import InputError
-from soi_verified.language.names import GREEK, LETTERS, key, subscripted
+from soi_verified.language.names import GREEK, LETTERS, key, subscripted, with_subscript
 from soi_verified.language.read.functions import USUAL
 from soi_verified.language.read.syntax.cursor import Vocabulary
 from soi_verified.language.read.syntax.parser import Parser
@@ -129,10 +129,7 @@ def _spelling(found: Sequence[Node], vocabulary: Vocabulary) -> Callable[[str], 
             return declared
         name = chosen.get(key(name), key(name))
         stem, subscript = subscripted(name)
-        if not subscript:
-            return name
-        stem = spelling(stem)
-        return f"{stem.rstrip(chr(39))}_{spelling(subscript)}{chr(39) * stem.count(chr(39))}"
+        return with_subscript(spelling(stem), spelling(subscript)) if subscript else name
 
     return spelling
 

@@ -79,14 +79,12 @@ def _special(call: Node, name: str) -> Node | None:
         return _derivatives(call, body, [x for arg in rest for x in (arg.args or (arg,))])
     if name == "O" and not rest:
         return call
-    x, *rest = (
-        rest[0].args if len(rest) == 1 and rest[0].name == "()" else (*rest, call)[: len(rest) or 1]
-    )
+    rest = list(rest[0].args) if len(rest) == 1 and rest[0].name == "()" else rest
     side = rest.pop().name if rest and rest[-1].kind == "side" else ""
-    if x.kind != "name" or len(rest) != 1:
+    if len(rest) != 2 or rest[0].kind != "name":
         return None
-    where = call.as_("towards", rest[0], name="" if side == "+-" else side)
-    return call.as_("bind", x, body, where, name=name)
+    where = call.as_("towards", rest[1], name="" if side == "+-" else side)
+    return call.as_("bind", rest[0], body, where, name=name)
 
 
 def _derivatives(call: Node, body: Node, rest: list[Node]) -> Node | None:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import replace
 
-from soi_verified.language.names import LETTERS, parts
+from soi_verified.language.names import LETTERS, parts, with_subscript
 from soi_verified.language.read.syntax.arithmetic import BARS
 from soi_verified.language.read.syntax.calls import called
 from soi_verified.language.read.syntax.cursor import APPLIED, NAMES
@@ -101,7 +101,7 @@ class Operands(Logic):
             name = _marked(inner.name, token.text)
         else:
             name = self.expect("word", "letter", wanted="a name").text
-        subscript = None
+        subscript = ""
         while True:
             if mark := self._mark():
                 name = _marked(name, mark)
@@ -111,10 +111,7 @@ class Operands(Logic):
                 break
         if index:
             return self.node("entry", token, index, name=name)
-        stem = name.rstrip("'")
-        return self.node(
-            "name", token, name=f"{stem}_{subscript}{name[len(stem) :]}" if subscript else name
-        )
+        return self.node("name", token, name=with_subscript(name, subscript))
 
     def _mark(self) -> str:
         if self.accept("'"):
