@@ -123,6 +123,7 @@ def test_inferred_kinds(claim, given, kinds):
         (r"\sum_{i=1}^n a_i > 0", [r"a_i \ge b_i \quad \forall i", "b_i > 0"], ["1..n"] * 2),
         ("a[2] > 0", ["a[i] > 0 and n > 1 for i in 0..n"], ["0..n"]),
         ("a[2] > 0", ["exists(j, a[j] < a[i] + k!)"], ["2..oo"]),
+        ("a[1] > Integral(k, (k, 0, 1))", ["a[k] > 0", "k >= 1"], []),
         ("norm(u) < 1", ["u[i] < 1"], ["1..len(u)"]),
     ],
 )

@@ -80,12 +80,15 @@ class Kinds:
 
     def free_indices(self, fixed: set[str], claimed: set[str]) -> list[str]:
         """The names that, as i does in a[i] > 0, stand for every index."""
+        binders = [node for node, _ in self._nodes() if node.kind == "bind"]
+        whole = {b.args[0].name for b in binders if b.name in FOLDS or self.of_variable(b) == "int"}
+        run_over = whole | (self.index_names - {binder.args[0].name for binder in binders})
         found = set()
         fixed = fixed | claimed | set(self.declared)
         fixed |= {name for name, place in self.places if place == "limit" and isinstance(name, str)}
         for name, place in self.places:
             if isinstance(name, str) and self.of(name) == "int":
-                is_run_over = name in self.index_names
+                is_run_over = name in run_over
                 is_subscript = place == "subscript" and (is_run_over or name not in fixed)
                 if is_subscript or (is_run_over and name not in claimed):
                     found.add(name)

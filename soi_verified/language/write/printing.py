@@ -157,7 +157,7 @@ def to_sympy(root: Term) -> Any:
     add, mul, power = held(sp.Add), held(sp.Mul), held(sp.Pow)
     kinds = {op: function.sympy for op, function in FUNCTIONS.items() if OPERATIONS[op].takes}
     kinds |= {op: op.title() for op in ("lt", "le", "eq", "not", "implies")}
-    builders: dict[str, Callable[..., Any]] = {
+    builders: dict[str, Any] = {
         **{op: held(getattr(sp, kind)) for op, kind in kinds.items()},
         "pi": lambda: sp.pi,
         "infinity": lambda: sp.oo,

@@ -14,7 +14,7 @@ ranges     = names ["in" range | relation sum] | sum "<" names {"<" names} ["<" 
 import re
 from abc import abstractmethod
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from soi_verified.language.read.syntax.arithmetic import Arithmetic
 from soi_verified.language.read.syntax.cursor import NAMES
@@ -323,7 +323,10 @@ def _joined(items: list[Node]) -> Node:
 
 def _latest(parts: list[Node]) -> list[Node]:
     """For each part, the last one so far that is more than a name."""
-    return list(accumulate(parts, lambda last, part: last if part.kind in _UNKNOWNS else part))
+    found = parts[:1]
+    for part in parts[1:]:
+        found.append(found[-1] if part.kind in _UNKNOWNS else part)
+    return found
 
 
 def _require_clear(before: Node, after: Node) -> None:
