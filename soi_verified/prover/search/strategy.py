@@ -49,6 +49,7 @@ _TACTICS = (
     Tactic("the solver", solver.solver),
     Tactic("sampling", solver.give_up_if_false, final=True),  # now with the solver's models
     Tactic("Arb", solver.constants),
+    Tactic("bisection", intervals.bisect),
     Tactic("subdivision", partial(orthant.by_subdivision, large=False)),
     Tactic("roots", partial(roots.by_roots, algebraic=True)),
     Tactic("sums of squares", squares.by_squares),
@@ -67,7 +68,6 @@ _TACTICS = (
     Tactic("cases", cases.disjunction),
     Tactic("real variables for integers", integers.relax),
     Tactic("small integers one at a time", integers.peel),
-    Tactic("bisection", intervals.bisect),
     Tactic("the sign of each factor", algebra.factors),
     Tactic("a name for a root", substitution.name_root),
     Tactic("logarithms of both sides", partial(logarithms.logarithms, outright=True)),

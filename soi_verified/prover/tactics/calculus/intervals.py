@@ -15,6 +15,7 @@ from soi_verified.kernel.terms import REAL, Term, as_term
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.values import ball
 from soi_verified.prover.lemma import apply
+from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.numeric import as_fraction, is_zero, value
 from soi_verified.prover.search.polynomials import Stuck
@@ -22,24 +23,37 @@ from soi_verified.prover.search.rewriting import linear, variables
 from soi_verified.prover.search.sampling import edges
 from soi_verified.prover.tactics.calculus.monotone import Form, anchors, forms
 
+_MOST_VARIABLES = 8
+_WORK = 0.1  # seconds for each variable, in the first round
 _PLAIN = [as_term(Fraction(top, bottom)) for bottom in (1, 2, 3, 4) for top in range(-8, 9)]
 _DOUBLINGS = (*range(8), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 1024)
 
 
 def bisect(goal: Goal) -> Theorem | None:
-    if (gap := goal.gap) is None or not 0 < len(variables(gap)) <= 3:
+    if goal.formula.op not in ("lt", "le"):
+        return None
+    gap = (
+        goal.formula.args[1]
+        if goal.gap is not None
+        else goal.formula.args[1] - goal.formula.args[0]
+    )
+    if not 0 < len(variables(gap)) <= _MOST_VARIABLES or any(
+        t.op in ("abs", "min", "max") for t in subterms(gap)
+    ):
+        return None
+    if any(x.sort is not REAL or not edges(goal.hypotheses, x) for x in variables(gap)):
         return None
     box = {}
     for x in variables(gap):
         low, high = _ends(goal, x)
-        if low is None or high is None or x.sort is not REAL:
+        if low is None or high is None:
             return None
         box[x] = _rational(low, -1), _rational(high, 1)
     corners = (dict(zip(box, map(ball, ends), strict=True)) for ends in product(*box.values()))
     if not all(value(gap, point) > 0 for point in (*corners, *goal.context.samples(gap))):
         return None
     effort = goal.context.effort
-    positive = bisection(gap, box, min(3 * effort.patience * effort.stamina, effort.left()))
+    positive = bisection(gap, box, min(_WORK * len(box) * effort.stamina, effort.left()))
     return linear(goal.formula, apply(positive, goal.context.need(positive.conclusion.args[0])))
 
 

@@ -64,7 +64,7 @@ def is_large(options: Sequence[Term]) -> bool:
     size, degree = len(variables(*gaps)), max(max(degrees(gap)) for gap in gaps)
     if comb(degree + size - 1, size - 1) > _MOST_MONOMIALS:
         raise Stuck
-    return size > 1 and degree * size > 16
+    return 1 < size < 5 and degree * size > 16
 
 
 def _in_chart(
