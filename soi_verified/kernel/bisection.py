@@ -64,7 +64,7 @@ def _unsettled(term: Term, piece: Piece, order: int, depth: int) -> list[Piece]:
             centre[x] = piece[x]
         if least - sum(losses.values()) > 0:
             return []
-        losses = {x: abs(whole[x][1]).upper() * (piece[x][1] - piece[x][0]) for x in free}
+        losses = {x: whole[x][1].rad() * (piece[x][1] - piece[x][0]) for x in free}
     except KernelError:
         losses = {}
     if not (free and least > 0):

@@ -114,7 +114,7 @@ class _Decision:
             if turn and is_algebra and (proof := self.effort.solve(formula, [], 2 * 3**turn)):
                 self.search.notes[proof] = "the solver"
                 return proof
-            return self.search.attempt([], formula, 4 + 3 * turn, 0.05 * 1.3**turn)
+            return self.search.attempt([], formula, 4 + 3 * turn, 0.05 * 2 ** (turn // 2))
         return None
 
     def _confirm(self, formula: Term, is_clear: bool, turn: int) -> Theorem | None:

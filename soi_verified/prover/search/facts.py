@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import combinations, product
+from math import lcm
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.enclosure import bounds
-from soi_verified.kernel.field import Field
+from soi_verified.kernel.field import Field, identity
 from soi_verified.kernel.smtlib import SEEN_INTO
 from soi_verified.kernel.syntax import any_of, equal, exp, implies, log
 from soi_verified.kernel.terms import INT, KernelError, Term, as_term
@@ -20,7 +21,7 @@ from soi_verified.prover import counting, exp_log, powers, trigonometry
 from soi_verified.prover.exp_log import same_order
 from soi_verified.prover.lemma import follows, lemma
 from soi_verified.prover.logic import subterms
-from soi_verified.prover.search.polynomials import fraction, is_high_power
+from soi_verified.prover.search.polynomials import fraction, is_high_power, term_of
 from soi_verified.prover.search.rewriting import linear
 
 _MOST_PAIRED = 8
@@ -126,13 +127,16 @@ def _as_root(term: Term) -> Iterator[Theorem]:
 def _residues(term: Term) -> list[Theorem]:
     """⌊n/k⌋ falls short of n/k by one of k amounts."""
     inside = term.args[0]
-    if inside.op != "div" or inside.args[0].sort is not INT or inside.args[1].op != "number":
+    if any(t.op == "pow" or (t.op == "div" and t.args[1].op != "number") for t in subterms(inside)):
         return []
-    top, k = inside.args
-    if k.data not in range(2, 13):
+    field = Field([inside], {})
+    above, below = field.quotient(inside)
+    k = lcm(*(int(c.q) for c in (above / below).coeffs()))
+    if k not in range(2, 13) or (top := term_of(k * above / below, field.atoms)).sort is not INT:
         return []
+    same = identity(k * inside, top)
     gap = top - k * term if term.op == "floor" else k * term - top
-    return [linear(any_of(*(equal(gap, r) for r in range(int(k.data)))), integers=True)]
+    return [linear(any_of(*(equal(gap, r) for r in range(k))), same, integers=True)]
 
 
 @lemma

@@ -40,7 +40,8 @@ def quotient_term(top: Polynomial, bottom: Polynomial, atoms: Sequence[Term]) ->
 
 
 def product(factors: Sequence[Term]) -> Term:
-    return reduce(mul, factors) if factors else as_term(1)
+    own = [factor for factor in factors if factor is not as_term(1)]
+    return reduce(mul, own) if own else as_term(1)
 
 
 def total(terms: Sequence[Term]) -> Term:
@@ -48,7 +49,7 @@ def total(terms: Sequence[Term]) -> Term:
 
 
 def raised(base: Term, exponent: int) -> Term:
-    return base if exponent == 1 else base ** int(exponent)
+    return base if exponent == 1 or base is as_term(1) else base ** int(exponent)
 
 
 def coefficients(polynomial: Polynomial, position: int) -> dict[int, Polynomial]:

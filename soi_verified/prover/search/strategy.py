@@ -14,6 +14,7 @@ from soi_verified.prover.tactics import (
     probability,
     quantifiers,
     solver,
+    tangents,
 )
 from soi_verified.prover.tactics.calculus import (
     concavity,
@@ -25,12 +26,10 @@ from soi_verified.prover.tactics.calculus import (
 )
 from soi_verified.prover.tactics.polynomial import (
     algebra,
-    means,
     orthant,
     roots,
     squares,
     substitution,
-    summands,
 )
 from soi_verified.prover.tactics.sums import (
     induction,
@@ -53,8 +52,7 @@ _TACTICS = (
     Tactic("subdivision", partial(orthant.by_subdivision, large=False)),
     Tactic("roots", partial(roots.by_roots, algebraic=True)),
     Tactic("sums of squares", squares.by_squares),
-    Tactic("a tangent to each summand", summands.by_tangents),
-    Tactic("Jensen's inequality", means.by_mean),
+    Tactic("a tangent to each term", tangents.by_tangents),
     Tactic("substitution", substitution.eliminate, final=True),
     Tactic("integer bounds", integers.tighten, final=True),
     Tactic("the laws of exp, log and powers", algebra.normal_atoms, final=True),

@@ -10,8 +10,8 @@ from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.facts import is_opaque
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.numeric import value
-from soi_verified.prover.search.polynomials import roots_for, zeros
-from soi_verified.prover.search.rewriting import linear, replace, uses, variables
+from soi_verified.prover.search.polynomials import roots_for, total, zeros
+from soi_verified.prover.search.rewriting import linear, replace, signed_summands, uses, variables
 from soi_verified.prover.tactics.connectives import negation
 
 
@@ -19,15 +19,19 @@ def by_inversion(goal: Goal) -> Theorem | None:
     if goal.gap is None or goal.depth < 1 or any(map(is_opaque, subterms(goal.gap))):
         return None
     for h in (h for h in goal.hypotheses if h.op in ("lt", "le")):
-        if any(map(is_opaque, subterms(h.args[0]))):
-            for c in (c for c in variables(h.args[1]) if not uses(h.args[0], c)):
-                if c.sort is REAL and (theorem := _inverted(goal, h, c)):
+        terms = signed_summands(h.args[1] - h.args[0])
+        hard = [t for _, t in terms if any(map(is_opaque, subterms(t)))]
+        for c in variables(h) if hard else ():
+            if c.sort is REAL and not any(uses(t, c) for t in hard):
+                size = total([t if s < 0 else -t for s, t in terms if not uses(t, c)])
+                limit = total([t if s > 0 else -t for s, t in terms if uses(t, c)])
+                if theorem := _inverted(goal, h, size, limit, c):
                     return theorem
     return None
 
 
-def _inverted(goal: Goal, hypothesis: Term, c: Term) -> Theorem | None:
-    size, limit = hypothesis.args
+def _inverted(goal: Goal, hypothesis: Term, size: Term, limit: Term, c: Term) -> Theorem | None:
+    """The hypothesis says that size ≤ limit, and only the limit has c."""
     others = [other for other in goal.hypotheses if other is not hypothesis]
     thresholds = _thresholds(goal.formula.args[1], c)
     for least in (substitute(limit, {c: threshold}) for threshold in thresholds):

@@ -16,6 +16,7 @@ from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import (
     Stuck,
     is_root,
+    raised,
     term_of,
     total,
 )
@@ -105,7 +106,7 @@ def _bound(
         x, y = x + u, y + v
         signs = [linear(t > 0, old, new) for t, old, new in zip((x, y), signs, more, strict=True)]
     for (u, v), radical in zip(pairs, side, strict=True):
-        costs.append(u ** (k + 1) / radical.power(n) if lower else radical.power(n) / v**k)
+        costs.append(u ** (k + 1) / radical.power(n) if lower else radical.power(n) / raised(v, k))
         facts.append(roots.equate(u ** (k + 1) / v**k, costs[-1]))
     top, bottom, cost = x ** (k + 1), y**k, total(costs)
     summed = linear(top / bottom <= cost, *facts)

@@ -46,7 +46,7 @@ class Radical:
 
     def power(self, n: int) -> Term:
         bases = [raised(base, int(k * n)) for base, k in self.exponents.items()]
-        return product([self.coefficient**n, *bases])
+        return product([raised(self.coefficient, n), *bases])
 
 
 class Roots:

@@ -61,7 +61,7 @@ def by_roots(goal: Goal, algebraic: bool) -> Theorem | None:
         (plain and len(kinds) <= 2, lambda: _renaming(goal, roots)),
         (len(radicals) == 3, lambda: by(_by_squaring)),
         (is_holder and weak, lambda: goal.by_cases(weak[0] > 0, equal(weak[0], 0))),
-        (is_holder and not weak, lambda: by(by_holder)),
+        (is_holder and not weak, lambda: goal.noting("Hölder's inequality", by(by_holder))),
         (plain and len(kinds) > 2 and not weak, lambda: _renaming(goal, roots)),
         (len(radicals) > 3 >= len(roots.simple), lambda: by(_by_squaring)),
     ):

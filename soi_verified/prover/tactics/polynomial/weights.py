@@ -115,9 +115,14 @@ def _fits(
         fit = _Fit(terms, [[factor * m for m in monomials] for factor in lead], power, slack)
         if (found := fit.search(cloud)) is not None:
             yield [
-                factor * total([int(c) * m for c, m in zip(row, monomials, strict=True) if c])
+                polynomials.product([factor, _combined(row, monomials)])
                 for factor, row in zip(lead, found, strict=True)
             ]
+
+
+def _combined(row: Array, monomials: Sequence[Term]) -> Term:
+    pairs = zip(map(int, row), monomials, strict=True)
+    return total([polynomials.product([as_term(c), m]) for c, m in pairs if c])
 
 
 def _shares(at: Values, terms: Sequence[Term]) -> Array:

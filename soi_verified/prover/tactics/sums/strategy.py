@@ -6,16 +6,14 @@ from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.search.goal import Goal, Tactic
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.ranges import has_entries
-from soi_verified.prover.tactics import cases, connectives, solver
+from soi_verified.prover.tactics import cases, connectives, solver, tangents
 from soi_verified.prover.tactics.polynomial import algebra
 from soi_verified.prover.tactics.sums import (
     closed_forms,
     comparison,
     estimates,
     induction,
-    jensen,
     linear,
-    log_sum,
     quadratic,
     recasting,
     splitting,
@@ -58,11 +56,10 @@ _RECASTING = (
     Tactic("logarithms of both sides", recasting.logarithm_of_hypothesis),
 )
 _BY_TERMS = (
-    Tactic("the log-sum inequality", log_sum.by_log_sum),
     Tactic("a termwise bound", comparison.termwise),
+    Tactic("a tangent to each term", tangents.by_tangents),
     Tactic("comparison of sums", comparison.by_harder_comparison),
     Tactic("a bound on each pair of terms", quadratic.by_pairs),
-    Tactic("the tangent at the mean", jensen.by_tangents),
     Tactic("the chord between two bounds", quadratic.by_chords),
 )
 _LAST = (
