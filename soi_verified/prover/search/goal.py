@@ -109,6 +109,7 @@ class Search:
         self.notes: dict[Theorem, str] = {}
         self.tried: dict[str, None] = {}
         self.inducting: set[Term] = set()
+        self.reciprocals: set[Term] = set()  # variables that stand for 1/x
         self._proved: dict[tuple[frozenset[Term], Term], Theorem] = {}
         self._failed: dict[tuple[frozenset[Term], Term], float] = {}
         self._normals: dict[frozenset[Term], Normal] = {}

@@ -1,6 +1,7 @@
 """Changes of variable: solving an equation, dropping a variable, naming a term, inverting."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from soi_verified.kernel import rules
@@ -114,16 +115,10 @@ def invert(goal: Goal) -> Theorem | None:
     if len(logarithms) < 2:
         return None
     for x in variables(goal.formula):
-        unbounded = not goal.context.show(x <= 10**9)
-        if x.sort is REAL and unbounded and "1/" not in x.data.name and goal.context.show(x > 0):
-            new = unused(goal, f"(1/{x.data.name})")
-            try:
-                return changed(
-                    goal,
-                    {x: goal.context.need(equal(x, 1 / (1 / x)))},
-                    {1 / x: new},
-                    goal.context.need(1 / x > 0),
-                )
-            except Stuck:
-                continue
+        is_new = x.sort is REAL and x not in goal.search.reciprocals
+        if is_new and goal.context.show(x > 0) and not goal.context.show(x <= 10**9):
+            goal.search.reciprocals.add(new := unused(goal, f"(1/{x.data.name})"))
+            with suppress(Stuck):
+                same, sign = map(goal.context.need, (equal(x, 1 / (1 / x)), 1 / x > 0))
+                return changed(goal, {x: same}, {1 / x: new}, sign)
     return None
