@@ -29,6 +29,7 @@ from soi_verified.prover.tactics.calculus import (
 )
 from soi_verified.prover.tactics.polynomial import (
     algebra,
+    homogeneous,
     orthant,
     roots,
     squares,
@@ -77,6 +78,7 @@ _TACTICS = (
     Tactic("cases", cases.disjunction),
     Tactic("real variables for integers", integers.relax),
     Tactic("small integers one at a time", integers.peel),
+    Tactic("scaling", homogeneous.rescale),
     Tactic("the sign of each factor", algebra.factors),
     Tactic("a name for a root", substitution.name_root),
     Tactic("logarithms of both sides", partial(logarithms.logarithms, outright=True)),

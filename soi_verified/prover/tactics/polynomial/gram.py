@@ -10,7 +10,7 @@ lattice reduction makes exact.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement, permutations
-from math import prod, sqrt
+from math import comb, prod, sqrt
 from typing import Any
 
 import clarabel
@@ -56,6 +56,9 @@ def certificate(
 
     No Gram matrix has more than `largest` rows. `check` is called often, and may raise.
     """
+    size = p.context().nvars()
+    if comb(degree // 2 + size - 1, size - 1) > 4 * largest:
+        return None
     program = _Program(p, nonnegative, zero)
     blocks = program.blocks(degree)
     if not blocks or sum(len(block.basis) ** 5 for block in blocks) > 2 * largest**5:
@@ -68,9 +71,9 @@ def certificate(
         least, grams = solved
         if least > _MARGIN:
             return program.spread(_rounded(columns, program.target, blocks, grams))
-        size = sum(len(block.basis) for block in blocks)
+        rows = sum(len(block.basis) for block in blocks)
         blocks = [block for block in _reduced(blocks, grams) if block.basis]
-        if not 0 < sum(len(block.basis) for block in blocks) < size:
+        if not 0 < sum(len(block.basis) for block in blocks) < rows:
             return None
     return None
 

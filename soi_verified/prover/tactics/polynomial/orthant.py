@@ -14,6 +14,8 @@ from soi_verified.kernel.syntax import all_of, equal, implies
 from soi_verified.kernel.terms import Term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.lemma import apply, follows, lemma
+from soi_verified.prover.logic import subterms
+from soi_verified.prover.search.facts import is_opaque
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import (
     Stuck,
@@ -24,7 +26,7 @@ from soi_verified.prover.search.polynomials import (
     term_of,
 )
 from soi_verified.prover.search.positivity import above_zero
-from soi_verified.prover.search.rewriting import linear, variables
+from soi_verified.prover.search.rewriting import linear, uses, variables
 from soi_verified.prover.tactics.polynomial.algebra import cleared, equate_given, unscaled
 from soi_verified.prover.tactics.polynomial.charts import (
     Chart,
@@ -37,34 +39,53 @@ from soi_verified.prover.tactics.polynomial.charts import (
 from soi_verified.prover.tactics.polynomial.raising import Part, by_raising
 
 _MOST_CHARTS = 3
+_MOST_FREE = 3
 _WORK = 0.8  # seconds for one chart, in the first round
 _MOST_MONOMIALS = 1_000_000  # at the degree as written, before anything cancels
 
 
 def by_subdivision(goal: Goal, large: bool) -> Theorem | None:
-    """For a comparison of rational functions, or a disjunction of such."""
+    """For a comparison of rational functions, or a disjunction of such.
+
+    `large` picks the goals whose degree the solver is slow at; otherwise the rest.
+    """
     options = goal.formula.args if goal.formula.op == "or" else (goal.formula,)
     if not goal.formula.symbols or not all(
         o.op in ("lt", "le") and is_rational(o) for o in options
     ):
         return None
-    if is_large(options) != large:
+    size, degree = extent(options)
+    has_high_power = any(map(is_opaque, subterms(goal.formula)))
+    if (1 < size < 5 and degree * size > 16 and not has_high_power) != large:
         return None
-    first = first_chart(goal.context, [side for option in options for side in option.args])
-    tops = [cleared(goal.context, first.field, o.args[1] - o.args[0]) for o in options]
-    for chart in islice(charts(first), _MOST_CHARTS):
+    if comb(degree + size - 1, size - 1) > _MOST_MONOMIALS:
+        return None
+    for position in range(_MOST_CHARTS):
         with goal.context.effort.at_most(_WORK * goal.context.effort.stamina), suppress(Stuck):
-            return _in_chart(goal, chart, options, tops)
+            return _by_signs(goal, options, position)
     raise Stuck
 
 
-def is_large(options: Sequence[Term]) -> bool:
-    """Whether the degree is beyond what the solver is quick at."""
+def extent(options: Sequence[Term]) -> tuple[int, int]:
+    """The number of variables in some comparisons, and their degree as written."""
     gaps = [option.args[1] - option.args[0] for option in options]
-    size, degree = len(variables(*gaps)), max(max(degrees(gap)) for gap in gaps)
-    if comb(degree + size - 1, size - 1) > _MOST_MONOMIALS:
+    return len(variables(*gaps)), max(max(degrees(gap)) for gap in gaps)
+
+
+def _by_signs(goal: Goal, options: Sequence[Term], position: int) -> Theorem:
+    """Use the chart at this position, once for each sign of the variables that it leaves free."""
+    first = first_chart(goal.context, [side for option in options for side in option.args])
+    if (chart := next(islice(charts(first), position, None), None)) is None:
         raise Stuck
-    return 1 < size < 5 and degree * size > 16
+    free = [x for j, x in enumerate(first.terms) if j not in chart.signed and uses(goal.formula, x)]
+    if not free:
+        tops = [cleared(goal.context, first.field, o.args[1] - o.args[0]) for o in options]
+        return _in_chart(goal, chart, options, tops)
+    cases = free[0] >= 0, free[0] <= 0
+    if len(free) > _MOST_FREE or any(case in goal.hypotheses for case in cases):
+        raise Stuck
+    proofs = [rules.discharge(c, _by_signs(goal.assuming(c), options, position)) for c in cases]
+    return linear(goal.formula, *proofs)
 
 
 def _in_chart(

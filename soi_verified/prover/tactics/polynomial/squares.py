@@ -14,9 +14,10 @@ from soi_verified.prover.search.positivity import above_zero, is_strict
 from soi_verified.prover.search.rewriting import linear, variables
 from soi_verified.prover.tactics.polynomial.algebra import cleared, equate_given
 from soi_verified.prover.tactics.polynomial.charts import first_chart, used
-from soi_verified.prover.tactics.polynomial.orthant import is_large
+from soi_verified.prover.tactics.polynomial.orthant import extent
 
 _LARGEST = 24  # rows of a Gram matrix, in the first round; the work goes as their sixth power
+_MOST_DEGREE = 24  # as written, before anything cancels
 _MOST_MONOMIALS = 1000
 
 
@@ -24,9 +25,8 @@ def by_squares(goal: Goal) -> Theorem | None:
     formula, context = goal.formula, goal.context
     if formula.op not in ("lt", "le") or not is_rational(formula) or len(variables(formula)) < 2:
         return None
-    if not context.is_algebraic:
+    if not context.is_algebraic or extent([formula])[1] > _MOST_DEGREE:
         return None
-    is_large([formula])
     from soi_verified.prover.tactics.polynomial.gram import certificate  # SciPy is slow to load
 
     chart, gap = first_chart(context, formula.args), formula.args[1] - formula.args[0]
