@@ -132,7 +132,7 @@ def pascal(n: Term, m: Term) -> Theorem:
     equations = [binomial_inside(*pair) for pair in ((n + 1, m), (n, m), (n, m - 1))]
     steps = (n, n + 1), (m - 1, m), (n - m, n + 1 - m), (n - m, n - (m - 1))
     equations += [factorial_step(*step) for step in steps]
-    same = identity(*rule.args, [detach(equation, inner) for equation in equations])
+    same = identity(rule.args[0], rule.args[1], [detach(equation, inner) for equation in equations])
     sizes = map(factorial_size, (m, m - 1, n - m, n + 1 - m, n - (m - 1)))
     inside = rules.discharge(inner.conclusion, detach(same, inner, *sizes))
     edges = binomial_edge(n + 1, m), binomial_edge(n, m), binomial_outside(n, m - 1)
@@ -165,8 +165,8 @@ def binomial_theorem(x: Term, y: Term, n: Term) -> Theorem:
             congruence(y ** (n + 1 - i), y ** (n - i + 1)),
             axiom("power-step", x=y, n=n - i),
         ]
-        wanted = body_at(rule.conclusion.args[0], i).args[1]
-        each = apply(identity(*wanted.args, [detach(e, within) for e in equations]))
+        left, right = body_at(rule.conclusion.args[0], i).args[1].args
+        each = apply(identity(left, right, [detach(e, within) for e in equations]))
         ends = [binomial_edge(n + 1, n + 1), binomial_edge(n, n + 1 - 1)]
         ends += [binomial_outside(n, as_term(0) - 1), axiom("power-step", x=x + y, n=n)]
         summed = apply(rule, over_range(i, 0, n, each))

@@ -1,6 +1,7 @@
 """Lemmas that cut, shift, reverse or telescope the range of a sum or a product."""
 
-from functools import cache
+from functools import cache, reduce
+from operator import add
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import a, i, m, n
@@ -55,6 +56,11 @@ def telescoped(total: Term, scale: Term, other: Term, primitive: Term) -> Theore
     return about(_telescoped(), total, {_SCALE: scale, **bodies})
 
 
+def written_out(total: Term, size: int) -> Theorem:
+    """⊢ the sum has this many terms → it is those terms, added up."""
+    return about(_written_out(size), total)
+
+
 def _combined(op: str, left: Term, right: Term) -> Term:
     return Term(FOLDS[op].combine, (left, right))
 
@@ -101,6 +107,16 @@ def _reflected(op: str) -> Theorem:
         rules.congruence(a(j - start), a(n + 1)),
     ]
     return by_unfolding(equal(moved, bind(op, i, a(i), m, n)), lambda _: rules.conjoin(*facts))
+
+
+@cache
+def _written_out(size: int) -> Theorem:
+    total, ends = sum_over(i, m, n, a(i)), [m - 1]
+    for _ in range(size):
+        ends.append(ends[-1] + 1)
+    facts = [extended(limited(total, m, end)) for end in ends[:-1]]
+    facts += [empty(limited(total, m, m - 1)), rules.congruence(total, limited(total, m, ends[-1]))]
+    return derive(implies(equal(n, ends[-1]), equal(total, reduce(add, map(a, ends[1:])))), *facts)
 
 
 @cache

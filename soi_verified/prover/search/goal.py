@@ -52,6 +52,10 @@ class Goal:
         inequality = self.formula.op in ("lt", "le") and self.formula.args[0] is as_term(0)
         return self.formula.args[1] if inequality else None
 
+    def about(self, formula: Term) -> "Goal":
+        """Another formula to prove, under the same hypotheses."""
+        return Goal(self.search, self.normal, formula, self.depth)
+
     def assuming(self, *formulas: Term, keeping: Iterable[Term] | None = None) -> "Goal":
         """The goal with more hypotheses, and with only those of its own that it is `keeping`."""
         kept = self.hypotheses if keeping is None else keeping

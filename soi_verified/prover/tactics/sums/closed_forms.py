@@ -27,6 +27,7 @@ from soi_verified.prover.search.rewriting import (
     right_side,
     uses,
 )
+from soi_verified.prover.tactics.sums.elimination import COUNTING
 from soi_verified.prover.tactics.sums.gosper import certificate
 from soi_verified.prover.tactics.sums.linear import sums
 
@@ -45,19 +46,19 @@ def _closed_form(goal: Goal, total: Term) -> Theorem:
     for x, y, n in expansions(goal, total):
         with suppress(Stuck):
             known = apply(counting.binomial_theorem(x, y, n), goal.context.need(n >= 0))
-            return in_terms_of(goal, total, *known.conclusion.args, known)
-    none = folds.zero(total)
-    return in_terms_of(goal, total, *none.conclusion.args, none)
+            return in_terms_of(goal, total, known)
+    return in_terms_of(goal, total, folds.zero(total))
 
 
 def expansions(goal: Goal, total: Term) -> Iterator[tuple[Term, Term, Term]]:
     """x, y and n, such that the terms of the sum grow like those of (x + y)ⁿ."""
     index = Range(goal.search, goal.context, total).index
     body = body_at(total, index)
-    parts = [part for part in subterms(body) if uses(part, index)]
-    for n in (p.args[0] for p in parts if p.op == "binomial" and p.args[1] is index):
-        bases = (p.args[0] for p in parts if p.op == "pow" and not uses(p.args[0], index))
-        nonzero = (~equal(base, 0) for base in bases)
+    parts = subterms(body)
+    tops = (p.args[0] for p in parts if p.op in COUNTING and not uses(p.args[0], index))
+    varying = [p.args[0] for p in parts if p.op == "pow" and uses(p.args[1], index)]
+    for n in dict.fromkeys(tops):
+        nonzero = (~equal(base, 0) for base in varying if not uses(base, index))
         normal = goal.assuming(index >= 0, index + 1 <= n, *nonzero).normal
         ratio = substitute(body, {index: index + 1}) / body
         field = normal.field(ratio, index)
@@ -67,12 +68,13 @@ def expansions(goal: Goal, total: Term) -> Iterator[tuple[Term, Term, Term]]:
             x, y = x / x.gcd(y), y / x.gcd(y)
             sign = 1 if goal.context.looks_false(term_of(y, field.atoms) <= 0) else -1
             x, y = (quotient_term(sign * p, field.one, field.atoms) for p in (x, y))
-            if not uses(x + y + n, index):
+            if not uses(x + y, index):
                 yield x, y, n
 
 
-def in_terms_of(goal: Goal, total: Term, other: Term, value: Term, known: Theorem) -> Theorem:
-    """⊢ total = c·value + r, with no sum in c or r, where it is known that other = value."""
+def in_terms_of(goal: Goal, total: Term, known: Theorem) -> Theorem:
+    """⊢ total = c·value + r, with no sum in c or r, from ⊢ another sum = value."""
+    other, value = known.conclusion.args
     inside = Range(goal.search, goal.context, total, other)
     body, model = inside.bodies
     scale = _ZERO if model is _ZERO else inside.normal.simplified(body / model)
@@ -81,7 +83,7 @@ def in_terms_of(goal: Goal, total: Term, other: Term, value: Term, known: Theore
     else:
         same = inside.combined(body, {model: scale})
     rest = goal.normal.simplified(right_side(same) - scale * other)
-    if any(s in sums(other, *sums(goal.normal.simplified(total))) for s in sums(rest)):
+    if sums(rest):
         raise Stuck
     facts = [goal.normal.equate(right_side(same), scale * other + rest), known]
     facts += [rules.congruence(scale * other, scale * value)]

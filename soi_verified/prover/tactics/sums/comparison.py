@@ -179,6 +179,6 @@ def _cauchy_schwarz() -> Theorem:
     spread = folds.combination(i, m, n, [*zip(terms, (s * s, 2 * s * t, t * t), strict=True)])
     rule = folds.positive(spread.conclusion.args[0], strict=False)
     sign = apply(rule, derive(rule.conclusion.args[0], premise))
-    matrix = [sum_over(i, m, n, term) for term in terms]
-    form = derive(gram.quadratic_form(*matrix, s, t) >= 0, spread, sign)
-    return rules.discharge(premise.conclusion, rules.conjuncts(gram.minors(form, *matrix, s, t))[2])
+    f, h, g = [sum_over(i, m, n, term) for term in terms]
+    form = derive(gram.quadratic_form(f, h, g, s, t) >= 0, spread, sign)
+    return rules.discharge(premise.conclusion, rules.conjuncts(gram.minors(form, f, h, g, s, t))[2])

@@ -24,7 +24,7 @@ _ONE = as_term(1)
 
 @lru_cache(maxsize=1 << 14)
 def has_totals(term: Term) -> bool:
-    return any(part.op in (*FOLDS, *COUNTING) and part.symbols for part in subterms(term))
+    return any(t.op in FOLDS or (t.op in COUNTING and t.symbols) for t in subterms(term))
 
 
 def pieces_of_gap(goal: Goal, relation: Term) -> dict[Term, Term]:

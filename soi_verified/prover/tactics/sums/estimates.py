@@ -7,18 +7,29 @@ from itertools import chain, islice, product
 from operator import add
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.syntax import implies, sqrt
-from soi_verified.kernel.terms import INT, KernelError, Term, as_term, body_at, substitute, variable
+from soi_verified.kernel.enclosure import bounds
+from soi_verified.kernel.syntax import between, implies, sqrt
+from soi_verified.kernel.terms import (
+    INT,
+    KernelError,
+    Term,
+    as_term,
+    body_at,
+    fresh,
+    substitute,
+    variable,
+)
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.read.guesses import from_guess
 from soi_verified.language.write.printing import to_sympy
 from soi_verified.prover import counting, folds, products
 from soi_verified.prover.lemma import apply, follows, lemma
 from soi_verified.prover.logic import cut, subterms
+from soi_verified.prover.reindexing import joined, written_out
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck, term_of
 from soi_verified.prover.search.ranges import Range, instances
-from soi_verified.prover.search.rewriting import is_entry, replace
+from soi_verified.prover.search.rewriting import is_entry, linear, replace
 from soi_verified.prover.tactics.polynomial.substitution import unused
 from soi_verified.prover.tactics.sums.comparison import cauchy_premise, cauchy_schwarz
 from soi_verified.prover.tactics.sums.elimination import (
@@ -31,6 +42,8 @@ from soi_verified.prover.tactics.sums.elimination import (
 from soi_verified.prover.tactics.sums.linear import as_numbers, sums
 
 _MOST_CORNERS = 16
+_BLOCK = 32
+_LONGEST = 5000
 _X = variable("variable_of_integration", INT)
 
 
@@ -42,6 +55,38 @@ def by_estimates(goal: Goal) -> Theorem | None:
                 with suppress(Stuck, KernelError):
                     return by_bound(goal, term, prove())
     return None
+
+
+def by_adding_up(goal: Goal) -> Theorem | None:
+    """Enclose a long sum of numbers with Arb, a block of terms at a time."""
+    if goal.formula.op not in ("lt", "le"):
+        return None
+    has_product = any(term.op == "product" for term in subterms(goal.formula))
+    terms = goal.formula.args
+    totals = sums(*(map(goal.normal.simplified, terms) if has_product else terms))
+    facts = [_enclosed(goal, total) for total in totals if not total.symbols]
+    names = {} if has_product else {total: fresh("sum") for total in totals}
+    return as_numbers(goal, facts, names) if facts else None
+
+
+def _enclosed(goal: Goal, total: Term) -> Theorem:
+    first, last = (goal.normal.simplified(limit) for limit in total.args[:2])
+    if first.op != "number" or last.op != "number" or not 0 <= last.data - first.data < _LONGEST:
+        raise Stuck
+    so_far = folds.limited(total, first, first.data - 1)
+    known, low, high = linear(between(0, so_far, 0), folds.empty(so_far)), 0, 0
+    for start in range(int(first.data), int(last.data) + 1, _BLOCK):
+        goal.context.effort.left()
+        end = min(start + _BLOCK - 1, int(last.data))
+        block = written_out(folds.limited(total, start, end), end - start + 1)
+        terms = block.conclusion.args[1].args[1]
+        below, above = (enclosure := bounds(terms, 64)).conclusion.args
+        low, high = low + below.args[0].data, high + above.args[1].data
+        so_far = folds.limited(total, first, end)
+        facts = [known, block, enclosure, joined(so_far, start - 1, start)]
+        known = linear(between(low, so_far, high), *facts)
+    limits = [goal.normal.equate(*pair) for pair in zip(total.args, (first, last), strict=False)]
+    return linear(between(low, total, high), known, rules.congruence(total, so_far), *limits)
 
 
 def by_worst_entries(goal: Goal) -> Theorem | None:

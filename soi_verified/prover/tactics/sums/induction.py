@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 
 from soi_verified.kernel import rules
@@ -29,6 +28,7 @@ from soi_verified.prover.search.rewriting import (
     is_entry,
     is_integer_variable,
     linear,
+    replace,
     uses,
     variables,
 )
@@ -36,24 +36,36 @@ from soi_verified.prover.search.sampling import edges
 from soi_verified.prover.tactics.integers import lowest
 from soi_verified.prover.tactics.solver import give_up_if_false_of_numbers
 from soi_verified.prover.tactics.sums.closed_forms import in_terms_of
-from soi_verified.prover.tactics.sums.elimination import COUNTING, by_relation, has_totals
-from soi_verified.prover.tactics.sums.linear import is_unknown, sums
+from soi_verified.prover.tactics.sums.elimination import (
+    COUNTING,
+    by_relation,
+    has_totals,
+    needs_it_large,
+)
+from soi_verified.prover.tactics.sums.linear import as_numbers, is_unknown, sums
 
 
 def induction(goal: Goal) -> Theorem | None:
-    if any(h.op == "eq" and any(map(may_be_empty, h.args)) for h in goal.hypotheses):
+    if any(h.op == "eq" and any(map(may_be_empty, subterms(h))) for h in goal.hypotheses):
         return None  # a fixed total does not pass down to shorter sums
     for n in _lengths(goal):
-        for first, claim in ((f, c) for f in _starts(goal, n) for c in _claims(goal, n)):
-            outer, goal.search.inducting = goal.search.inducting, {*goal.search.inducting, n}
-            try:
-                room = [] if claim is goal.formula else [goal.prove(claim.args[0].args[1] > 0)]
-                theorem = linear(goal.formula, by_induction(goal, claim, n, first), *room)
-                return goal.noting(f"induction on {n}", theorem)
-            except Stuck:
-                continue
-            finally:
-                goal.search.inducting = outer
+        outer, goal.search.inducting = goal.search.inducting, {*goal.search.inducting, n}
+        try:
+            for first in _starts(goal, n):
+                if theorem := _from(goal, n, first):
+                    return goal.noting(f"induction on {n}", theorem)
+        finally:
+            goal.search.inducting = outer
+    return None
+
+
+def _from(goal: Goal, n: Term, first: Term) -> Theorem | None:
+    """By induction of the goal, or of a stronger claim that leaves room for the rest of a sum."""
+    with suppress(Stuck):
+        return by_induction(goal, goal.formula, n, first)
+    for claim, room in islice(_strengthened(goal, n), 2):
+        with suppress(Stuck):
+            return as_numbers(goal, [goal.prove(room > 0), by_induction(goal, claim, n, first)])
     return None
 
 
@@ -87,12 +99,12 @@ def by_induction(goal: Goal, claim: Term, n: Term, first: Term) -> Theorem:
     statement = implies(all_of(*carried), claim)
     later, wanted = substitute(statement, {n: n + 1}).args
     earlier = step.prove(all_of(*carried), given=[later])
-    start = replace(goal.assuming(keeping=others), formula=substitute(statement, {n: first}))
+    start = goal.assuming(keeping=others).about(substitute(statement, {n: first}))
     give_up_if_false_of_numbers(start)
     assumption = (n >= first) & statement
     started, hypothesis = rules.conjuncts(rules.assume(assumption))
     known = parts(rules.assume(later))
-    step = replace(step.assuming(*(fact.conclusion for fact in known)), formula=wanted)
+    step = step.assuming(*(fact.conclusion for fact in known)).about(wanted)
     successor = cut(_step(step, apply(hypothesis, earlier), n), *known)
     successor = cut(rules.discharge(later, successor), started)
     base = start.prove(start.formula, cost=1)
@@ -110,7 +122,7 @@ def _step(goal: Goal, hypothesis: Theorem, n: Term) -> Theorem:
 
     def prove(formula: Term) -> Theorem:
         with suppress(Stuck, KernelError):
-            return by_relation(replace(goal, formula=formula), hypothesis)
+            return by_relation(goal.about(formula), hypothesis)
         if has_totals(formula) and not has_entries(formula):
             raise Stuck  # the step is false, or too hard even without the totals
         return goal.prove(formula, using=[hypothesis], cost=1)
@@ -128,26 +140,24 @@ def _recurrence(goal: Goal, total: Term, following: Term) -> Theorem | None:
         return linear(equal(following, value), step, same, known)
     if total.args[2] is following.args[2] or is_entry(total):
         return None
-    return in_terms_of(goal, following, total, total, linear(equal(total, total)))
+    return in_terms_of(goal, following, linear(equal(total, total)))
 
 
-def _claims(goal: Goal, n: Term) -> Iterator[Term]:
-    """The goal, and then stronger ones that leave room for the rest of a sum."""
-    yield goal.formula
-    yield from islice(_strengthened(goal, n), 2)
-
-
-def _strengthened(goal: Goal, n: Term) -> Iterator[Term]:
+def _strengthened(goal: Goal, n: Term) -> Iterator[tuple[Term, Term]]:
     totals = [total for total in sums(goal.formula) if total.args[1] is n]
     if goal.formula.op not in ("lt", "le") or len(totals) != 1 or is_entry(totals[0]):
         return
-    left, right = goal.formula.args
+    if needs_it_large(goal, totals[0]):
+        return
     last, following, then = (body_at(totals[0], k) for k in (n, n + 1, n + 2))
-    geometric = following / (1 - then / following)
-    for room in (geometric, *(factor * last for factor in (n / 3, n / 2, n, 2 * n, 4 * n))):
+    rooms = [factor * last for factor in (n / 3, n / 2, n, 2 * n, 4 * n)]
+    with suppress(KernelError):
+        rooms.insert(0, goal.normal.simplified(following / (1 - then / following)))
+    for room in rooms:
         shrinks = following + substitute(room, {n: n + 1}) <= room
-        if not goal.context.looks_false((left + room <= right) & shrinks & (room > 0)):
-            yield left + room <= right
+        claim = replace(goal.formula, {totals[0]: totals[0] + room})
+        if not goal.context.looks_false(claim & shrinks & (room > 0)):
+            yield claim, room
 
 
 def later_start(goal: Goal) -> Theorem | None:

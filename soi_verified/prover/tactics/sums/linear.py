@@ -9,6 +9,7 @@ from soi_verified.kernel.syntax import equal
 from soi_verified.kernel.terms import (
     BINDERS,
     Term,
+    fresh,
 )
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.write.printing import to_text
@@ -21,10 +22,12 @@ from soi_verified.prover.search.rewriting import (
     after_rewriting,
     linear,
     relations,
+    replace,
     rewrite,
     rewritten,
     right_side,
 )
+from soi_verified.prover.search.sampling import edges
 from soi_verified.prover.tactics.polynomial.substitution import generalized, unused
 from soi_verified.prover.tactics.sums.elimination import COUNTING, has_totals
 
@@ -55,7 +58,7 @@ def as_numbers(
     if changes:
         equations = {
             **changes,
-            **{atom: rewritten_side(e, changes) for atom, e in equations.items()},
+            **{atom: _rewritten_side(e, changes) for atom, e in equations.items()},
         }
     facts = [rewritten(fact, equations) for fact in facts]
 
@@ -73,7 +76,7 @@ def as_numbers(
         for term in (term for term in unknowns if term not in table):
             # The indices of two sums can print alike.
             table[term] = unused(goal, to_text(term), term.sort, list(table.values()))
-        return generalized(Goal(goal.search, goal.normal, formula, goal.depth), table, known)
+        return generalized(goal.about(formula), table, known)
 
     return after_rewriting(goal.formula, equations, prove)
 
@@ -111,11 +114,11 @@ def ranges(goal: Goal, normal_too: bool = False) -> Iterator[Range]:
     return (Range(goal.search, goal.context, *group) for group in groups.values())
 
 
-def rewritten_side(equation: Theorem, equations: Mapping[Term, Theorem]) -> Theorem:
+def _rewritten_side(equation: Theorem, equations: Mapping[Term, Theorem]) -> Theorem:
     """From ⊢ s = t, infer that s is what the equations make of t."""
-    step = rewrite(right_side(equation), equations)
-    same = step and equal(equation.conclusion.args[0], right_side(step))
-    return linear(same, equation, step) if step else equation
+    if (step := rewrite(right_side(equation), equations)) is None:
+        return equation
+    return linear(equal(equation.conclusion.args[0], right_side(step)), equation, step)
 
 
 def _may_coincide(goal: Goal, one: Term, other: Term) -> bool:
@@ -134,7 +137,7 @@ def sums(*terms: Term) -> list[Term]:
 
 def fixed_sums(hypothesis: Term, like: Term) -> Iterator[tuple[Term, Term]]:
     """A sum that the hypothesis fixes or bounds, and its value."""
-    if hypothesis.op in ("eq", "le"):
-        for total, other in (hypothesis.args, hypothesis.args[::-1]):
-            if total.op == "sum" and total.args[:2] == like.args[:2]:
-                yield total, other
+    name = fresh("total")
+    for total in sums(hypothesis) if hypothesis.op in ("eq", "le") else ():
+        if total.args[:2] == like.args[:2]:
+            yield from ((total, c) for c in edges([replace(hypothesis, {total: name})], name))

@@ -95,6 +95,7 @@ _GUESSES = (
 )
 _ON_NUMBERS = (
     *_PLAIN,
+    Tactic("Arb", estimates.by_adding_up),
     _CLOSED_FORMS,
     Tactic("cases", splitting.on_bases, final=True),
     *map(_rationed, _GUESSES),
