@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from functools import reduce
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import linprog
 from scipy.sparse import csc_array
 
+from soi_verified.prover.tactics.polynomial import gram
+
 from .solver import Linear, Polynomial
 
 _EXACT_COLUMNS = 60  # up to here, exact arithmetic is as fast as floats
 _MOST_COLUMNS = 6000
+_MOST_SHIFTS = 600
 
 
 class Sign(NamedTuple):
@@ -34,6 +37,10 @@ class Sign(NamedTuple):
     def multiple(self, factor: Polynomial) -> "Sign":
         """Of an equation."""
         return Sign(factor * self.polynomial, "=", f"(times_zero ({factor}) {self.proof})")
+
+
+def one(ring: Any) -> Sign:
+    return Sign(ring.constant(1), ">", "Rlt_0_1")
 
 
 def square(polynomial: Polynomial) -> Sign:
@@ -62,28 +69,59 @@ def by_products(
 
 
 def by_shifts(signs: Sequence[Sign]) -> list[Sign] | None:
-    """Products of any degree: write each monomial as a product of those that have lower bounds."""
+    """Products of any degree: each monomial as a product of those that have lower bounds.
+
+    One of its factors may have an upper bound instead.
+    """
     ring = signs[0].polynomial.context()
-    heads = []
-    for sign in signs:
-        rising = [m for m, c in sign.polynomial.terms() if c > 0 and any(m)]
-        if sign.relation != "=" and len(rising) == 1:
-            heads.append((ring.term(1, rising[0]), sign))
-    heads = [(m, sign) for m, sign in heads if m.total_degree() == sign.polynomial.total_degree()]
-    heads.sort(key=lambda head: (-head[0].total_degree(), -len(head[1].polynomial)))
-    heads += [(x * x, square(x)) for x in ring.gens()]
+    degree = max(sign.polynomial.total_degree() for sign in signs)
+    lower = sorted(_bounded(signs, 1), key=lambda b: (-b[0].total_degree(), -len(b[1].polynomial)))
+    lower += [(x * x, square(x)) for x in ring.gens()]
+    upper = [bound for bound in _bounded(signs, -1) if len(bound[1].polynomial) <= 2]
     columns, waiting = list(signs), [m for sign in signs for m in sign.polynomial.monoms()]
     seen = set(waiting)
     for monomial in waiting:
-        rest, factors = ring.term(1, monomial), []
-        for head, sign in heads:
-            while rest % head == 0:
-                rest, factors = rest / head, [*factors, sign]
-        if factors and rest.is_one() and len(columns) < _MOST_COLUMNS // 10:
-            columns.append(reduce(Sign.times, factors))
-            waiting += [m for m in columns[-1].polynomial.monoms() if m not in seen]
-            seen.update(waiting)
+        whole = ring.term(1, monomial)
+        starts = [(whole / head, [sign]) for head, sign in upper if whole % head == 0]
+        for rest, factors in [(whole, []), *starts] if len(columns) < _MOST_SHIFTS else ():
+            for head, sign in lower:
+                while rest % head == 0:
+                    rest, factors = rest / head, [*factors, sign]
+            if factors and rest.is_one():
+                columns.append(reduce(Sign.times, factors))
+                new = (m for m in columns[-1].polynomial.monoms() if m not in seen)
+                waiting += [m for m in new if sum(m) <= degree]
+                seen.update(waiting)
     return contradiction(columns)
+
+
+def _bounded(signs: Sequence[Sign], side: int) -> list[tuple[Polynomial, Sign]]:
+    """The inequalities that have only one monomial on this side, with that monomial."""
+    found = []
+    for sign in signs:
+        monomials = [m for m, c in sign.polynomial.terms() if c * side > 0 and any(m)]
+        if sign.relation != "=" and len(monomials) == 1:
+            found.append((sign.polynomial.context().term(1, monomials[0]), sign))
+    return found
+
+
+def by_squares(signs: Sequence[Sign]) -> list[Sign] | None:
+    """Write the opposite of a strict comparison, or −1, with any squares and the others."""
+    ring = signs[0].polynomial.context()
+    degree = max(int(sign.polynomial.total_degree()) for sign in signs)
+    zeros = [sign.polynomial for sign in signs if sign.relation == "="]
+    for target in [*signs[::-1][:2], one(ring)]:
+        others = [sign for sign in signs if sign is not target and sign.relation != "="]
+        polynomials = [sign.polynomial for sign in others]
+        if target.relation == ">" and (
+            squares := gram.certificate(-target.polynomial, polynomials, zeros, degree + degree % 2)
+        ):
+            columns = [
+                reduce(Sign.times, (others[n] for n in each.factors), square(each.root))
+                for each in squares
+            ]
+            return contradiction([target, *columns, *_multiples(signs, columns, degree + 1)])
+    return None
 
 
 def likely_squares(signs: Sequence[Sign]) -> list[Polynomial]:
@@ -129,7 +167,7 @@ def contradiction(columns: list[Sign]) -> list[Sign] | None:
 def _support(columns: list[Sign]) -> list[Sign]:
     """Those in a combination that is 0, in which the strict ones and the constant 1 weigh 1."""
     ring = columns[0].polynomial.context()
-    columns = [*columns, Sign(ring.constant(1), ">", "Rlt_0_1")]
+    columns = [*columns, one(ring)]
     rows: dict[tuple[int, ...], int] = {}
     entries = [(0, n, 1.0) for n, sign in enumerate(columns) if sign.relation == ">"]
     for n, sign in enumerate(columns):

@@ -2,8 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache, reduce
+from itertools import count
 from typing import NamedTuple
 
 from soi_verified.kernel.field import is_field_operation
@@ -73,13 +75,25 @@ class Scope:
     def __init__(self) -> None:
         self._printer = Printer()
         self._hypotheses: dict[Term, str] = {}
+        self._supposed: dict[Term, str] = {}
+        self._count = count()
         self._bound: set[Symbol] = set()  # the parameters of functions, which occur nowhere else
 
     def name(self, symbol: Symbol) -> str:
         return self._printer.names.setdefault(symbol, f"v{len(self._printer.names)}")
 
     def hypothesis(self, formula: Term) -> str:
+        if formula in self._supposed:
+            return self._supposed[formula]
         return self._hypotheses.setdefault(formula, f"h{len(self._hypotheses)}")
+
+    @contextmanager
+    def supposing(self, formula: Term, proof: str = "") -> Iterator[str]:
+        """Inside, the formula has this proof, or else the new name that is yielded."""
+        outside = self._supposed
+        self._supposed = outside | {formula: proof or f"g{next(self._count)}"}
+        yield self._supposed[formula]
+        self._supposed = outside
 
     def show(self, term: Term) -> str:
         """As an argument."""

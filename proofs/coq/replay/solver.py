@@ -83,21 +83,21 @@ def _context(logic: str, _user: object) -> z3.Context:
     return context
 
 
-def is_contradictory(comparisons: Sequence[tuple[Polynomial, str]]) -> bool:
+def is_contradictory(comparisons: Sequence[tuple[Polynomial, str]], effort: int) -> bool:
     """Whether z3 soon finds that these polynomials cannot stand in their relations to 0."""
-    return bool(comparisons) and _decide(comparisons, "").startswith("unsat")
+    return bool(comparisons) and _decide(comparisons, effort).startswith("unsat")
 
 
 def solution(comparisons: Sequence[tuple[Polynomial, str]]) -> dict[int, Fraction] | None:
     """Rough values of the variables at which the comparisons hold, if z3 soon finds some."""
-    if not _decide(comparisons, "").startswith("sat"):
+    if not _decide(comparisons, 1).startswith("sat"):
         return None
-    model = _decide(comparisons, "(set-option :pp.decimal true)(get-model)")
+    model = _decide(comparisons, 1, "(set-option :pp.decimal true)(get-model)")
     found = re.findall(r"x(\d+) \(\) Real\s+(\(- )?([\d.]+)", model)
     return {int(n): -Fraction(size) if minus else Fraction(size) for n, minus, size in found}
 
 
-def _decide(comparisons: Sequence[tuple[Polynomial, str]], then: str) -> str:
+def _decide(comparisons: Sequence[tuple[Polynomial, str]], effort: int, then: str = "") -> str:
     lines = [f"(declare-const x{n} Real)" for n in range(comparisons[0][0].context().nvars())]
     for polynomial, relation in comparisons:
         terms = (
@@ -105,7 +105,9 @@ def _decide(comparisons: Sequence[tuple[Polynomial, str]], then: str) -> str:
             for monomial, c in polynomial.terms()
         )
         lines.append(f"(assert ({relation} (+ 0.0 0.0 {' '.join(terms)}) 0.0))")
-    check = f"(set-option :rlimit {_WORK})(check-sat-using {_STRATEGY})(set-option :rlimit 0)"
+    check = (
+        f"(set-option :rlimit {effort * _WORK})(check-sat-using {_STRATEGY})(set-option :rlimit 0)"
+    )
     script = f"(pop)(push){''.join(lines)}{check}{then}"
     return str(z3.Z3_eval_smtlib2_string(_context("QF_NRA", get_ident()).ref(), script))
 

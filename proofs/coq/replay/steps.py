@@ -81,8 +81,12 @@ class Steps:
             case "assume":
                 return scope.hypothesis(formula)
             case "discharge":
-                premise = formula.args[0]
-                return f"(fun {scope.hypothesis(premise)} : {scope.show(premise)} => {proofs[0]()})"
+                with scope.supposing(formula.args[0]) as name:
+                    return f"(fun {name} : {scope.show(formula.args[0])} => {proofs[0]()})"
+            case "modus ponens" if self._is_cut(*step.premises):
+                implication, premise = step.premises
+                with scope.supposing(premise.conclusion, proofs[1]()):
+                    return self._proof(implication.premises[0], scope)
             case "modus ponens":
                 return f"({proofs[0]()} {proofs[1]()})"
             case "conjoin":
@@ -108,6 +112,13 @@ class Steps:
                 return proofs[0]()
         facts = [Fact(p.conclusion, proof) for p, proof in zip(step.premises, proofs, strict=True)]
         return _naming(step, partial(self._decided, step, facts, scope))
+
+    def _is_cut(self, implication: Inference, premise: Inference) -> bool:
+        """Whether part of a hypothesis can stand for the premise. Coq is slow on nested cuts."""
+        while premise.rule == "conjunct" and premise not in self._named:
+            premise = premise.premises[0]
+        inline = implication not in self._named and premise not in self._named
+        return inline and (implication.rule, premise.rule) == ("discharge", "assume")
 
     def _decided(self, step: Inference, facts: list[Fact], scope: Scope) -> str:
         """The rules that the kernel leaves to a library or a table."""

@@ -63,6 +63,11 @@ def apart(left: Term, right: Term) -> Term:
     return equal(left, right) | ((left + 1 <= right) | (right + 1 <= left))
 
 
+def _is_apart(formula: Term) -> bool:
+    sides = formula.args[0].args if formula.op == "or" and formula.args else ()
+    return [side.sort for side in sides] == [INT, INT] and formula is apart(*sides)
+
+
 def declared(variables: Sequence[Term], printer: Printer) -> str:
     points = ["(Point : Type)"] * any(x.sort is POINT for x in variables)
     listed = " ".join(points + [printer.declare(x.data) for x in variables])
@@ -88,9 +93,9 @@ class _Tableau:
         facts = {(formula, True): f"h{n}" for n, formula in enumerate(formulas)}
         cuts: dict[Term, tuple[int, int]] = {}
         while self._core(facts) is None:
-            literals = self._model(facts)
+            true = self._session.true_names()
             try:
-                facts |= self._conflict(literals, linear=False)
+                facts |= self._learn(facts, true)
             except Satisfiable as failure:
                 x, c = self._fractional(failure)
                 cut = apart(self._variables[x], as_term(c))
@@ -158,8 +163,9 @@ class _Tableau:
             script = "congruence."
         if not linear:
             powers = (part for part in parts(f for f, _ in literals) if part.op == "pow")
-            refuter = Refuter([self._polynomial(p.args[0]) for p in powers], self._deadline)
-            script = "\n  ".join(refuter.refute(list(map(self._sign, literals, names))))
+            squared = [self._polynomial(power.args[0]) for power in powers]
+            signs = list(map(self._sign, literals, names))
+            script = "\n  ".join(Refuter(signs, squared, self._deadline).refute(signs))
         words = set(re.findall(r"\w+", script))
         used = {n: s for n, s in zip(names, literals, strict=True) if linear or n in words}
         clause = FALSE
@@ -180,9 +186,16 @@ class _Tableau:
         arguments = " ".join(["_"] * points + [x.data.name for x in variables])
         return {(clause, True): f"({name} {arguments})"}
 
-    def _model(self, facts: Iterable[Signed]) -> list[Signed]:
+    def _learn(self, facts: Iterable[Signed], true: set[str]) -> dict[Signed, str]:
+        """A conflict that rules out the model. That integers are apart seldom matters to it."""
+        plain = [fact for fact in facts if not _is_apart(fact[0])]
+        try:
+            return self._conflict(self._reasons(plain, true), linear=False)
+        except Satisfiable:
+            return self._conflict(self._reasons(facts, true), linear=False)
+
+    def _reasons(self, facts: Iterable[Signed], true: set[str]) -> list[Signed]:
         """Comparisons between numbers that make the facts true, if monomials are independent."""
-        true = self._session.true_names()
 
         def reasons(formula: Term, holds: bool) -> Iterator[Signed]:
             if rules := _BOTH.get((formula.op, holds)):
