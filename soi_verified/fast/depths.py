@@ -1,13 +1,13 @@
 """Bounds on Euclidean influences from depths: 1 − (distance/radius)², a little overstated."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast import bounds
-from soi_verified.fast.rulers import ALL, Among, Floats, Indices, NormRuler, unit
+from soi_verified.fast.rulers import ALL, Among, Floats, Indices, Mask, NormRuler, unit
 from soi_verified.fast.screen import Screen
 
 _SMALLEST_SPHERE = 2.0**-24  # As a share of the prototypes' extent. Smaller ones are widened.
@@ -36,6 +36,9 @@ class Totals(NamedTuple):
         return np.asarray(self.high[0] - self.low[1])
 
 
+Test = Callable[[Totals], Mask]
+
+
 class Shells(NamedTuple):
     """For each sphere: its side (a column of two flags), and three bounds on its radius."""
 
@@ -46,10 +49,11 @@ class Shells(NamedTuple):
 
 
 class Depths:
-    """Three stages, each dearer and narrower than the last, and the pairs for a fourth."""
+    """Three stages, each dearer and narrower than the last, and two for spheres that are small."""
 
     def __init__(self, ruler: NormRuler, shells: Shells, dtype: Any) -> None:
         self.dtype = dtype
+        self._negative = shells.sides[1] > 0
         outer = np.maximum(shells.outer, _SMALLEST_SPHERE * ruler.extent)
         offset = 1 + 2 * Screen.error_of(ruler, dtype)
         self._screen = screen = Screen(ruler, np.arange(len(outer)), dtype, offset, -1 / outer**2)
@@ -87,13 +91,22 @@ class Depths:
     def fine(self, placed: Floats, among: Among = ALL) -> Totals:
         """From each influence, as 1 − √(1 − depth)."""
         low, high = np.zeros((2, 2, len(placed)))
-        for tile, chunk, most in self._short_tables(placed, among):
-            least = most - self.gaps[chunk, None]
-            least.clip(0, 1, out=least)
-            for total, weights, depths in ((low, self._low, least), (high, self._high, most)):
-                np.sqrt(np.subtract(1, depths, out=depths), out=depths)
-                total[:, tile] += weights[:, chunk] @ np.subtract(1, depths, out=depths)
+        for tile, chunk, depths in self._short_tables(placed, among):
+            least, most = _influences(depths, self.gaps[chunk, None])
+            low[:, tile] += self._low[:, chunk] @ least
+            high[:, tile] += self._high[:, chunk] @ most
         return Totals(low, high)
+
+    def scattered(self, enough: Test, placed: Floats, among: Among = ALL) -> Totals:
+        """As `fine`, from the positive depths alone. The negative spheres may be `enough`."""
+        totals = Totals(np.zeros((2, len(placed))), np.full((2, len(placed)), np.inf))
+        spheres = np.arange(len(self.gaps))[among]
+        negative = self._negative[spheres]
+        totals.low[1], totals.high[1] = self._total(1, placed, spheres[negative])
+        left = np.flatnonzero(~enough(totals))
+        rest = self._total(0, placed.take(left, axis=0), spheres[~negative])
+        totals.low[0, left], totals.high[0, left] = rest
+        return totals
 
     def density(self, placed: Floats) -> float:
         """The share of the pairs of a query and a sphere in which the sphere may hold the query."""
@@ -102,16 +115,31 @@ class Depths:
 
     def pairs(self, placed: Floats, among: Among = ALL) -> Iterator[Indices]:
         """Those pairs in batches: the queries' rows above the spheres."""
-        batch: list[tuple[Indices, Indices]] = []
+        return (np.array([rows, which]) for rows, which, _ in self._hits(placed, among))
+
+    def _total(self, side: int, placed: Floats, spheres: Indices) -> tuple[Floats, Floats]:
+        low, high = np.zeros((2, len(placed)))
+        for rows, which, depths in self._hits(placed, spheres) if low.size and spheres.size else ():
+            least, most = _influences(depths.clip(0, 1), self.gaps[which])
+            low += np.bincount(rows, least * self._low[side][which], len(low))
+            high += np.bincount(rows, most * self._high[side][which], len(low))
+        slack = bounds.accumulated(len(spheres) + 2, bounds.UNIT)
+        return low * (1 - slack), high * (1 + slack)
+
+    def _hits(self, placed: Floats, among: Among) -> Iterator[tuple[NDArray[Any], ...]]:
+        """In batches: rows, spheres and depths, wherever the depth is positive."""
+        batch: list[tuple[NDArray[Any], ...]] = []
         size, spheres = 0, np.arange(len(self.gaps))
         for tile, chunk, table in self._screen.products(placed, _CHUNK, among):
             if size >= _BATCH:
-                yield np.concatenate(batch, axis=1)
+                yield tuple(map(np.concatenate, zip(*batch, strict=True)))
                 batch, size = [], 0
-            which, rows = np.divmod(np.flatnonzero(table > 0), table.shape[1])
-            batch.append((rows + tile.start, spheres[chunk][which]))
+            places = np.flatnonzero(table > 0)
+            which = places // table.shape[1]
+            rows = places - which * table.shape[1] + tile.start
+            batch.append((rows, spheres[chunk][which], table.take(places)))
             size += len(rows)
-        yield np.concatenate(batch, axis=1)
+        yield tuple(map(np.concatenate, zip(*batch, strict=True)))
 
     def _tables(self, placed: Floats, among: Among) -> Iterator[tuple[slice, Among, NDArray[Any]]]:
         for tile, chunk, table in self._screen.products(placed, _CHUNK, among):
@@ -135,6 +163,15 @@ class Depths:
 
     def _weights(self, low: float, high: float) -> NDArray[Any]:
         return np.vstack([self._low * low, self._high * high])
+
+
+def _influences(depths: NDArray[Any], gaps: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The least and the most, from depths that are cut to [0, 1]. This overwrites them."""
+    least = depths - gaps
+    for part in (least.clip(0, 1, out=least), depths):
+        np.sqrt(np.subtract(1, part, out=part), out=part)
+        np.subtract(1, part, out=part)
+    return least, depths
 
 
 def _less(sums: NDArray[Any], gaps: NDArray[Any]) -> Totals:

@@ -8,6 +8,7 @@ enough where the spheres are large, as they are between classes that lie apart.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from soi_verified.fast import bounds
 from soi_verified.fast.depths import Shells, Totals
@@ -18,7 +19,7 @@ from soi_verified.fast.screen import Screen
 FEWEST_SPHERES = 512
 _GROUPS = 12  # For each label.
 _SAMPLE = 256  # Prototypes from which the groups' seeds are picked.
-_SPARE = 2.0**-16  # For all the rounding of float64 here, which is far less.
+_SPARE = 2.0**-16  # For all the rounding here, which is a few units of float32.
 _MORE, _LESS = 1 + _SPARE, 1 - _SPARE
 
 
@@ -38,26 +39,36 @@ class Groups:
         self._underflow = 2.0**-60 * ruler.extent**2
         groups = [part for side in shells.sides for part in _partition(ruler, np.flatnonzero(side))]
         middles, summaries = zip(*(self._summary(ruler, shells, g) for g in groups), strict=True)
-        self._columns = Summary(*np.transpose(summaries)[..., None])
-        self._weights = shells.sides[:, [group[0] for group in groups]] * np.transpose(summaries)[0]
+        weights, *columns = np.transpose(summaries)
+        self._columns = np.array(columns, np.float32)[..., None]
+        self._weights = shells.sides[:, [group[0] for group in groups]] * weights
         self._screen = Screen(ruler, np.array(middles), np.float32, 0, np.ones(len(groups)))
 
     def totals(self, placed: Floats, among: Among = ALL) -> Totals:
         """From all the groups, whichever spheres are asked for."""
-        _, inner, outer, offset, least_variance, most_variance = self._columns
+        inner, outer, offset, least_variance, most_variance = self._columns
         screen, (low, high) = self._screen, np.empty((2, 2, len(placed)))
-        for run in tiles(len(placed), max(16 * len(screen.matrix), placed.shape[1])):
+        for run in tiles(len(placed), max(2 * len(screen.matrix), placed.shape[1])):
             queries, _ = screen.augmented(placed[run])
-            table = (screen.matrix @ queries.T).astype(float)
-            squares = queries[:, -2] * np.float64(1 + screen.error)
-            most = bounds.longest_square(table + self._underflow, screen.error, squares) * _MORE
-            least = (table * _LESS - self._underflow).clip(0, np.inf)
+            table = screen.matrix @ queries.T
+            spare = bounds.longest_square(self._underflow, screen.error, queries[:, -2] * _MORE)
+            most = table * (bounds.longest_square(1, screen.error, 0) * _MORE)
+            most += spare * ((1 + screen.error) * _MORE)
+            table *= _LESS
+            least = _positive(np.subtract(table, self._underflow, out=table))
             # Jensen's inequality gives the lower bound, and a chord the upper one.
-            low[:, run] = self._weights @ (inner - np.sqrt(most + most_variance)).clip(0, np.inf)
-            nearest = (np.sqrt(least) - offset).clip(0, np.inf)
-            end = np.maximum(np.sqrt(most) + offset, outer) ** 2 * _MORE
-            shares = (end - least - least_variance) / (end - nearest**2)
-            high[:, run] = self._weights @ ((outer - nearest).clip(0, np.inf) * shares)
+            work = most + most_variance
+            np.subtract(inner, np.sqrt(work, out=work), out=work)
+            low[:, run] = self._weights @ _positive(work)
+            nearest = _positive(np.subtract(np.sqrt(least, out=work), offset, out=work))
+            end = np.add(np.sqrt(most, out=most), offset, out=most)
+            np.square(np.maximum(end, outer, out=end), out=end)
+            end *= _MORE
+            least += least_variance
+            shares = np.subtract(end * _MORE, least, out=least)
+            shares /= np.subtract(end, np.square(nearest), out=end)
+            shares *= _positive(np.subtract(outer, nearest, out=work))
+            high[:, run] = self._weights @ shares
         return Totals(low * _LESS, high * _MORE)
 
     def _summary(self, ruler: NormRuler, shells: Shells, which: Indices) -> tuple[Floats, Summary]:
@@ -76,11 +87,15 @@ class Groups:
         return middle, Summary(
             weights.sum(),
             shares @ (shells.inner[which] - _SPARE * np.abs(shells.inner[which])),
-            shells.outer[which].max() * _MORE,
+            max(shells.outer[which].max(), self._underflow**0.5) * _MORE,
             np.sqrt(squares.max() + self._underflow) * _MORE,
             shares @ squares * _LESS - doubt,
             shares @ squares * _MORE + doubt,
         )
+
+
+def _positive(table: NDArray[np.float32]) -> NDArray[np.float32]:
+    return table.clip(0, np.inf, out=table)
 
 
 def _partition(ruler: NormRuler, which: Indices) -> list[Indices]:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from soi_verified.fast import bounds, boxes, groups, sparse
-from soi_verified.fast.depths import Depths, Shells, Totals
+from soi_verified.fast import bounds, boxes, cells, groups, sparse
+from soi_verified.fast.depths import Depths, Shells, Test, Totals
 from soi_verified.fast.lattice import Lattice
 from soi_verified.fast.rulers import (
     ALL,
@@ -26,7 +26,8 @@ from soi_verified.fast.screen import Screen
 
 Stage = Callable[..., Totals]
 """Bounds the totals for placed queries, from all the spheres or from those `among`."""
-Test = Callable[[Totals], Mask]
+Source = Depths | cells.Grid
+"""Pairs queries with the spheres that may hold them."""
 
 _CHUNK = 64  # Influences that are added up together. Short sums round less.
 
@@ -35,7 +36,8 @@ _USEFUL_GAP = 0.05  # Past this mean gap, float32 leaves too much undecided.
 _SINGLE_WIDTH = 1e-4  # float32 seldom gives a narrower enclosure.
 _MANY = 2048  # Past this many spheres, a table's short sums are narrower than the pairs' long ones.
 _DENSE = 0.15  # Past this share of the pairs, it is quicker to measure them all.
-_GROUPED = 0.5  # The share of the queries that groups must settle, to be worth trying.
+_SCATTERED = 0.02  # Below this share, it is quicker to pick out their depths than to add up all.
+_GROUPED = 0.5  # The share of the queries that groups or a grid must serve, to be worth trying.
 _PAIR_COST = 30  # Nanoseconds to measure a pair, and one more for each dimension.
 _COARSE_COST = 0.3  # Nanoseconds for each entry of a table, beside the product.
 _FINE_COST = 0.25  # The same, for each byte of the entry.
@@ -64,28 +66,46 @@ class SphereFilter:
         self._weights = (self._shells.sides / self._shells.longest).astype(ruler.dtype)
         self._additions = min(len(radii), _CHUNK) + len(radii).bit_length()
         self._depths: dict[Any, Depths] = {}
+        self._grids: dict[Test, cells.Grid] = {}
+        self._asked = 0
         self._single = self._quickest = None
         if isinstance(ruler, NormRuler) and ruler.rule.screen == "product":
             self._single = self._quickest = self._in(Screen.dtypes(ruler)[0])
             if self._quickest.gaps.mean() > _USEFUL_GAP:
                 self._quickest = self._in(np.float64)
 
-    def plan(self, sample: NDArray[Any] | None, enough: Test, width: float | None) -> list[Stage]:
-        """The stages that should make the bounds `enough` soonest, for queries like the sample.
+    def plan(
+        self, queries: int, sample: NDArray[Any] | None, enough: Test, width: float | None
+    ) -> list[Stage]:
+        """The stages that should make the bounds `enough` soonest, for so many queries like the sample.
 
         `width` is about how narrow the bounds must be, or None if a sign will do.
         """
-        stages, ruler = self._stages(sample, enough, width), self.ruler
-        if (
-            isinstance(ruler, NormRuler)
-            and ruler.dimension <= boxes.MOST_DIMENSIONS
-            and len(self._radii) >= boxes.FEWEST_SPHERES
-        ):
+        stages = self._stages(sample, enough, width)
+        if ruler := self._flat:
             stages = [partial(boxes.by_boxes, stage, ruler, self._shells.outer) for stage in stages]
-        if width is not None or sample is None or not self._groups:
+        if width is not None or sample is None:
             return stages
-        grouped = self._groups.totals
-        return [grouped, *stages] if enough(grouped(sample)).mean() > _GROUPED else stages
+        return [*self._shortcuts(queries, sample, enough), *stages]
+
+    def _shortcuts(self, queries: int, sample: Floats, enough: Test) -> list[Stage]:
+        """Stages that do not look at every sphere, if they serve most of the sample."""
+        if self._flat:
+            self._asked += queries
+            grid = self._grids.get(enough) or cells.Grid(self._flat, self._shells, enough)
+            self._grids[enough] = grid = grid.refined(self._asked)
+            if (enough(grid.totals(sample)) | grid.listed(sample)[0]).mean() > _GROUPED:
+                return [grid.totals, partial(self._from_lists, grid)]
+        if self._groups and enough(self._groups.totals(sample)).mean() > _GROUPED:
+            return [self._groups.totals]
+        return []
+
+    @cached_property
+    def _flat(self) -> NormRuler | None:
+        """The ruler, if it pays to divide its space into boxes and cells."""
+        if not isinstance(self.ruler, NormRuler) or len(self._radii) < boxes.FEWEST_SPHERES:
+            return None
+        return self.ruler if self.ruler.dimension <= boxes.MOST_DIMENSIONS else None
 
     @cached_property
     def _groups(self) -> groups.Groups | None:
@@ -127,12 +147,14 @@ class SphereFilter:
         pairs = partial(self._from_pairs, depths)
         if sample is None:
             return [depths.coarse, pairs]
-        if few := self._pairs_within(_COARSE_COST, sample):
+        if depths is not self._single and (few := self._pairs_within(_COARSE_COST, sample)):
             return [few]
+        if (density := depths.density(sample)) <= _SCATTERED:
+            return [partial(depths.scattered, enough), pairs]
         repeated = 1 - enough(depths.rough(sample)).mean()
         rough = repeated * (_PRODUCT_COST * sample.shape[1] + 2 * _COARSE_COST) < _COARSE_COST
         first: list[Stage] = [depths.rough, depths.coarse] if rough else [depths.coarse]
-        if depths.density(sample) <= _DENSE:
+        if density <= _DENSE:
             return [*first, pairs]
         return [*first, self._in(np.float64).fine, self._from_tables]
 
@@ -221,11 +243,16 @@ class SphereFilter:
             sums.append(self._weights[:, chunk] @ depths.clip(0, np.inf, out=depths))
         return np.array(sums)
 
-    def _from_pairs(self, depths: Depths, placed: NDArray[Any], among: Among = ALL) -> Totals:
+    def _from_lists(self, grid: cells.Grid, placed: Floats) -> Totals:
+        totals = self._from_pairs(grid, placed)
+        totals.high[:, ~grid.listed(placed)[0]] = np.inf
+        return totals
+
+    def _from_pairs(self, source: Source, placed: NDArray[Any], among: Among = ALL) -> Totals:
         _, inner, longest, outer = self._shells
         low, high = np.zeros((2, 2, len(placed)))
         counts = np.zeros(len(placed), np.intp)
-        for rows, which, measured in self._pairs(depths, placed, among):
+        for rows, which, measured in self._pairs(source, placed, among):
             places = self._negative[which] * len(placed) + rows
             counts += np.bincount(rows, minlength=len(placed))
             for total, radii in ((low, inner), (high, outer)):
@@ -234,12 +261,12 @@ class SphereFilter:
         return self._widened(low, high, counts)
 
     def _pairs(
-        self, depths: Depths | None, placed: NDArray[Any], among: Among
+        self, source: Source | None, placed: NDArray[Any], among: Among
     ) -> Iterator[tuple[Indices, Indices, Floats]]:
         """Batches of the queries, the spheres that may hold them, and the distances between."""
         marks = self._edges.may_hold(placed) if self._is_sparse else None
-        if depths:
-            table, batches = None, depths.pairs(placed, among)
+        if source:
+            table, batches = None, source.pairs(placed, among)
         else:
             table = self.ruler.table(placed, ALL).T
             batches = iter([np.argwhere(table < self._shells.outer).T])
@@ -272,7 +299,7 @@ def _by_halves(part: Callable[[slice], Floats], start: int, stop: int) -> Floats
 
 
 def _on_lattice(lattice: Lattice, stage: Stage, placed: Floats, among: Among = ALL) -> Totals:
-    cells, far = lattice.snap(placed)
-    totals = stage(cells, among)
+    snapped, far = lattice.snap(placed)
+    totals = stage(snapped, among)
     totals.low[:, far] = 0
     return totals

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
 from soi_verified.fast.bounds import shortest
-from soi_verified.fast.depths import Totals
+from soi_verified.fast.depths import Test, Totals
 from soi_verified.fast.rulers import HUGE, Ruler
-from soi_verified.fast.spheres import SphereFilter, Stage, Test
+from soi_verified.fast.spheres import SphereFilter, Stage
 from soi_verified.formulas import spheres as formulas
 from soi_verified.oracle.blocks import EXACT_COST, Progress, quietly
 from soi_verified.oracle.numbers import Exact
@@ -68,7 +68,7 @@ class Discriminant:
         """Fill the last axis of `out` with the answer for each query."""
         stages = []
         if fast := self._filter(queries):
-            plan = partial(fast.plan, enough=question.enough, width=question.width)
+            plan = partial(fast.plan, len(queries), enough=question.enough, width=question.width)
             stages = planned(plan, fast.ruler, queries)
         block = partial(self._answer_block, question, stages, out.shape[:-1], out.dtype)
         count, cost = len(self.prototypes), fast.ruler.cost if fast else EXACT_COST

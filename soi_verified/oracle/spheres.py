@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
-from soi_verified.fast.depths import Totals
-from soi_verified.fast.spheres import Test
+from soi_verified.fast.depths import Test, Totals
 from soi_verified.formulas import spheres as formulas
 from soi_verified.oracle.blocks import Progress
 from soi_verified.oracle.discriminant import Discriminant, Question, Terms, value

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from soi_verified import NearestNeighbor, SphereClassifier
-from soi_verified.fast import boxes, depths, groups, lattice, rulers, spheres
+from soi_verified.fast import boxes, cells, depths, groups, lattice, rulers, spheres
 from soi_verified.fast.nearest import integers, lists, sieves
 from soi_verified.fast.norms import EUCLIDEAN, NORMS
 from soi_verified.oracle import prototypes as prototypes_module
@@ -81,6 +81,14 @@ def bisect(side, start, end):
     return np.array([start, end])
 
 
+def never(totals):
+    return np.zeros(totals.low.shape[1], bool)
+
+
+def sign_shows(totals):
+    return (totals.lower >= 0) | (totals.upper < 0)
+
+
 def every_stage(model, queries):
     """What each stage alone says, whether or not a plan would use it."""
     points = model._prototypes.read(queries)
@@ -93,6 +101,12 @@ def every_stage(model, queries):
         screen = fast._in(dtype)
         results += [quietly(stage, placed) for stage in (screen.rough, screen.coarse, screen.fine)]
         results.append(quietly(fast._from_pairs, screen, placed))
+        results += [quietly(screen.scattered, test, placed) for test in (never, sign_shows)]
+    for test in (never, sign_shows) if fast.ruler.dimension <= 3 else ():
+        grid = cells.Grid(fast.ruler, fast._shells, test)
+        for asked in (0, 2000, 200_000):
+            grid = quietly(grid.refined, asked)
+            results += [quietly(grid.totals, placed), quietly(fast._from_lists, grid, placed)]
     if grouped := quietly(lambda: fast._groups):
         results.append(quietly(grouped.totals, placed))
     return results
@@ -129,8 +143,8 @@ def test_a_lattice_keeps_its_word_when_every_coordinate_rounds_one_way(name, dim
     )
     ruler = rulers.NormRuler(NORMS[name], prototypes, None, rounded=False)
     rounded = lattice.Lattice(ruler)
-    cells, far = rounded.snap(queries)
-    measured, true = rounded.table(cells, rulers.ALL), ruler.table(queries, rulers.ALL)
+    snapped, far = rounded.snap(queries)
+    measured, true = rounded.table(snapped, rulers.ALL), ruler.table(queries, rulers.ALL)
     room = rounded.relative * measured + rounded.blur[:, None]
     assert far.tolist() == [False] * 4 + [True] * 2
     assert (measured - room <= true).all() and (true <= measured + room)[:, ~far].all()
@@ -164,6 +178,27 @@ def test_every_plan_on_many_queries(metric, dimension, mixed, monkeypatch):
         assert (upper - lower < most * (np.maximum(1, abs(values)) if width else 1)).all()
     assert model.margin_error(queries, np.ones(3000), 0.25) == F(int((values < 0.25).sum()), 3000)
     assert float(model.sample_margin(queries, np.ones(3000))) == pytest.approx(values.min())
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev"])
+@pytest.mark.parametrize("scales", [[1], [1, 1], [300, 1], [1, 0, 3]])
+@pytest.mark.parametrize("offset", [0, 2.0**38])
+def test_cells_hold_out_to_their_corners(metric, scales, offset):
+    random = np.random.default_rng(len(scales))
+    prototypes = np.unique(random.normal(size=(60, len(scales))) * scales + offset, axis=0)
+    labels = np.where(prototypes[:, 0] - offset > random.normal(size=len(prototypes)), 1, -1)
+    model = SphereClassifier(prototypes, labels, metric)
+    fast = model._spheres._filter(model.prototypes)
+    grid = cells.Grid(fast.ruler, fast._shells, sign_shows).refined(50_000)
+    steps = random.integers(np.subtract(grid._numbers.shape, 1), size=(4000, len(scales)))
+    corners = grid._corner + steps * grid._steps
+    queries = np.nextafter(corners, random.choice([-np.inf, np.inf], corners.shape))
+    radii = np.array(list(map(float, model.radii)))
+    influences = (1 - cdist(queries, prototypes, metric) / radii).clip(0)
+    true = np.array([influences[:, labels == side].sum(axis=1) for side in (1, -1)])
+    for low, high in (grid.totals(queries), fast._from_lists(grid, queries)):
+        assert (low <= true + 1e-12).all() and (true <= high + 1e-12).all()
+    assert sign_shows(grid.totals(queries)).mean() > 0.2
 
 
 @settings(max_examples=150)
@@ -345,8 +380,8 @@ def test_numbers_at_and_past_the_largest_float(big):
 @pytest.mark.parametrize("grid", [False, True])
 def test_exact_arithmetic_is_seldom_needed(offset, grid, monkeypatch):
     random = np.random.default_rng(0)
-    cells = random.choice(900, 200, replace=False)
-    points, queries = np.column_stack(np.divmod(cells, 30)), random.random((20_000, 2)) * 30
+    places = random.choice(900, 200, replace=False)
+    points, queries = np.column_stack(np.divmod(places, 30)), random.random((20_000, 2)) * 30
     queries = queries.round() if grid else queries
     monkeypatch.setattr(boxes, "_LEAF_PAIRS", 2**16)
     roots, root = [], Exact.sqrt
