@@ -91,7 +91,7 @@ class Screen:
         |x|² is given as infinite.
         """
         count, dimension = placed.shape
-        if dimension <= FEW_DIMENSIONS:
+        if dimension <= FEW_DIMENSIONS < count:
             queries = np.empty((dimension + 2, count), self.dtype).T
             for column, middle in enumerate(self.center):
                 np.subtract(placed[:, column], middle, out=queries[:, column], casting="same_kind")

@@ -77,7 +77,7 @@ class SphereFilter:
     def plan(
         self, queries: int, sample: NDArray[Any] | None, enough: Test, width: float | None
     ) -> list[Stage]:
-        """The stages that should make the bounds `enough` soonest, for so many queries like the sample.
+        """The stages that should soonest make the bounds `enough`, on so many like the sample.
 
         `width` is about how narrow the bounds must be, or None if a sign will do.
         """

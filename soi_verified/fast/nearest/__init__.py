@@ -105,16 +105,19 @@ class NeighborFilter:
         sizes = np.bincount(rows, minlength=len(placed))
         starts = sizes.cumsum() - sizes
         crowded = np.flatnonzero(sizes[rows] > 1)
-        keys = rows[crowded].astype(complex)
-        keys.imag = measured[crowded]
-        order = crowded[keys.argsort(kind="stable")]
-        which[crowded], measured[crowded] = which[order], measured[order]
+        if crowded.size:
+            keys = rows[crowded].astype(complex)
+            keys.imag = measured[crowded]
+            order = crowded[keys.argsort(kind="stable")]
+            which[crowded], measured[crowded] = which[order], measured[order]
 
         done = np.flatnonzero(sizes >= count)
         reach = np.full(len(placed), -1.0)
         reach[done] = self._reach(measured[starts[done] + count - 1])
         done = done[((reach < floors) | np.isinf(floors))[done]]
         places = starts[done, None] + np.arange(count)
+        if not crowded.size:
+            return Found(done, which[places], measured[places], [])
 
         # A chain links each pair to the next, if that may be as near.
         after = crowded[1:][rows[crowded[1:]] == rows[crowded[:-1]]]

@@ -29,6 +29,7 @@ _TREE_POINTS = 600  # For fewer, a tree does not repay its building.
 _TREE_COST = 600  # Of a query, in distances for each dimension.
 _TREE_SLACK = 2.0**-30  # Far more than the tree's rounding of distances to its boxes.
 _SIEVE_COST = 2**15  # The most that a query is said to cost, so that blocks of them are long.
+_UNSCREENED = 2**15  # So few differences are taken sooner than a screen is run.
 _SHORT = 32  # The longest list that the lattice hands on, for each neighbour.
 # Bytes repay their rounding from so many points and queries, and their library from so much work.
 _BYTE_POINTS, _BYTE_QUERIES, _BYTE_WORK = 4096, 512, 2**34
@@ -54,7 +55,8 @@ class Listers:
         """
         ruler, size = self._ruler, len(self.among)
         self._asked += queries
-        if queries * size * ruler.dimension <= FEW_DIFFERENCES:
+        differences = size * ruler.dimension
+        if queries * differences <= _UNSCREENED or self._asked * differences <= FEW_DIFFERENCES:
             return [], size
         screens, cost = self._screens(count, queries, many=sample is not None)
         if sparse.is_sparse(ruler):

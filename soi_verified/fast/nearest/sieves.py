@@ -1,7 +1,6 @@
 """Short lists from matrix products: lower bounds on squared distances, a chunk at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from math import isqrt
 from typing import Any, NamedTuple
 
@@ -29,15 +28,6 @@ class Lists(NamedTuple):
     which: Indices
     floors: Floats | float = np.inf
     """For each query: a prototype that is not listed can be taken to measure this much, or more."""
-
-
-class Part(NamedTuple):
-    """The table of a chunk, with a row for each of the prototypes `which`."""
-
-    chunk: Any
-    which: Indices
-    table: NDArray[Any]
-    last: bool
 
 
 class Run(ABC):
@@ -100,6 +90,7 @@ class Sieve(ABC):
         self.which = groups.reshape(chunks, -1, self._slabs).transpose(0, 2, 1).copy()
         """For each chunk: a row for each slab, and a column for each group."""
         self._pads = [np.flatnonzero(which == _PAD) for which in self.which]
+        self._all_pads = np.flatnonzero(self.which == _PAD)
 
     def arranged(self, among: Indices) -> Indices:
         """The order in which the prototypes form groups."""
@@ -126,20 +117,15 @@ class Sieve(ABC):
             np.concatenate([part.floors for part in parts]),
         )
 
-    def tables(self, run: Run, first: Any, queries: int) -> Iterator[Part]:
-        for number, which in enumerate(self.which):
-            chunk = self._shelf.chunk(self, number) if number else first
-            table = run.table(chunk)
-            table[self._pads[number]] = np.inf if table.dtype.kind == "f" else 2**31 - 1
-            yield Part(chunk, which, table, number + 1 == len(self.which))
-
     def _scan(self, count: int, placed: Floats) -> Lists:
         queries = len(placed)
-        room = np.full(queries, min(self._count // 64, _LONGEST) + 16 * count + 16)
+        room = np.full(queries, self._room(count))
         run = self.prepare(placed, first := self._shelf.chunk(self, 0))
         hits = []
-        for number, (chunk, listed, table, last) in enumerate(self.tables(run, first, queries)):
-            slabs = _power_of_two(min(self._slabs, len(table) // (4 * count)))
+        for number, listed in enumerate(self.which):
+            table = run.table(chunk := self._shelf.chunk(self, number) if number else first)
+            table[self._pads[number]] = np.inf if table.dtype.kind == "f" else 2**31 - 1
+            slabs = self._slabs_for(count, len(table))
             height = len(table) // slabs
             # One pass folds the table into its least slab, and only a few places are reopened.
             stacked = table.reshape(slabs, -1)
@@ -149,7 +135,7 @@ class Sieve(ABC):
                 best, limits = run.hopes(chunk, folded), np.full(queries, np.inf, folded.dtype)
             else:
                 np.minimum(best, run.hopes(chunk, folded), out=best)
-            if (number + 1).bit_count() == 1 or last:
+            if (number + 1).bit_count() == 1 or number + 1 == len(self.which):
                 # Limits only ever fall, so all that was passed over lies beyond the last of them.
                 np.minimum(limits, self._guess(run, kth_least(best, count)), out=limits)
             cells = np.flatnonzero(folded <= limits)
@@ -168,13 +154,21 @@ class Sieve(ABC):
                 break
         rows, which, lows = map(np.concatenate, zip(*hits, strict=True))
         kept = (lows <= limits[rows]) & (which != _PAD)
-        floors = limits.astype(float) + run.shifts - self._underflow
-        return Lists(rows[kept], which[kept], np.sqrt(floors.clip(0, np.inf)))
+        return Lists(rows[kept], which[kept], self._floors(run, limits))
+
+    def _room(self, count: int) -> int:
+        return min(self._count // 64, _LONGEST) + 16 * count + 16
+
+    def _slabs_for(self, count: int, entries: int) -> int:
+        return _power_of_two(min(self._slabs, entries // (4 * count)))
+
+    def _floors(self, run: Run, limits: NDArray[Any]) -> Floats:
+        return np.sqrt(np.maximum(limits.astype(float) + (run.shifts - self._underflow), 0))
 
     def _guess(self, run: Run, last: NDArray[Any]) -> NDArray[Any]:
         """Limits on the tables, given each query's entry for its last neighbour so far."""
         most = run.likely(last.astype(float) + self._underflow)
-        reach = np.sqrt(most.clip(0, np.inf))
+        reach = np.sqrt(np.maximum(most, 0))
         for _ in range(2):  # For the measurement of the last neighbour, and then of its rivals.
             reach = bounds.outer_radius(reach, self.ruler.relative, self._blur)
         limits = (reach**2 + 2 * self._underflow - run.shifts).astype(last.dtype)
@@ -189,29 +183,41 @@ class FloatSieve(Sieve):
         self._dtype = dtype
 
     def make(self, which: Indices) -> Screen:
-        return Screen(self.ruler, which.ravel(), self._dtype, 0, np.ones(which.size))
+        screen = Screen(self.ruler, which.ravel(), self._dtype, 0, np.ones(which.size))
+        screen.matrix = np.asfortranarray(screen.matrix)  # BLAS is then quicker for few queries.
+        return screen
 
     def prepare(self, placed: Floats, first: Screen) -> Run:
         return _FloatRun(placed, first)
 
-    def tables(self, run: Run, first: Screen, queries: int) -> Iterator[Part]:
+    def lists(self, count: int, placed: Floats) -> Lists:
         """For a few queries, one long table: a turn of the scan would cost more than a product."""
-        parts = super().tables(run, first, queries)
-        if queries > _FEW_QUERIES or self.which.size * queries > _LONGEST_TABLE:
-            return parts
-        table = np.vstack([part.table.copy() for part in parts])
-        return iter([Part(first, self.which, table, True)])
+        if len(placed) > _FEW_QUERIES or self.which.size * len(placed) > _LONGEST_TABLE:
+            return super().lists(count, placed)
+        run = _FloatRun(placed, self._shelf.chunk(self, 0))
+        stacked = np.empty((len(placed), len(self.which), self.which[0].size), self._dtype)
+        for number in range(len(self.which)):
+            np.matmul(run.queries, self._shelf.chunk(self, number).matrix.T, out=stacked[:, number])
+        table = stacked.reshape(len(placed), -1)
+        table[:, self._all_pads] = np.inf
+        folded = table.reshape(len(placed), self._slabs_for(count, table.shape[1]), -1).min(axis=1)
+        limits = self._guess(run, kth_least(folded.T, count))
+        rows, places = np.divmod(np.flatnonzero(table <= limits[:, None]), table.shape[1])
+        if len(rows) > (room := self._room(count)):
+            limits[np.bincount(rows, minlength=len(placed)) > room] = -np.inf
+            rows, places = np.compress(limits[rows] > -np.inf, [rows, places], axis=1)
+        return Lists(rows, self.which.take(places), self._floors(run, limits))
 
 
 class _FloatRun(Run):
     def __init__(self, placed: Floats, screen: Screen) -> None:
-        self._queries, squares = screen.augmented(placed)
+        self.queries, squares = screen.augmented(placed)
         self._error = screen.error
         self._squares = squares * np.float64(1 + screen.error)
         self._table = np.empty((len(screen.matrix), len(placed)), screen.dtype)
 
     def table(self, chunk: Screen) -> NDArray[Any]:
-        return np.matmul(chunk.matrix, self._queries.T, out=self._table)
+        return np.matmul(chunk.matrix, self.queries.T, out=self._table)
 
     def likely(self, hopes: Floats) -> Floats:
         return np.asarray(bounds.longest_square(hopes, self._error, self._squares))
