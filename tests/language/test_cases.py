@@ -73,6 +73,7 @@ X, f = RandomSymbol(sp.Symbol("X")), sp.Function("f")
         (Expectation(X**2) >= Probability(X > 1), "E(X**2) >= Pr(X > 1)"),
         (sp.Function("Sup")(f(x), (x, 0, 1)) < y, "Sup(f(x), (x, 0, 1)) < y"),
         (sp.Function("norm")(x + y) >= 0, "norm(x + y) >= 0"),
+        (sp.Function("log")(x) > 0, "log_fn(x) > 0"),
         (sp.Symbol("e") < sp.Symbol("xy") * x * y, "e < x*xy*y"),
     ],
     ids=str,
@@ -85,6 +86,11 @@ def test_sympy_comes_to_the_same_terms_as_text(expression, text):
 def test_a_random_variable_with_a_distribution_is_not_taken_for_any():
     with pytest.raises(InputError, match="not part of"):
         prove(Expectation(Normal("Z", 0, 1) ** 2) <= 1)
+
+
+def test_a_conditional_probability_is_not_taken_for_a_joint_one():
+    with pytest.raises(InputError, match="conditional"):
+        prove(Probability(X > 1, X > 0) <= Probability(X > 1))
 
 
 @pytest.mark.parametrize(

@@ -132,6 +132,27 @@ def test_the_range_of_a_free_index(claim, given, ranges):
     assert [text.removeprefix("for all i in ").split(":")[0] for text in found] == ranges
 
 
+@pytest.mark.parametrize(
+    ("step", "premise"),
+    [("1/i", "i != 0 implies "), ("1/sqrt(i + 1)", ""), ("x**i", ""), ("1/x", "")],
+)
+def test_an_inferred_range_leaves_out_where_its_hypothesis_is_undefined(step, premise):
+    given = shown("a[n] <= a[0]", f"a[i + 1] == a[i] + {step}", "n >= 0").given
+    assert given[0] == f"for all i in 0..n - 1: {premise}a[i + 1] == a[i] + {step}"
+
+
+@pytest.mark.parametrize(
+    ("claim", "hypothesis", "note"),
+    [
+        ("a_n <= 1", "a_{n+1} = a_n/2", "n is one fixed integer"),
+        ("f(1) > 0", "f(x) > 0", "x is one fixed number"),
+        ("a_n > 0", "a_i > 0", "a_i is read as one name"),
+    ],
+)
+def test_a_reading_that_may_surprise_has_a_note(claim, hypothesis, note):
+    assert statement(claim, hypothesis).notes[0].startswith(note)
+
+
 def test_an_expectation_is_assumed_finite_only_where_it_is_written():
     found = statement("forall(t, implies(t < 1, E(exp(t*X)) > 0))")
     (fact,) = found.implicit
@@ -143,6 +164,11 @@ def test_an_expectation_is_assumed_finite_only_where_it_is_written():
     [
         ("E(X) > d(x, y)", [], {"d": "metric"}, "both random"),
         ("Limit(k/n, n, oo) == 0", ["k == 2*n"], {}, "ties"),
+        ("Derivative(x*y, x) == y", ["y == x^2"], {}, "ties"),
+        ("Integral(y, (x, 0, 1)) == y", ["y == x^2"], {}, "ties"),
+        ("x > 0", ["x > 0, y > 0 implies z > 0"], {}, "over the comma"),
+        (r"\sum_{i=1}^n a_i = n a_i", [], {"a_i": "int"}, "would not vary"),
+        ("Var(Sum(Z_i, (i, 1, n))) > 0", [], {"Z_i": "random"}, "would not vary"),
         ("f(x) > f(x, y)", [], {}, "other arguments"),
         (
             "a[1] + b[1] > 0",

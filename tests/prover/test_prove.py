@@ -249,7 +249,7 @@ def test_contradictory_hypotheses_are_reported(given):
     assert not prove("x > 0", "x > 1").contradictory
 
 
-@pytest.mark.parametrize("given", [["a[i] >= 1", "a[i] <= 0"], ["a[i] >= 1/(i - 1)"]])
+@pytest.mark.parametrize("given", [["a[i] >= 1", "a[i] <= 0"], ["a[i] >= 1", "a[i] < i"]])
 def test_contradictory_hypotheses_on_a_sequence_are_reported(given):
     assert prove(f"{total('a[i]')} < 0", ["n >= 1", *given], timeout=PATIENT).contradictory
 

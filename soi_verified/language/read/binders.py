@@ -72,7 +72,7 @@ class Binders(Expressions):
     def _variable(self, x: Node, sort: Sort, scope: Scope, *ends: Term) -> tuple[Term, Scope]:
         """The variable of a binder. It goes by its own name, unless that would capture another."""
         t = variable(x.name, sort)
-        if any(t.data in term.symbols for term in (*scope.values(), *ends)):
+        if any(t.data in term.symbols for term in (*scope.values(), *ends, self.dimension)):
             t = fresh(x.name, sort)
         return t, {**scope, x.name: t}
 
@@ -188,7 +188,7 @@ class Binders(Expressions):
 
     def unbounded(self, sign: str, left: Node, right: Node, scope: Scope) -> Term | None:
         left, right = left.bare, right.bare
-        order = right.args[1].bare if right.kind == "add" else right
+        order = right.args[1].bare if right.kind in ("add", "sub") else right
         if order.name == "O" and order.kind in ("bind", "call") and "O" not in self.kinds.taken:
             if sign != "==":
                 raise order.error("needs == before it: f == O(g) bounds f on both sides")

@@ -5,8 +5,19 @@ from contextlib import suppress
 from itertools import permutations
 
 from soi_verified.kernel.definedness import definedness
+from soi_verified.kernel.enclosure import Box, interval, intervals
 from soi_verified.kernel.syntax import TRUE, all_of, equal, forall, implies, integrable
-from soi_verified.kernel.terms import BINDERS, INT, POINT, Symbol, Term, as_term, body_at, fresh
+from soi_verified.kernel.terms import (
+    BINDERS,
+    INT,
+    POINT,
+    KernelError,
+    Symbol,
+    Term,
+    as_term,
+    body_at,
+    fresh,
+)
 from soi_verified.language.evaluate import holds, index_range
 from soi_verified.language.read.functions import COVERING
 
@@ -15,7 +26,7 @@ def conjuncts(formula: Term) -> list[Term]:
     return [p for a in formula.args for p in conjuncts(a)] if formula.op == "and" else [formula]
 
 
-def parts(*roots: Term) -> list[Term]:
+def subterms(*roots: Term) -> list[Term]:
     """All the subterms, each once. Those under a binder may be loose."""
     found, seen = list(dict.fromkeys(roots)), set(roots)
     for term in found:
@@ -28,12 +39,30 @@ def unmet(conditions: Term) -> list[Term]:
     """The conjuncts, without such as 2 > 0."""
 
     def is_true(condition: Term) -> bool:
-        if not condition.symbols and not any(part.op in BINDERS for part in parts(condition)):
+        if not condition.symbols and not any(part.op in BINDERS for part in subterms(condition)):
             with suppress(ArithmeticError):
                 return holds(condition, {}) is True
         return False
 
     return [condition for condition in conjuncts(conditions) if not is_true(condition)]
+
+
+def is_certain(guard: Term, box: Box) -> bool:
+    """Whether bounds on its variables are enough to show that a term is within its domain."""
+    if guard.op == "implies":
+        return is_certain(guard.args[1], box)
+    if guard.op == "and":
+        return all(is_certain(part, box) for part in guard.args)
+    if guard.op == "or" and len(guard.args) == 3:  # that of a power
+        is_positive, (_, is_count), (_, is_whole) = guard.args[0], *(a.args for a in guard.args[1:])
+        return is_certain(is_positive, box) or (is_whole is TRUE and is_certain(is_count, box))
+    relation = guard.args[0] if guard.op == "not" else guard
+    if (guard.op, relation.op) not in (("not", "eq"), ("lt", "lt"), ("le", "le")):
+        return False
+    with suppress(KernelError):
+        low, high = interval(relation.args[1] - relation.args[0], intervals(box))
+        return bool(low > 0 or (guard.op == "le" and low >= 0) or (guard.op == "not" and high < 0))
+    return False
 
 
 def guards(hypothesis: Term) -> list[Term]:
@@ -54,7 +83,7 @@ def implicit(formulas: Sequence[Term], kinds: Mapping[Symbol, str], dimension: T
     metrics = sorted((s for s in symbols if kinds.get(s) == "metric"), key=repr)
     found = [dimension >= 1] if dimension.data in symbols else []
     found += [law for metric in metrics for law in _metric_laws(metric)]
-    if any(part.op == "expectation" for part in parts(*formulas)):
+    if any(part.op == "expectation" for part in subterms(*formulas)):
         found += [fact for formula in formulas for fact in _finite(formula, frozenset())]
     if COVERING in symbols:
         found += _about_covering(formulas)
@@ -100,7 +129,7 @@ def _passed(term: Term, position: int) -> Sequence[Term]:
 
 def _about_covering(formulas: Sequence[Term]) -> Iterator[Term]:
     """A covering number is at least 1, and does not grow with the scale."""
-    numbers = [t for t in parts(*formulas) if t.data == COVERING and not t.loose]
+    numbers = [t for t in subterms(*formulas) if t.data == COVERING and not t.loose]
 
     def where_defined(fact: Term) -> Term:
         return fact if definedness(fact) is TRUE else implies(definedness(fact), fact)

@@ -1,10 +1,11 @@
 """Reading a derivation: declarations, hypotheses, definitions, and chains of comparisons."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from soi_verified.errors import InputError
+from soi_verified.language.names import subscripted
 from soi_verified.language.read.functions import BUILT_IN, Formula
 from soi_verified.language.read.kinds import KINDS, UNSORTED, Definition, Kinds
 from soi_verified.language.read.lines import KEYWORD, Line, lines
@@ -57,6 +58,7 @@ def read_chains(text: str, prefix: str, formulas: Mapping[str, Formula]) -> list
                     f"{tree.name} is already in use, so it cannot be defined here"
                 )
             definitions[tree.name] = Definition(tree, found[position + 1])
+            _require_single(definitions[tree.name], found, vocabulary.declared)
         elif rule == "steps":
             _extend(chains, tree, line, len(hypotheses))
     if not chains:
@@ -103,6 +105,25 @@ def _names(tree: Node) -> set[str]:
     return {tree.name} if tree.kind == "head" else {*tree.free, *named}
 
 
+def _all_names(*found: Node) -> set[str]:
+    """With f for f'."""
+    names = {node.name for tree in found for node in tree.walk()}
+    return names | {name.rstrip("'") for name in names}
+
+
+def _require_single(definition: Definition, found: Sequence[Node], known: Container[str]) -> None:
+    """a_n = 1/n defines one number, and says nothing of a_2."""
+    stem, subscript = subscripted(definition.head.name)
+    for node in (
+        node for tree in found for node in tree.walk() if subscript in definition.body.free
+    ):
+        is_sibling = node.kind == "name" and subscripted(node.name)[0] == stem != node.name
+        if is_sibling and node.name not in known:
+            raise node.error(
+                f"is not defined by {definition.head.name}; define {stem}({subscript})"
+            )
+
+
 def _extend(chains: list[_Links], steps: Node, line: int, known: int) -> None:
     for sign, side in zip(steps.name.split(), steps.args, strict=True):
         if sign == "start":
@@ -136,9 +157,9 @@ def _chain(
     pairs = [*zip(sides, signs, sides[1:], strict=False), (sides[0], overall, sides[-1])]
     claims = [replace(b, kind="chain", name=sign, args=(a, b)) for a, sign, b in pairs]
     given = hypotheses[: counts[-1]]
-    names = {name for tree in (*given, *sides) for name in _names(tree)}
+    names = _all_names(*given, *sides)
     for name, definition in reversed(list(definitions.items())):
-        names |= _names(definition.body) if name in names else set()
+        names |= _all_names(definition.body) if name in names else set()
     used = {name: definition for name, definition in definitions.items() if name in names}
     reader = Reader(Kinds(given, claims, used, declared), formulas)
     *steps, whole = statements(reader, [*counts, counts[-1]])

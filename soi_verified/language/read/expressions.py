@@ -157,6 +157,11 @@ class Expressions(ABC):
             if name in ("pi", "e"):
                 return pi if name == "pi" else exp(1)
             _require_constant(node, scope)
+        is_single = self.kinds.of(name) not in ("real", "int") or node.source.is_latex
+        if is_single and (index := subscripted(name)[1]) in scope:
+            raise node.error(
+                f"is declared, so it would not vary with {index}; only reals form sequences"
+            )
         match kind := self.kinds.of(name):
             case "seq":
                 raise node.error(f"is a sequence, so it needs an index, as in {name}[i]")
@@ -207,6 +212,8 @@ class Expressions(ABC):
         ):
             dot = self.inner_product(self.vector(factor.args[0], scope) * self.vector(other, scope))
             return dot if factor is one else self.number(one.args[0], scope) * dot
+        if is_raised and not node.name and self.kinds.is_only_an_exponent("T"):
+            raise factor.error("could be a transpose or a power; declare the vectors, or T")
         left, right = self.quantity(one, scope), self.quantity(other, scope)
         is_touching = factor.kind == "pow" and factor.args[1].end == other.start
         if is_touching and right.sort is INT and other.kind == "name" and not node.source.is_latex:
@@ -250,6 +257,9 @@ class Expressions(ABC):
     def _compared(self, sign: str, one: Node, other: Node, scope: Scope) -> Term:
         if (special := self.unbounded(sign, one, other, scope)) is not None:
             return special
+        for side in (one, other):
+            if side.name in ("[]", "{}") and side.kind == "brackets" and not side.is_logical:
+                raise side.error("could be a rounding; write floor(…), or round brackets")
         left, right = self.term(one, scope), self.term(other, scope)
         if sign in ("==", "!="):
             if left.sort is right.sort is POINT:
@@ -258,8 +268,8 @@ class Expressions(ABC):
             if any(map(is_vector, sides)) and all(is_vector(x) or x is as_term(0) for x in sides):
                 same = for_each(ENTRY, 1, self.dimension, equal(left, right))
                 return same if sign == "==" else ~same
-        for node, side in ((one, left), (other, right)):
-            if is_vector(side) or not REAL.holds(side.sort):
+        for node, term in ((one, left), (other, right)):
+            if is_vector(term) or not REAL.holds(term.sort):
                 self.number(node, scope)  # which says what it is
         found = COMPARISONS[sign](left, right)
         self.notation.turned.setdefault(found, ">" in sign)

@@ -18,7 +18,8 @@ from soi_verified.language.read.spelling import plain_name
 _CALLS = {function.sympy: function.names[0] for function in FUNCTIONS.values()}
 _CALLS |= {name: name for name in ("sinh", "cosh", "tanh", "Sum", "Product", "Integral")}
 _CALLS |= {"Tuple": "", "Not": "not ", "Implies": "implies", "Derivative": "Derivative"}
-_CALLS |= {"Expectation": "E", "Variance": "Var", "Covariance": "Cov", "Probability": "Pr"}
+_AVERAGES = {"Expectation": "E", "Variance": "Var", "Covariance": "Cov", "Probability": "Pr"}
+_CALLS |= _AVERAGES
 _LACKING = (*SPECIAL, "Sup", "Inf", "forall", "exists")  # written as Function("Sup") and so on
 _JOINS = {"Add": " + ", "Mul": " * ", "Pow": " ** ", "And": " and ", "Or": " or ", "Mod": " % "}
 _JOINS |= {"Equivalent": " iff "}
@@ -113,6 +114,8 @@ class _Reader:
         if kind in ("Order", "Subs") and len(node.variables) == 1:
             body, x, at = map(self.text, (node.expr, *node.variables, *node.point))
             return f"{'O' if kind == 'Order' else kind}({body}, {x}, {at})"
+        if kind in _AVERAGES and len(node.args) > 1 + (kind == "Covariance"):
+            raise InputError(f"{node} is conditional, which the language lacks; write the quotient")
         if kind in ("Sum", "Product"):
             _require_whole_limits(node)
         if not (getattr(node, "is_Relational", False) or kind in _JOINS or kind in _CALLS):
@@ -180,7 +183,7 @@ def _name_for(label: str, kind: str) -> str:
     for option in filter(None, map(plain_name, (name, flat, f"{flat}_", f"x{flat}"))):
         is_taken = option.lower() in _RESERVED or option in (*_CALLS.values(), *_LACKING)
         is_clashing = is_taken and (kind == "fn" or len(option) > 1)
-        return f"{option}_" if is_clashing else option
+        return option + ("_fn" if kind == "fn" else "_") * is_clashing
     raise InputError(f"the symbol {label} needs a plainer name")
 
 

@@ -6,6 +6,7 @@ the rest of the statement uses of its sequences. The rest includes the other suc
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import permutations
 
@@ -27,11 +28,12 @@ from soi_verified.kernel.terms import (
     substitute,
 )
 from soi_verified.language.evaluate import index_range
-from soi_verified.language.read.conditions import conjuncts, unmet
+from soi_verified.language.read.conditions import conjuncts, is_certain, unmet
 from soi_verified.language.write.notation import Notation
 from soi_verified.language.write.printing import to_text
 
 LOW, HIGH = -1, 1
+_FAR = Fraction(2**60)
 End = tuple[Term, ...]  # the lowest, or the highest, of these
 Span = Mapping[int, End]  # by LOW and HIGH
 
@@ -79,6 +81,7 @@ def closed(
         premises, body = hypothesis.args if hypothesis.op == "implies" else (all_of(), hypothesis)
         narrowing += [h for h in conjuncts(premises) if not _is_met(h, spans)]
         narrowing = [*ranges.irregular(hypothesis, hull), *narrowing]
+        narrowing += _doubtful(implies(all_of(*narrowing), body) if narrowing else body, spans)
         body = implies(all_of(*narrowing), body) if narrowing else body
         for i, span in spans.items():
             body = _for_each(i, _term(span[LOW], LOW), _term(span[HIGH], HIGH), body)
@@ -185,6 +188,18 @@ def _require_one_owner(condition: Term, index: Term, written: Sequence[Term]) ->
             f"it is unclear which hypotheses {to_text(condition)} limits;"
             f" give each its own range, as in a[{index}] > 0 for {index} in 2..n"
         )
+
+
+def _doubtful(hypothesis: Term, spans: Mapping[Term, Span]) -> list[Term]:
+    """As i ≠ 0 for a[i] == 1/i. Were it assumed over an inferred range, it would narrow that."""
+
+    def end(span: Span, side: int) -> Fraction:
+        return span[side][0].data if [e.op for e in span[side]] == ["number"] else side * _FAR
+
+    box = {i: (end(span, LOW), end(span, HIGH)) for i, span in spans.items()}
+    guards = (g for g in conjuncts(definedness(hypothesis)) if not _sequences(g))
+    moving = [guard for guard in guards if any(i.data in guard.symbols for i in spans)]
+    return [guard for guard in moving if not is_certain(guard, box)]
 
 
 def _is_met(condition: Term, spans: Mapping[Term, Span]) -> bool:

@@ -99,7 +99,7 @@ class Kinds:
         sizes = [node.args[0] for node, _ in self._nodes() if node.kind == "space"]
         for size in sizes:
             if size.kind != "name" or size.name != sizes[0].name:
-                raise size.error("should be the one name for the dimension of all the vectors")
+                raise size.error("should be a name, the same for all the vectors; give len(v) == 3")
         unused = (name for n in count() if (name := "dim" + "'" * n) not in self.names)
         return sizes[0].name if sizes else next(unused)
 
@@ -110,6 +110,11 @@ class Kinds:
         is_alone = all(node.name == name for node in uses)
         is_everywhere = len(powers) == sum(node.name == name for node in uses)
         return is_everywhere and (is_alone or any(power.args[1].free for power in powers))
+
+    def is_only_an_exponent(self, name: str) -> bool:
+        nodes = [node for node, _ in self._nodes()]
+        raised = sum(node.kind == "pow" and node.args[1].bare.name == name for node in nodes)
+        return name not in self.taken and raised == sum(node.name == name for node in nodes)
 
     def looks_like_entries(self) -> list[str]:
         """Names such as a_n and a_m, which a user may take for entries."""

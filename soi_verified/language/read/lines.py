@@ -18,10 +18,10 @@ KEYWORD = re.compile(
 _DISPLAY = re.compile(rf"\\(begin|end)\{{{DISPLAYS}\}}(?:\{{\d\}})?|(?<!\\)\\([][])|(\$\$)")
 _CASES_OR_BREAK = re.compile(r"\\begin\{d?cases\}.*?\\end\{d?cases\}|(\\\\(?:\[[^][]*\])?)", re.S)
 _REASON = re.compile(
-    r"(?:&\s*&|\\q?quad)\s*\(?\\text\{\s*(?:\(|by\b|since\b|because\b|using\b).*", re.S
+    r"(?:&\s*&|\\q?quad)\s*(?:\(\d+\)\s*$|\(?\\text\{\s*(?:\(|(?:by|since|because|using)\b).*)",
+    re.S,
 )
-_OUTSIDE_CASES = re.compile(r"(\\begin\{d?cases\}.*?\\end\{d?cases\})|&", re.S)
-_SPACES = re.compile(r"^(?:\s|\\q?quad\b|\\[,;: !]|\{\}|\\hspace\{[^{}]*\})*")
+_SPACES = re.compile(r"^(?:[\s&]|\\q?quad\b|\\[,;: !]|\{\}|\\hspace\{[^{}]*\})*")
 _RUNS_ON = re.compile(r"[+*/·×]|\\(?:cdot|times)\b")
 _COMPARES = re.compile(r"[<>=≤≥]|\\[lg]eq?(?:slant)?\b")
 
@@ -38,18 +38,23 @@ def lines(text: str, prefix: str) -> list[Line]:
     if len(raw) > MOST_LINES:
         raise InputError(f"{prefix}there are more lines than the limit of {MOST_LINES:,}")
     text = textwrap.dedent("\n".join(raw))
-    # In LaTeX, % starts a comment. Elsewhere it is an operator.
-    comment = r"#.*|(?<!\\)%.*" if _DISPLAY.search(text) else r"#.*|^\s*%.*"
-    text = "\n".join(re.sub(comment, "", line) for line in text.split("\n"))
+    text = "\n".join(map(_uncommented, text.split("\n")))
     found: list[Line] = []
     start = depth = 0
     for mark in [*_DISPLAY.finditer(text), None]:
         number, part = text.count("\n", 0, start) + 1, text[start : mark.start() if mark else None]
-        found += _rows(part, number) if depth else _typed(part, number, prefix)
+        found += _rows(part, number, prefix) if depth else _typed(part, number, prefix)
         if mark:
             opens = mark[1] == "begin" or mark[2] == "[" or bool(mark[3] and not depth)
             start, depth = mark.end(), max(depth + (1 if opens else -1), 0)
     return found
+
+
+def _uncommented(line: str) -> str:
+    """In LaTeX, % starts a comment. Elsewhere it is an operator."""
+    line = line.partition("#")[0]
+    code = re.sub(r"(?<!\\)%.*", "", line)
+    return code if re.search(r"[\\$&]|^\s*$", code) else line
 
 
 def _typed(text: str, first: int, prefix: str) -> list[Line]:
@@ -72,32 +77,38 @@ def _typed(text: str, first: int, prefix: str) -> list[Line]:
             and content[0] == "-"
             and (is_spaced or not (is_stated or _COMPARES.search(content)))
         ):
-            raise InputError(
-                f"{prefix}line {number}: it is unclear whether this line goes on from the last;"
-                " indent it if so, and otherwise leave a blank line before it"
-            )
+            raise _unclear(prefix, number)
         else:
             found.append(Line(number, content))
         is_open = True
     return found
 
 
-def _rows(text: str, first: int) -> list[Line]:
+def _rows(text: str, first: int, prefix: str) -> list[Line]:
     """The rows of a display. One that starts with an operator goes on from the row above."""
     found: list[Line] = []
+    text = re.sub(r"(?<!\\)%.*|\\(?:left|right)\.", "", text)
     for start, row in _split(text):
         place = row.find("&") if "&" in row else len(row) - len(row.lstrip())
         number = first + text.count("\n", 0, start + place)
         row = _REASON.sub("", re.sub(LABEL, "", row))
         is_aligned = row.lstrip().startswith("&")
-        content = _SPACES.sub("", _OUTSIDE_CASES.sub(lambda match: match[1] or " ", row)).strip()
-        content = content.replace("{}", "")
-        is_term = content[:1] == "-" and (is_aligned or not _COMPARES.search(content))
+        content = _SPACES.sub("", row.replace("{}", "")).strip()
+        is_term = content[:1] == "-" and not _COMPARES.search(content)
+        if found and is_aligned and content[:1] == "-" and not is_term:
+            raise _unclear(prefix, number)
         if found and (_RUNS_ON.match(content) or is_term or found[-1].text.endswith(("+", "-"))):
             found[-1] = replace(found[-1], text=f"{found[-1].text} {content}")
         elif content:
             found.append(Line(number, content, is_latex=True))
     return found
+
+
+def _unclear(prefix: str, number: int) -> InputError:
+    return InputError(
+        f"{prefix}line {number}: it is unclear whether this line goes on from the last; if so,"
+        " indent it and put any comparison on the next, and otherwise set it apart"
+    )
 
 
 def _split(text: str) -> Iterator[tuple[int, str]]:

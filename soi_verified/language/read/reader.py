@@ -8,6 +8,7 @@ from soi_verified.kernel.syntax import all_of, expectation, forall, if_else, log
 from soi_verified.kernel.terms import BOOL, INT, POINT, REAL, KernelError, Symbol, Term, bind, fresh
 from soi_verified.language.read import functions
 from soi_verified.language.read.binders import Binders
+from soi_verified.language.read.conditions import subterms
 from soi_verified.language.read.expressions import ENTRY, Scope, is_random, is_vector
 from soi_verified.language.read.functions import USUAL, Entries, Formula
 from soi_verified.language.read.kinds import Kinds
@@ -30,6 +31,11 @@ class Reader(Binders):
             term = self.truth(tree, {})
         except RecursionError:
             raise tree.source.too_deep() from None
+        denials = (part for part in subterms(term) if part.op == "not" and is_random(part))
+        is_denied = is_random(term) and tree.bare.kind == "not"
+        is_unclear = is_denied or any(part.args[0].op == "forall" for part in denials)
+        if is_unclear and "at every outcome" not in tree.source.text:
+            raise tree.error("may be meant outcome by outcome, or not; use Pr(…) == 1 inside it")
         parts = term.args if term.op == "and" and tree.bare.kind == "and" else (term,)
         return all_of(*(forall(OUTCOME, part) if is_random(part) else part for part in parts))
 

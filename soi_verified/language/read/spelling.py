@@ -102,9 +102,11 @@ def _require_clear_calls(
             subscripted(key(name))[0] in stems or head.kind == "entry" or vocabulary.kind(stem)
         )
         if not is_number or brackets.bare.kind in ("name", "number", "brackets"):
+            if name == "o" or key(name) in ("Theta", "Omega"):
+                raise head.error(f"is not an order that is known; use O(…), or declare {name}:fn")
             close = get_close_matches(name.lower(), list(vocabulary.built_in), 1, 0.75)
             raise head.error(
-                f"is not a known function; did you mean {close[0]}?"
+                f"is not a known function; did you mean {close[0]}? If not, declare it"
                 if close and len(name) > 2 and name not in LETTERS
                 else f"could be a function or a factor; declare {name}:fn (or metric), or write *"
             )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 
 from soi_verified.errors import InputError
 from soi_verified.kernel.syntax import TRUE, all_of, implies
@@ -48,7 +49,7 @@ class Statement:
     @property
     def is_refutable(self) -> bool:
         """`implicit` says nothing of a covering number under a sum, so a model may be spurious."""
-        terms = conditions.parts(self.claim, *self.hypotheses)
+        terms = conditions.subterms(self.claim, *self.hypotheses)
         return not any(term.op in BINDERS and COVERING in term.symbols for term in terms)
 
     @property
@@ -64,10 +65,10 @@ def read(
 ) -> Statement:
     """`kinds` declares names, and `formulas` are further functions that may be called."""
     sources = [Source(text, f"hypothesis {n}") for n, text in enumerate(given, 1)]
-    sources.append(Source(claim, "the claim"))
+    texts = [*((source, "formula") for source in sources), (Source(claim, "the claim"), "claim")]
     declared = declarations(kinds)
     vocabulary = Vocabulary(declared, BUILT_IN.union(formulas or ()))
-    *hypotheses, conclusion = trees([(source, "formula") for source in sources], vocabulary)
+    *hypotheses, conclusion = trees(texts, vocabulary)
     reader = Reader(Kinds(hypotheses, [conclusion], {}, declared), formulas or {})
     return statements(reader, [len(reader.kinds.hypotheses)])[0]
 
@@ -94,8 +95,8 @@ def statements(reader: Reader, counts: Sequence[int]) -> list[Statement]:
     plain = [h for h in hypotheses if not any(s.domain == (INT,) for s in h.symbols)]
     fixed, claimed = ({s.name for t in terms for s in t.symbols} for terms in (plain, claims))
     free = [variable(name, INT) for name in kinds.free_indices(fixed, claimed)]
-    _require_loose_limits(kinds.claims, plain, claimed)
-    notes = tuple(_notes(kinds, hypotheses, claimed))
+    _require_untied(kinds.claims, plain, claimed)
+    notes = tuple(dict.fromkeys(_notes(kinds, hypotheses, claimed, free)))
     found = []
     for claim, count in zip(claims, counts, strict=True):
         given = indices.closed(
@@ -106,10 +107,27 @@ def statements(reader: Reader, counts: Sequence[int]) -> list[Statement]:
     return found
 
 
-def _notes(kinds: Kinds, hypotheses: Sequence[Term], claimed: set[str]) -> Iterator[str]:
+def _notes(
+    kinds: Kinds, hypotheses: Sequence[Term], claimed: set[str], free: Sequence[Term]
+) -> Iterator[str]:
     for name in kinds.looks_like_entries()[:1]:
         yield f"{name} is read as one name; if it is an entry, declare {subscripted(name)[0]}:seq"
-    calls = (t for t in conditions.parts(*hypotheses) if t.op == "symbol" and REAL in t.data.domain)
+    for hypothesis in hypotheses:
+        entries = [
+            t for t in conditions.subterms(hypothesis) if t.op == "symbol" and INT in t.data.domain
+        ]
+        pairs = (
+            a.args[0].symbols & b.args[0].symbols
+            for a, b in combinations(entries, 2)
+            if a.data == b.data
+        )
+        for n in sorted(
+            {s.name for shared in pairs for s in shared if not s.domain and s() not in free}
+        )[:1]:
+            yield f"{n} is one fixed integer here; for every one, add: for {n} in 0..oo"
+    calls = (
+        t for t in conditions.subterms(*hypotheses) if t.op == "symbol" and REAL in t.data.domain
+    )
     for name in sorted({x.data.name for t in calls for x in t.args if is_variable(x)} - claimed)[
         :1
     ]:
@@ -125,13 +143,20 @@ def _require_one_space(notation: Notation) -> None:
         )
 
 
-def _require_loose_limits(claims: Sequence[Node], given: Sequence[Term], claimed: set[str]) -> None:
-    """Given k == 2*n, k is still a constant in a limit over n, which is not what was meant."""
-    binders = (node for tree in claims for node in tree.walk() if node.kind == "bind")
-    for x in (node.args[0] for node in binders if node.name in ("Limit", "O", "as")):
-        for names in ({symbol.name for symbol in h.symbols} for h in given):
-            if x.name in names - claimed and names & claimed:
+def _require_untied(claims: Sequence[Node], given: Sequence[Term], claimed: set[str]) -> None:
+    """Given y == x², y is still a constant in an integral over x, which is not what was meant."""
+    for node in (node for tree in claims for node in tree.walk() if node.kind == "bind"):
+        x, is_limit = node.args[0], node.name in ("Limit", "O", "as")
+        for h in (part for hypothesis in given for part in conditions.conjuncts(hypothesis)):
+            names = {symbol.name for symbol in h.symbols}
+            if is_limit and x.name not in claimed:
+                tied = names & claimed
+            else:
+                sides = h.args if h.op == "eq" else ()
+                tied = {y.data.name for y in sides if is_variable(y)} & node.args[1].free
+            is_moving = node.name == "Derivative" or x.name not in claimed
+            if x.name in names and is_moving and (tied := tied - {x.name}):
                 raise x.error(
-                    f"moves here while {min(names & claimed)} stays fixed, but a hypothesis ties"
-                    " the two; write that name out, or drop the hypothesis"
+                    f"moves here while {min(tied)} stays fixed, but a hypothesis ties the two;"
+                    " write that name out, or drop the hypothesis"
                 )

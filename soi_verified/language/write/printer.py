@@ -140,7 +140,8 @@ class Printer:
         )
         if term.op == "and" and is_compared:
             links = [self._oriented(arg, is_chained=True) for arg in term.args]
-            if all(one[2] is other[1] for one, other in pairwise(links)):
+            is_one_way = not {"l", "g"} <= {op[0] for op, _, _ in links}
+            if is_one_way and all(one[2] is other[1] for one, other in pairwise(links)):
                 text = self.at(SUM, links[0][1])
                 for op, _, side in links:
                     text = self.form(op, (text, ATOM), side)[0]

@@ -173,7 +173,7 @@ def to_sympy(root: Term) -> Any:
         "sqrt": lambda x: power(x, sp.S.Half),
         "if": lambda test, x, y: sp.Piecewise((x, test), (y, True), evaluate=False),
     }
-    binders: dict[str, Callable[..., Any]] = {
+    binders: dict[str, Any] = {
         "sum": lambda body, *limits: sp.Sum(body, limits),
         "product": lambda body, *limits: sp.Product(body, limits),
         "series": lambda body, *limits: sp.Sum(body, (*limits, sp.oo)),

@@ -8,7 +8,7 @@ from typing import Any
 
 from soi_verified.kernel.terms import BOOL, POINT, Symbol, Term, substitute, variable
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.language.read.conditions import parts
+from soi_verified.language.read.conditions import subterms
 from soi_verified.language.read.statement import Statement
 from soi_verified.language.values import ball
 from soi_verified.language.write.notation import Notation
@@ -41,7 +41,7 @@ def stated(statement: Statement) -> Result:
             word = words[len(names) > 1]
             given.append(f"{', '.join(names[:-1])}{' and ' * (len(names) > 1)}{names[-1]} {word}")
             conditions.append(rf"{', '.join(map(latex_name, names))} \text{{ {word}}}")
-    if any(term.op == "integrable" for term in parts(*statement.implicit)):
+    if any(term.op == "integrable" for term in subterms(*statement.implicit)):
         given.append("each expectation finite")
         conditions.append(r"\text{each expectation finite}")
     latex = to_latex(statement.claim, notation)

@@ -30,14 +30,22 @@ class Logic(Arithmetic):
     @abstractmethod
     def name(self) -> Node: ...
 
-    def formula(self) -> Node:
+    def claim(self) -> Node:
+        return self.formula(is_claim=True)
+
+    def formula(self, is_claim: bool = False) -> Node:
         items, tails = [self.clause()], []
         while self.accept(",") and not (self.at("for", "∀") or self.at_limit()):
             if self._at_enumeration():
                 tails = self.ranges()
             else:
                 items.append(self.clause())
-        return self.tending(self.quantified(_joined(items), tails))
+        node = _joined(items)
+        for item in [item for item in items if item.is_logical][1:] * is_claim:
+            raise item.error(
+                "could be a condition or a second claim; write 'if' or 'and' before it"
+            )
+        return self.tending(self.quantified(node, tails))
 
     def tending(self, node: Node) -> Node:
         """With the "as n → ∞" that follows it."""
@@ -135,7 +143,10 @@ class Logic(Arithmetic):
                 self.expect("}")
             return sign.kind
         is_doubtful = self.next.text == "!=" and self.next.gap == TOUCHING
-        if is_doubtful and (self.source.is_latex or re.search("!(?!=)", self.source.text)):
+        is_numeric = self.tokens[self.position - 1].kind == self.peek(1).kind == "number"
+        if is_doubtful and (
+            is_numeric or self.source.is_latex or re.search("!(?!=)", self.source.text)
+        ):
             raise self.error("this could be n! = or n != ; write a space")
         return self.take().kind if self.at(*RELATIONS) else None
 
@@ -246,7 +257,7 @@ class Logic(Arithmetic):
             count = ends.index("}") + 1 if self.at("{") and "}" in ends else 1
             pieces = [self.peek(n) for n in range(count) if self.peek(n).kind not in "{}"]
             tail = "".join(p.text if p.kind == "number" else p.kind for p in pieces)
-            if token.kind == "ℝ" and script.kind == "^" and tail in NAMES:
+            if token.kind == "ℝ" and script.kind == "^" and (tail in NAMES or tail.isdigit()):
                 return self.node("space", token, self.group().bare)
             self.position += count
         whole = self.node("anything", token)
@@ -297,6 +308,12 @@ def _joined(items: list[Node]) -> Node:
     """Commas join comparisons, and in x, y > 0 or 0 < x, y they list names that share one."""
     if len(items) == 1:
         return items[0]
+    for item, following in zip(items, [*items[1:], None], strict=True):
+        is_infix = item.kind in ("implies", "iff") and not item.text.startswith("implies(")
+        if is_infix or (
+            item.kind == "bind" and following and following.mentions(item.args[0].name)
+        ):
+            raise item.error("may or may not reach over the comma; write 'and', with brackets")
     groups = [list(item.args) if item.kind == "and" else [item] for item in items]
     for group, following in pairwise(groups):
         _require_clear(group[-1], following[0])

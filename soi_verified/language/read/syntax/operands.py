@@ -80,6 +80,10 @@ class Operands(Logic):
         opening = self.take()
         closing, name = _FENCES[opening.kind]
         items = self._items(closing if closing in BARS else "")
+        if self.at(")", "]") and closing == "|":
+            raise self.error(
+                "a bar is not closed; for a conditional probability write the quotient"
+            )
         self.expect(closing, wanted=f"a closing {closing[0]}")
         node = self.node("call", opening, *items, name=name)
         if items[0].name == "abs" and node.text == f"||{items[0].text[1:-1]}||":
@@ -202,7 +206,7 @@ class Operands(Logic):
                 base = self.group()
         if token.text == "indicator" and base:
             return self.node("call", token, base, name=token.text)
-        if (base and token.text != "log") or (power and not power.bare.name.isdigit()):
+        if (base and token.text != "log") or (power and not power.text.strip("{ }").isdigit()):
             raise self.node("call", token).error("is unclear; write the function with brackets")
         is_bracketed = self.at(*_BRACKETS, "{")
         args = self.brackets().args if is_bracketed else (self._unbracketed(token),)

@@ -58,6 +58,8 @@ class Parser(Operands):
         if not self.at(
             *_LARGE, "function", "\\frac", "\\binom", "\\sqrt", "√", "∫", "\\lim", "\\beg", "⊤", "⊥"
         ):
+            if self.at(".."):
+                raise self.error("dots are read only in a range; write a sum, or 'for i in 1..n'")
             raise self.missing("a number or a name")
         token = self.take()
         if token.kind in _LARGE or (token.text in _LARGE and self.at("_")):
@@ -149,6 +151,13 @@ class Parser(Operands):
         later = range(start if is_inside else self.position, self.position + 1)
         if any(map(self._is_differential, later)) and not self._is_within_integral(token):
             raise self.error("this is a second differential; write d \\cdot x for a product")
+        if (
+            is_alone
+            and not is_inside
+            and self.starts_operand()
+            and not self._is_differential(self.position)
+        ):
+            raise self.error("it is unclear whether this is integrated; write it before the d")
         where = x.as_("interval", ends["_"], ends["^"], name="[]")
         return self.node("bind", token, x, body, where, name="Integral")
 

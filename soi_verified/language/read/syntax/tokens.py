@@ -21,7 +21,7 @@ _SPELLINGS = {
     "<=": r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq",
     ">=": r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq",
     "==": "== =",
-    "!=": r"!= ≠ \ne \neq",
+    "!=": r"!= ≠ \ne \neq \not=",
     "+": "+",
     "-": "- − –",
     "*": r"* × ∗ \times \ast \star",
@@ -116,7 +116,7 @@ _TOKEN = re.compile(
     |(?P<raised>⁻?[{_RAISED}]+)
     |(?P<number>(?:[0-9]+(?:_[0-9]+)*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     |(?P<word>[^\W\dℝℤℕ{_RAISED}](?:[^\W_{_RAISED}]|_(?!\()){{0,{_LONGEST_NAME}}})
-    |(?P<sign>\\[a-zA-Z]+|\\.|<=>|==>|=>|!=(?!=)|[<>=]=|\*\*|//|->|\.\.\.?|.)""",
+    |(?P<sign>\\not=|\\[a-zA-Z]+|\\.|<=>|==>|=>|!=(?!=)|[<>=]=|\*\*|//|->|\.\.\.?|.)""",
     re.VERBOSE,
 )
 _SAME = {"π": "pi", "log_2": "log2", "log_10": "log10"}
@@ -141,13 +141,13 @@ class Token:
 def tokens(source: Source, words: Container[str]) -> list[Token]:
     """In LaTeX, a run of letters is a product unless it is among the `words`."""
     found: list[Token] = []
-    gap, size, has_cases = TOUCHING, "", "cases}" in source.text
+    gap, size = TOUCHING, ""
     for token in _scan(source, 0, len(source.text), words if source.is_latex else None):
         if token.kind in ("space", "apart"):
             gap = max(gap, APART if token.kind == "apart" else SPACED * (token.text == " "))
         elif token.kind == "size":
             size = token.text
-        elif token.kind != "&" or has_cases:
+        else:
             kind = token.kind
             if kind in ("|", "‖") and size.endswith(("left", "right", "l", "r")):
                 kind = f"({kind}" if size.endswith(("left", "l")) else f"{kind})"
@@ -156,7 +156,7 @@ def tokens(source: Source, words: Container[str]) -> list[Token]:
     while found and found[-1].kind in (".", ",", "\\\\", "\\quad"):
         found.pop()
     return [
-        *_without_quads(_subscripts_first(found)),
+        *_without_quads(_subscripts_first(_without_tabs(found))),
         Token("end", "", len(source.text), len(source.text)),
     ]
 
@@ -267,6 +267,15 @@ def _number(source: Source, token: Token) -> Token:
     else:
         return token
     raise source.error_at(token.start, token.end, cause)
+
+
+def _without_tabs(found: list[Token]) -> list[Token]:
+    """An & beside a comparison only aligns it. Any other parts two columns."""
+    kinds = ["", *(token.kind for token in found), ""]
+    aligned = {*RELATIONS, "\\stackrel", ""}
+    return [
+        t for n, t in enumerate(found) if t.kind != "&" or not aligned & {kinds[n], kinds[n + 2]}
+    ]
 
 
 def _subscripts_first(found: list[Token]) -> list[Token]:
