@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.certificate.fitting import best_rows
-from soi_verified.certificate.membership import digests
+from soi_verified.certificate.membership import PROBES, fingerprints
 from soi_verified.certificate.trials import Trial, read_trial
 from soi_verified.errors import InputError, import_extra
 from soi_verified.oracle.blocks import Progress
@@ -27,8 +27,6 @@ from sklearn.cluster import KMeans  # noqa: E402
 from sklearn.utils import check_random_state  # noqa: E402
 from sklearn.utils.multiclass import check_classification_targets  # noqa: E402
 from sklearn.utils.validation import check_is_fitted, validate_data  # noqa: E402
-
-_REMEMBERED = 256
 
 
 class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -65,8 +63,10 @@ class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f'ties must be "nearest" or "positive", not {self.ties!r}')
         if self.compress and self.centers_per_class is not None:
             raise InputError("give either compress or centers_per_class, not both")
-        X = select(X, coordinate_names(X, "X"), "X")
+        X = select(X, names := coordinate_names(X, "X"), "X")
         rounded, y = validate_data(self, X, y)
+        # scikit-learn checks names itself, but only those that are text.
+        self._names = None if hasattr(self, "feature_names_in_") else names
         X = read_array(X, "X")  # scikit-learn checks the input, but may round it.
         check_classification_targets(y)
         classes, codes = np.unique(y, return_inverse=True)
@@ -79,7 +79,7 @@ class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         metric, signs = as_metric(self.metric), 2 * codes - 1
         self._columns: Any = slice(None)
-        some = X[:: -(-len(X) // _REMEMBERED)]
+        some = X[:: -(-len(X) // PROBES)]
         if self.compress:
             seed = check_random_state(self.random_state).randint(2**31 - 1)
             nearest = self.ties == "nearest"
@@ -95,7 +95,7 @@ class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._fallback = None
         if self.ties == "nearest":
             self._fallback = NearestNeighbor(X, signs, metric, n_jobs=self.n_jobs)
-        self._seen = digests(self.model_.read(some[:, self._columns]))
+        self._seen = fingerprints(self.model_.read(some[:, self._columns]))
         self.classes_, self.prototypes_ = classes, X.copy()
         return self
 
@@ -148,7 +148,7 @@ class SpheresOfInfluence(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _queries(self, X: Any) -> NDArray[Any]:
         check_is_fitted(self, "model_")
-        validate_data(self, X := select(X, None, "X"), reset=False)
+        validate_data(self, X := select(X, self._names, "X"), reset=False)
         return read_array(X, "X")[:, self._columns]
 
     def _decided(

@@ -1,13 +1,14 @@
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits, load_iris, make_moons
 from sklearn.model_selection import cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from threadpoolctl import threadpool_limits
 
@@ -139,3 +140,22 @@ def test_a_scaled_pipeline_needs_other_rows():
         certify(pipeline, X[:100], Y[:100], (-9, 9))
     with pytest.raises(InputError, match="not held out"):
         certify(pipeline, X, Y, held_out=True)
+
+
+def test_centres_are_not_held_out_from_their_rows_in_float32():
+    with pytest.raises(InputError, match="not held out"):
+        certify(SpheresOfInfluence(2).fit(X, Y), X.astype(np.float32), Y, held_out=True)
+
+
+def test_a_step_without_state_may_not_look_at_other_rows():
+    def pipeline(function):
+        return make_pipeline(FunctionTransformer(function), SpheresOfInfluence(2)).fit(X, Y)
+
+    assert certify(pipeline(np.tanh), X, Y, (-1, 1)).samples == len(X)
+    with pytest.raises(InputError, match="depend on the others"):
+        certify(pipeline(lambda rows: rows - rows.mean(axis=0)), X, Y, (-9, 9))
+
+
+def test_columns_that_are_named_by_numbers_are_matched():
+    frame = pd.DataFrame(X, columns=[400, 500])
+    assert SpheresOfInfluence().fit(frame, Y).score(frame[[500, 400]], Y) == 1

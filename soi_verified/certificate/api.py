@@ -13,7 +13,7 @@ from soi_verified.certificate.counting import CountBound, count_bound
 from soi_verified.certificate.domain import declare, is_own_domain
 from soi_verified.certificate.margin_bounds import ErrorBound, MarginBounds
 from soi_verified.certificate.margins import Margins
-from soi_verified.certificate.membership import check_held_out, find_rows
+from soi_verified.certificate.membership import check_held_out, find_rows, repeats
 from soi_verified.certificate.trials import read_trial
 from soi_verified.errors import InputError
 from soi_verified.oracle.blocks import Progress
@@ -45,6 +45,8 @@ class Certificate:
     target: Fraction
     prototypes: int
     samples: int
+    repeats: int
+    """The rows that are the same as an earlier one. Each counts as a draw of its own."""
     domain: Domain | None = None
     lipschitz_bound: Exact | None = None
     """R(Π), once the domain is rescaled to diameter 1."""
@@ -70,7 +72,9 @@ class Certificate:
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        return _INDEPENDENT, *(text for key, text in _ASSUMED_BY.items() if key in self.bounds)
+        again = f", and no repeated row ({self.repeats:,} here) is a copy" if self.repeats else ""
+        others = (text for key, text in _ASSUMED_BY.items() if key in self.bounds)
+        return _INDEPENDENT + again, *others
 
     @property
     def margins(self) -> NDArray[np.float64]:
@@ -153,7 +157,7 @@ def certify(
         counts = m, len(rows), int(wrong.sum())
         key = "held_out" if held_out else "compression"
         bounds[key] = count_bound(*counts, share, target, len(set(trial.model.labels.tolist())))
-    shared = to_fraction(delta), to_fraction(target), k, m
+    shared = to_fraction(delta), to_fraction(target), k, m, repeats(trial.points)
     if not spheres or space is None:
         return Certificate(bounds, *shared)
     lipschitz = spheres.lipschitz_bound * space.diameter

@@ -11,11 +11,17 @@ from numpy.typing import NDArray
 from soi_verified.certificate.domain import point_key
 from soi_verified.errors import InputError
 from soi_verified.fast.rulers import tiles
+from soi_verified.oracle.neighbors import NearestNeighbor
 from soi_verified.oracle.numbers.rationals import nearest_float, rational
 from soi_verified.oracle.points import Coordinates, Points
 
 Digests = NDArray[np.uint64]
 
+PROBES = 256
+"""The rows that stand for all of a set."""
+_MANY = 20
+_HUGE = 1e150
+_NEAR_ON_A_GRID = 0.2  # The share of a line that is so near to one of evenly spaced rows.
 _BY_CHANCE = 1e-4
 _SATURATED = 0.9  # Where this share of the rows repeat, a fresh sample holds nearly every point.
 
@@ -49,37 +55,88 @@ def find_rows(
     return None
 
 
-def check_held_out(points: Points, prototypes: Points, seen: Digests | None) -> None:
+def check_held_out(points: Points, prototypes: Points, seen: list[Digests] | None) -> None:
     """Refuse a sample that holds more of the prototypes, or of the rows `seen`, than chance allows.
 
     A fresh point is in a sample about as often as one of its rows is there twice.
     """
-    from scipy.special import bdtrc
-
-    present, counts = np.unique(digests(points), return_counts=True)
-    chance = (counts[counts > 1].sum() + 1) / (len(points) + 1)
-    groups = {"prototypes": digests(prototypes), "rows that the model was fitted on": seen}
-    for name, group in groups.items():
-        if group is None or chance >= _SATURATED:
-            continue
-        total, found = len(group := np.unique(group)), int(np.isin(group, present).sum())
-        if found == total or bdtrc(found - 1, total, chance) < _BY_CHANCE:
-            raise InputError(
-                f"the sample is not held out: it holds {found:,} of {total:,} {name}. "
-                "Use other rows, or do not call it held out"
-            )
+    marks = fingerprints(points)
+    groups = {"prototypes": fingerprints(prototypes), "rows that the model was fitted on": seen}
+    for precision, ours in enumerate(marks):
+        present, _, repeated = _distinct(ours)
+        for name, theirs in groups.items():
+            if theirs:
+                found = np.isin(np.unique(theirs[precision]), present)
+                _refuse_copies(found, _share(repeated), name, or_all=not precision)
+    if isinstance(points, Coordinates) and isinstance(prototypes, Coordinates):
+        _check_rounded_copies(points, prototypes, marks[0])
 
 
-def digests(points: Points) -> Digests:
-    """Numbers that equal points share, and so do most that differ by a rounding."""
+def repeats(points: Points) -> int:
+    """How many rows are the same as an earlier one."""
+    return len(points) - len(np.unique(digests(points)))
+
+
+def fingerprints(points: Points) -> list[Digests]:
+    """Of the points, and of their copies in float32."""
+    return [digests(points), digests(points, np.float32)]
+
+
+def digests(points: Points, precision: type = np.float64) -> Digests:
+    """Numbers that equal points share, and so do most that differ in their last bits."""
     if not isinstance(points, Coordinates):
         return np.array([hash(_hashable(point)) for point in points], np.int64).view(np.uint64)
     odd = np.random.default_rng(0).integers(2**63, size=points.shape[1], dtype=np.uint64) * 2 + 1
     found = np.empty(len(points), np.uint64)
     for tile in tiles(*points.shape):
-        bits = ((points.take(tile).floats() + 0.0).view(np.uint64) + 2**11) >> 12
+        with np.errstate(over="ignore", under="ignore"):
+            floats = points.take(tile).floats().astype(precision, copy=False) + np.zeros(1)
+        bits = (floats.view(np.uint64) + 2**11) >> 12
         found[tile] = (bits ^ (bits >> 26)) @ odd
     return found
+
+
+def _check_rounded_copies(points: Coordinates, prototypes: Coordinates, marks: Digests) -> None:
+    """A copy with fewer digits is far nearer to its row than to any other."""
+    _, rows, repeated = _distinct(marks)
+    if len(rows) < _MANY:
+        return
+    search = NearestNeighbor(points.floats()[rows].clip(-_HUGE, _HUGE))
+
+    def copies(some: Coordinates, skip: int) -> NDArray[np.bool_]:
+        queries = some.floats()[:: -(-len(some) // PROBES)].clip(-_HUGE, _HUGE)
+        nearest, second = search.distances(queries, search.nearest(queries, skip + 2)).T[skip:]
+        return np.asarray(nearest <= second / 10)
+
+    by_chance = copies(points, 1) | repeated[:: -(-len(points) // PROBES)]
+    chance = max(_share(by_chance), _NEAR_ON_A_GRID)
+    _refuse_copies(copies(prototypes, 0), chance, "prototypes tried, to within a rounding")
+
+
+def _distinct(marks: Digests) -> tuple[Digests, NDArray[np.intp], NDArray[np.bool_]]:
+    """The different marks, a row for each, and whether each row is there again by chance."""
+    present, rows, codes, counts = np.unique(marks, True, True, True)
+    # Chance does not repeat every one of many rows, say, an even number of times.
+    copies = np.gcd.reduce(counts) if len(counts) >= _MANY else 1
+    return present, rows, counts[codes] > copies
+
+
+def _share(marked: NDArray[np.bool_]) -> float:
+    return (int(marked.sum()) + 1) / (len(marked) + 1)
+
+
+def _refuse_copies(
+    found: NDArray[np.bool_], chance: float, name: str, *, or_all: bool = False
+) -> None:
+    from scipy.special import bdtrc
+
+    count = int(found.sum())
+    unlikely = bdtrc(count - 1, len(found), chance) < _BY_CHANCE
+    if chance < _SATURATED and (unlikely or (or_all and found.all())):
+        raise InputError(
+            f"the sample is not held out: it holds {count:,} of {len(found):,} {name}. "
+            "Use other rows, or do not call it held out"
+        )
 
 
 def _rounded(row: Any) -> Hashable:

@@ -27,7 +27,7 @@ class Trial:
     labels: NDArray[Any]
     predictions: Callable[[Progress, bool], list[NDArray[Any]]]
     """The model's labels. If the flag is set, those under other orders of its prototypes too."""
-    seen: Digests | None = None
+    seen: list[Digests] | None = None
     """Some of the rows that the model was fitted on."""
 
     def wrong(self, progress: Progress, *, any_order: bool) -> NDArray[np.bool_]:
@@ -45,7 +45,7 @@ def read_trial(model: Any, X: Any, y: Any, *, held_out: bool) -> Trial:
                     f"the pipeline's step {name!r} was fitted, which voids a certificate from the "
                     "same sample. Certify it on other rows, with held_out=True"
                 )
-            X = step.transform(X)
+            X = _transformed(name, step, X)
         return read_trial(model.steps[-1][1], X, y, held_out=held_out)
     if hasattr(model, "trial"):
         return model.trial(X, y)  # type: ignore[no-any-return]
@@ -62,6 +62,8 @@ def read_trial(model: Any, X: Any, y: Any, *, held_out: bool) -> Trial:
     # A graph has read its nodes as indices, which it would not read again.
     queries = np.fromiter(X, object) if isinstance(model.metric, Graph) else points
     labels = read(y, len(points), "sample points")
+    if set(labels.tolist()).isdisjoint(model.labels.tolist()):
+        raise InputError("the sample has none of the model's labels")
     return Trial(
         model,
         prototypes,
@@ -70,3 +72,15 @@ def read_trial(model: Any, X: Any, y: Any, *, held_out: bool) -> Trial:
         labels,
         lambda bar, _: [model.predict(queries, progress=bar)],
     )
+
+
+def _transformed(name: str, step: Any, X: Any) -> Any:
+    """A step that needs no fitting may still scale by the rows that it is given."""
+    whole, half = step.transform(X), (len(X) + 1) // 2
+    alone, together = np.asarray(step.transform(X[:half])), np.asarray(whole[:half])
+    if alone.dtype.kind == "f" and np.abs(alone - together).max() > 1e-5 * np.abs(alone).max():
+        raise InputError(
+            f"the pipeline's step {name!r} makes each row depend on the others, "
+            "which voids a certificate. Use a step that is fitted, and a held-out sample"
+        )
+    return whole

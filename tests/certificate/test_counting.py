@@ -76,6 +76,25 @@ def test_held_out():
             certify(model, LINE, SIDES, held_out=True)
 
 
+@pytest.mark.parametrize("dimension", [1, 2, 20])
+def test_a_copy_of_the_training_set_is_not_held_out(dimension):
+    X, fresh = np.random.default_rng(0).random((2, 200, dimension))
+    model = NearestNeighbor(X, y := X[:, 0] > 0.5)
+    for copy in X.astype(np.float32), X.round(4), np.tile(X, (2, 1)):
+        with pytest.raises(InputError, match="not held out"):
+            certify(model, copy, np.resize(y, len(copy)), held_out=True)
+    errors = (model.predict(fresh) != (labels := fresh[:, 0] > 0.5)).sum()
+    assert certify(model, fresh, labels, held_out=True).bounds["held_out"].errors == errors
+    with pytest.raises(InputError, match="none of the model's labels"):
+        certify(model, fresh, labels.astype(str), held_out=True)
+
+
+def test_repeated_rows_are_counted_among_the_assumptions():
+    model = SphereClassifier([75.5, 20.5], [-1, 1])
+    certificate = certify(model, [*LINE, *LINE[:7]], [*SIDES, *SIDES[:7]])
+    assert certificate.repeats == 7 and "(7 here)" in certificate.assumptions[0]
+
+
 def test_a_fresh_sample_of_a_small_space_may_hold_the_prototypes():
     model = SphereClassifier([0, 1], [1, -1], FiniteSpace([[0, 1], [1, 0]]))
     assert certify(model, [0, 1] * 50, [1, -1] * 50, held_out=True).value < 0.03

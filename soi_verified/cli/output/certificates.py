@@ -22,6 +22,7 @@ def document(certificate: Certificate) -> dict[str, Any]:
         "target": as_number(round_up(certificate.target)),
         "prototypes": certificate.prototypes,
         "samples": certificate.samples,
+        "repeats": certificate.repeats,
         "bounds": {key: _entry(bound) for key, bound in certificate.bounds.items()},
         "assumptions": certificate.assumptions,
     }
