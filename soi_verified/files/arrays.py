@@ -80,7 +80,7 @@ def save_arrays(path: Path, arrays: Mapping[str, NDArray[Any]], metric: str | No
         elif kind == ".npz":
             np.savez(file, **arrays)  # type: ignore[arg-type]
         elif kind in _VECTORS:
-            file.write(_records(path, first.reshape(len(first), -1)).data)
+            file.write(_records(path, np.column_stack([first])).data)
         else:
             with import_extra("h5py", "hdf5").File(file, "w") as archive:
                 for name, array in arrays.items():

@@ -73,8 +73,6 @@ class Labels:
                     f"{self.positive!r} nor {self.negative!r}"
                 )
         if others:
-            if table.sheet.may_have_header and not table.labels.is_duplicated()[0]:
-                raise InputError(f"{table.place(0)} may be a header: name the labels' column label")
             rest = [name for key, name in found.items() if key not in positive]
             note(f"{table.path}: {self.positive!r} is set against {listed(rest)}")
         spellings = [text for text in _spellings(table) if label_key(text) in positive]

@@ -1,5 +1,6 @@
 """Files of points and labels, in any of the formats."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +15,7 @@ import polars as pl
 from soi_verified.errors import InputError
 from soi_verified.files.arrays import load_arrays
 from soi_verified.files.options import ReadAs
-from soi_verified.files.sheets import NUMBER, Sheet
+from soi_verified.files.sheets import HEAD, NUMBER, Sheet
 from soi_verified.files.sheets.delimited import decode, read_sheet
 from soi_verified.files.sheets.numbers import read_numbers
 from soi_verified.files.sheets.roles import (
@@ -29,10 +30,11 @@ from soi_verified.files.sheets.stored import PARQUET, array_sheet, parquet_sheet
 from soi_verified.files.streams import note, opened
 from soi_verified.oracle.metrics import as_order
 from soi_verified.oracle.points import read_coordinates
-from soi_verified.oracle.points.columns import identifiers, key
-from soi_verified.oracle.spaces import FiniteSpace, Metric, Norm
+from soi_verified.oracle.points.columns import MANY_ROWS, identifiers, key
+from soi_verified.oracle.spaces import FiniteSpace, Metric, Norm, Precomputed
 from soi_verified.oracle.spaces.strings import Hamming, Levenshtein
 
+_PREDICTED = re.compile(r"(?i)(\b|_)pred(ict|s?\b|_)")
 _FAR = 1000  # As a multiple of the prototypes' spread.
 
 
@@ -49,6 +51,9 @@ class Table:
     words: bool = False
     origin: list[int] | None = None
     """What was subtracted from the points."""
+
+    def __post_init__(self) -> None:
+        self.others = self.others or {i: self.sheet.text(i) for i in self.roles.identifiers}
 
     @property
     def dimension(self) -> int:
@@ -114,9 +119,9 @@ class Reader:
             table.labels = sheet.labels
         elif roles.label is not None and (labelled or not like):
             table.labels = sheet.filled(roles.label) if labelled else sheet.text(roles.label)
-        table.others = {i: sheet.column(i) for i in roles.unused} | {
-            i: sheet.text(i) for i in roles.identifiers
-        }
+        if sheet.delimiter and not sheet.header and len(sheet.cells) > 1:
+            self._check_first_row(table)
+        table.others |= {i: sheet.column(i) for i in roles.unused}
         table.sheet = replace(sheet, cells=pl.DataFrame())  # They take far more room than points.
         return table
 
@@ -147,6 +152,25 @@ class Reader:
         origin = list(map(int, floats[0]))
         exact = np.array([points[row] for row in range(len(points))], object)
         return replace(prototypes, points=exact - np.array(origin, object), origin=origin)
+
+    def _check_first_row(self, table: Table) -> None:
+        """A header of numbers, such as years or pandas' 0, 1, 2, …, must not become a point."""
+        cells = table.sheet.cells[:HEAD, table.roles.coordinates]
+        counts = cells.row(0) == tuple(map(str, range(table.dimension)))
+        labels = table.labels
+        if len(labels) and not (repeated := labels.is_duplicated())[0] and labels.n_unique() > 2:
+            name = labels[0] or ""
+            odd = repeated[1:].all() or table.words or key(name) in self._label_names
+            if counts or (odd and not NUMBER.fullmatch(name)):
+                raise InputError(f"{table.place(0)} may be a header: name the labels' column label")
+        if counts and not isinstance(self.metric, Precomputed):
+            below = pl.concat(cells[1:].get_columns())
+            decimals = len(below) >= MANY_ROWS and below.str.contains("[.,]").all()
+            if decimals or table.dimension >= MANY_ROWS:
+                raise InputError(
+                    f"{table.place(0)} may be a point or pandas' header. "
+                    "Write its 0 as 0.0, or save the frame with header=False"
+                )
 
     def _roles(self, sheet: Sheet, like: Table | None, *, labelled: bool) -> Roles:
         for name, count in Counter(name.casefold() for name in sheet.header or [] if name).items():
@@ -202,8 +226,11 @@ class Reader:
             sheet = read_sheet(path, sheet, [column] if column else [], words=words)
         header = sheet.header or []
         named = [i for i, name in enumerate(header) if column and key(name) == key(column)]
+        for rival in filter(_PREDICTED.search, header if named else []):
+            raise InputError(f"{path}: the answers may be in {column!r} or {rival!r}. Keep one")
         plain = sorted(set(sheet.columns) - set(identifiers(header))) or sheet.columns
-        return sheet, Roles(sheet.columns, sheet.header, named or plain, None, [])
+        rest = sorted(set(sheet.columns) - set(plain))
+        return sheet, Roles(sheet.columns, sheet.header, named or plain, None, rest)
 
     def _matrix(self, path: Path) -> Any:
         """Read distances. There may be names above the columns and before the rows."""

@@ -57,3 +57,8 @@ def test_the_parts_of_a_benchmark(tmp_path):
     path.write_bytes(path.read_bytes()[:900])
     with pytest.raises(InputError, match="not a readable HDF5"):
         points(path)
+
+
+def test_no_rows_are_an_empty_file_of_vectors(tmp_path):
+    save_arrays(path := tmp_path / "none.ivecs", {"neighbors": np.empty((0, 10), int)})
+    assert path.read_bytes() == b""

@@ -39,6 +39,10 @@ def labels(lines):
     return [line.split(",")[0] for line in lines[1:]]
 
 
+def numbered(header):
+    return header + "".join(f"\n{i},{i}.5,{i % 2}" for i in range(1, 13))
+
+
 def parquet(**columns):
     pl.DataFrame(columns).write_parquet(file := io.BytesIO())
     return file.getvalue()
@@ -66,6 +70,9 @@ def parquet(**columns):
         ("x,label\n0,é\n1,e\u0301.\n9,a\n", "1\n8\n", {"positive": "e\u0301"}, "é|a"),
         ("0,1,label\n1.5,9.5,1\n9.5,1.5,0\n", "0,1\n8.5,2.5\n", {}, "0"),
         ("400,500,label\n1,9,1\n9,1,0\n", "500,400\n8,2\n", {}, "1"),
+        ("...1,x,label\n1,0,0\n2,0.3,1\n", "x,#\n0.29,1\n", {}, "1"),
+        (numbered("t,x,label"), "t,x\n1,1.5\n", {}, "1"),
+        ("0.5,1.5,0\n9.5,1.5,1\n", "0,1\n8.5,2.5\n", {}, "0|1"),
         ("RI,Na,Type\n1.5,13,1\n1.6,14,0\n", None, {}, "1|0"),
         ("PEPTIDE,target\nAAAAAAA,decoy\nCCCCCCC,target\n", "PEPTIDA\n",
          WORDS | {"positive": "decoy"}, "target"),
@@ -108,6 +115,14 @@ def test_columns_are_read_as_meant(run, prototypes, queries, options, expected):
         (LINE, parquet(x=[1.0, None]), {}, "row 1, column 0.*empty"),
         (LINE, parquet(x=[1.0])[:-9], {}, "not a readable Parquet"),
         (LINE, gzip.compress(LINE.encode())[:-9], {}, "not a readable gzip"),
+        *((numbered(f"{name},x,label"), None, {}, "or an identifier") for name in ("V1", "Zeile")),
+        ("X,x2,label\n71,0.5,0\n12,9.5,1\n", None, {}, "'X' may be a coordinate or an identifier"),
+        ("400,500,kind\n1,9,a\n2,9,a\n9,1,b\n9,2,b\n", None, {"positive": "a"}, "may be a header"),
+        (numbered("t,x,label"), "0,1\n" + "0.5,1.5\n" * 5, {}, "a point or pandas' header"),
+        ("smokes,x,ill\ntrue,0,0\nfalse,9,1\n", None, {}, "may be in 'smokes' or 'ill'"),
+        ("ill,x,smokes\n0,0,true\n1,9,false\n", None, {}, "may be in 'ill' or 'smokes'"),
+        (parquet(ill=[True, False], x=[0.5, 9], on=[0, 1]), None, {}, "may be in 'ill' or 'on'"),
+        ("1,.5,3\n1,.7,1\n2,7,2\n2,8,4\n", None, {"positive": "1"}, "may be in 1 or 3"),
         (LINE, None, {"matrix": ",a,b\nb,0,1\na,1,0\n"}, "different orders"),
         (LINE, None, {"matrix": ",1,2\n1,0,1\n2,1,0\n"}, "numbered 0, 1, 2"),
     ],

@@ -15,7 +15,7 @@ EMPTY_CELL = "the cell is empty, or the row is too short"
 HEAD = 200
 """The rows that show what kind of table this is."""
 
-NUMBER = re.compile(r"[-+−(.]*\d[-+−\d.,/()eE\s]*")
+NUMBER = re.compile(r"(?!\.\.\.)[-+−(.]*\d[-+−\d.,/()eE\s]*")
 """Or a damaged one."""
 MISSING = re.compile(r"NA|na|[-.?]+|(?i:[-+]?(nan|inf|infinity)|#?n/a|null|#\S+[!?])")
 
@@ -30,8 +30,6 @@ class Sheet:
     header: list[str] | None = None
     lines: NDArray[np.intp] | None = None
     delimiter: str | None = None
-    may_have_header: bool = False
-    """Whether the first row, which is read as data, is like a header too."""
     labels: pl.Series | None = None
     """Those that are an array of their own."""
 

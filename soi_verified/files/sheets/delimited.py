@@ -100,10 +100,7 @@ def read_sheet(
     cells, numbers = _body(path, text, [*starts, len(text)][first], delimiter, width)
     used = [i for i, nulls in enumerate(cells.null_count().row(0)) if nulls < len(cells)]
     used = sorted({*used, *(i for i, name in enumerate(header or []) if name)})
-    doubt = not header and (
-        words or _counts(rows[first][:-1]) or key(rows[first][-1]) in label_names
-    )
-    return Sheet(path, cells, used, header, numbers, delimiter, doubt)
+    return Sheet(path, cells, used, header, numbers, delimiter)
 
 
 def _delimiter(lines: list[str], *, words: bool) -> str:

@@ -5,12 +5,13 @@ import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from soi_verified.errors import InputError
 from soi_verified.files.sheets import HEAD, NUMBER, Sheet
 from soi_verified.oracle.points import columns as by_name
-from soi_verified.oracle.points.columns import key
+from soi_verified.oracle.points.columns import MANY_ROWS, key
 
 LABEL_NAMES = ("label", "labels", "class", "target", "label_id", "class_id")
 
@@ -20,7 +21,6 @@ FALSE: set[Label] = {-1, 0, "false"}
 
 _WHOLE = re.compile(r"[-+]?\d{1,18}([.,]0*)?(e[-+]?0+)?")
 _RANGE = re.compile(r"(\d{1,9})(?:(-|:|\.\.)(\d{0,9}))?")
-_MANY_ROWS = 10  # Fewer whole numbers than this may well differ by chance.
 
 
 def label_key(text: str) -> Label:
@@ -167,11 +167,23 @@ def _find_label(sheet: Sheet, columns: list[int], *, required: bool, named: bool
     if conventional := _conventional(sheet, columns):
         return _sole_label(sheet, _with_rivals(sheet, conventional[0], conventional))
     plain = _without(columns, _identifiers(sheet, []))
-    if (text := _only_text(sheet, [] if named else plain)) is not None or not required:
+    text = _only_text(sheet, [] if named else plain)
+    # Other text needs --positive, which confirms the column.
+    if not required or (text is not None and not _is_binary(sheet, text)):
         return text
     if not plain:
         raise InputError("there is no column of labels")
-    return _sole_label(sheet, _with_rivals(sheet, plain[-1], columns if sheet.header else []))
+    label = plain[-1] if text is None else text
+    if not sheet.header:
+        # Many published files have the label first.
+        several = sheet.delimiter and not named and sheet.text(label).n_unique() > 2
+        columns = plain[:1] if several and not _is_binary(sheet, label) else plain[-1:]
+    return _sole_label(sheet, _with_rivals(sheet, label, columns))
+
+
+def _is_binary(sheet: Sheet, column: int) -> bool:
+    cells = sheet.text(column).drop_nulls().unique().head(HEAD)
+    return set(map(label_key, cells)) <= TRUE | FALSE
 
 
 def _only_text(sheet: Sheet, columns: list[int]) -> int | None:
@@ -184,6 +196,8 @@ def _with_rivals(sheet: Sheet, label: int, columns: list[int]) -> list[int]:
     identifiers = _identifiers(sheet, [])
 
     def rival(column: int) -> bool:
+        if sheet.column(column).dtype == pl.Boolean:
+            return True
         head = sheet.numbers(column, HEAD)
         if head is None or (head % 1).any() or (values := sheet.numbers(column)) is None:
             return False
@@ -216,7 +230,7 @@ def _check_identifiers(sheet: Sheet, coordinates: list[int], label: int | None) 
             by_name.check_identifiers(sheet.header, numbers)
         elif others and identifies(first):
             apart = label is not None and first < label < others[0]
-            if apart or (len(sheet.cells) >= _MANY_ROWS and not any(map(identifies, others))):
+            if apart or (len(sheet.cells) >= MANY_ROWS and not any(map(identifies, others))):
                 raise InputError(f"column {first + 1} may be a coordinate or an identifier")
     except InputError as error:
         span = f"{others[0] + 1}-{others[-1] + 1}" if others and not sheet.header else "A,B"

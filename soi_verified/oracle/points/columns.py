@@ -15,13 +15,18 @@ from soi_verified.oracle.points.arrays import has, unnested
 
 Floats = NDArray[np.float64]
 
+MANY_ROWS = 10
+"""Fewer whole numbers than this may well differ by chance."""
+
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _THING = "(row|record|sample|case|subject|patient|user|customer|client|passenger|item|serial)"
 _IDENTIFIER = re.compile(
     rf"(.+ )?(id|uuid|guid|identifier)( \d+)?|id (no|nr|num|number|code)|{_THING}id"
     r"|(index|idx)|unnamed \d+( \d+)?|(index )?level 0|row ?(names?|no|nr|num|number|index)"
 )
-_MAY_IDENTIFY = re.compile(rf".*id|id .*|(.* )?(no|nr|num|number|key|code)|{_THING}|obs")
+_MAY_IDENTIFY = re.compile(
+    rf".*id|id .*|(.* )?(no|nr|num|number|key|code|name)|{_THING}|obs|seqn?|mrn|accession|nº"
+)
 
 
 def key(name: str) -> str:
@@ -60,24 +65,30 @@ def listed(names: Sequence[Any]) -> str:
 def identifiers(header: Sequence[str]) -> list[int]:
     """The columns whose names say that they identify the rows, and the unnamed ones in front."""
     first = next((place for place, name in enumerate(header) if name not in ("", "#")), len(header))
-    return [i for i, name in enumerate(header) if i < first or _IDENTIFIER.fullmatch(_words(name))]
+    return [
+        place
+        for place, name in enumerate(header)
+        if place < first or name in ("#", "...1") or _IDENTIFIER.fullmatch(_words(name))
+    ]
 
 
 def check_identifiers(header: Sequence[str], numbers: Callable[[int], Floats | None]) -> None:
     """Refuse a column whose name says one thing and whose `numbers` say another."""
     named = set(identifiers(header))
+    first = min(set(range(len(header))) - named, default=0)
     for place, name in enumerate(header):
         # R calls its row names X when it reads them back.
-        from_r = 0 in named and re.fullmatch(r"X(\.\d)?", name)
-        suspect = place in named or from_r or _MAY_IDENTIFY.fullmatch(_words(name))
-        if not suspect or (values := numbers(place)) is None:
+        from_r = re.fullmatch(r"X(\.\d)?", name) and (0 in named or "Y" not in header)
+        suspect = from_r or _MAY_IDENTIFY.fullmatch(_words(name))
+        if not (suspect or place in named or place == first):
+            continue
+        if (values := numbers(place)) is None:
             continue
         if place in named:
             doubt = bool((values % 1 > 0).any())
-        elif from_r:
-            doubt = np.array_equal(values, np.arange(len(values)) + 1)
         else:
-            doubt = could_identify(values) and len(header) - len(named) > 1
+            doubt = could_identify(values) if suspect else _counts_rows(name, values)
+            doubt &= len(header) - len(named) > 1
         if doubt:
             raise InputError(f"the column {name!r} may be a coordinate or an identifier")
 
@@ -85,6 +96,12 @@ def check_identifiers(header: Sequence[str], numbers: Callable[[int], Floats | N
 def could_identify(values: Floats) -> bool:
     """Whether these are whole numbers that hardly repeat."""
     return bool((values % 1 == 0).all()) and len(np.unique(values)) > max(1, 0.9 * len(values))
+
+
+def _counts_rows(name: str, values: Floats) -> bool:
+    """0, 1, 2, … or 1, 2, 3, … under any name but a variable's, such as x or t."""
+    counts = len(values) >= MANY_ROWS and values[0] in (0, 1) and (np.diff(values) == 1).all()
+    return bool(counts) and not re.fullmatch(r"[a-z]\d*|(column_)?0", name)
 
 
 def coordinate_names(data: Any, name: str) -> list[str] | None:
