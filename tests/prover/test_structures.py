@@ -52,3 +52,18 @@ def test_assuming_a_mean_finite_does_not_make_it_defined():
 def test_the_search_looks_on_both_sides_of_a_jump():
     claim = "2*ceil(4*k*(R + 1)/g) + 1 <= 8.99*k*(R + 1)/g"
     assert decide(claim, ["2 <= k <= R", "0 < g <= k"], {"k": "int"}).verdict == "refuted"
+
+
+def test_a_name_that_is_only_an_argument_gets_a_value():
+    witness = decide("f(x) >= 0", ["f(y) >= 0"], {"f": "fn"}).witness
+    assert witness["f"][witness["x"]] < 0 <= witness["f"][witness["y"]]
+
+
+def test_a_witness_names_a_bound_variable_as_the_claim_does():
+    witness = decide(r"\forall t \in [0,T]: t^2 \ge t", ["T >= 1"]).witness
+    assert 0 < witness["t"] < 1
+
+
+def test_universal_hypotheses_that_clash_are_vacuous():
+    given = ["forall(x, f(x) > 1)", "forall(x, f(x) < 0)"]
+    assert decide("f(0) > 5", given, {"f": "fn"}).verdict == "vacuous"

@@ -79,7 +79,8 @@ class _Decision:
     def _by_turns(self) -> Theorem | Witness | None:
         claim = self.statement.claim
         targets = [target for target in (definedness(claim), claim) if target is not TRUE]
-        hunts = [Hunt(self.hypotheses, claim, target) for target in targets]
+        notation = self.statement.notation
+        hunts = [Hunt(self.hypotheses, claim, target, notation) for target in targets]
         hunts = hunts if self.statement.is_refutable else []
         proofs: dict[Term, Theorem] = {}
         for turn in range(_MOST_ROUNDS):
@@ -155,8 +156,8 @@ class _Decision:
     def _seem_satisfiable(self) -> bool:
         if any(t.op in BINDERS or is_fold_or_entry(t) for t in subterms(*self.hypotheses)):
             hunt = Hunt(self.hypotheses, FALSE, FALSE)
-            return bool(
-                hunt.run(300, lambda: hunt.has_lead or self.effort.is_spent()) or hunt.has_lead
-            )
+            with self.effort.at_most(_ON_THE_HYPOTHESES / 2):  # the rest is for a proof
+                found = hunt.run(300, lambda: hunt.has_lead or self.effort.is_spent())
+            return bool(found or hunt.has_lead)
         region, random = Region(self.hypotheses), Random(0)
         return any(region.sample(random, 1) is not None for _ in range(30))

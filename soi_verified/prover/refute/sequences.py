@@ -95,7 +95,9 @@ def _tabulated(formulas: Sequence[Term], fixed: Mapping[Term, Term]) -> View:
     names = {entry: variable(f"entry {n}", entry.sort) for n, entry in enumerate(entries)}
 
     def complete(found: Model) -> Model:
-        model = {**found, **{x.data: int(k.data) for x, k in fixed.items()}}
+        # A name that is only ever an argument is in none of the view's formulas.
+        apart = {x.data: n for n, x in enumerate(variables(*entries), 1)}
+        model = {**apart, **found, **{x.data: int(k.data) for x, k in fixed.items()}}
 
         def look_up(symbol: Symbol, *arguments: Any) -> Any:
             for entry, name in names.items():

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import count
 from math import floor, log10
 from random import Random
 from typing import Any
@@ -16,6 +15,8 @@ from soi_verified.kernel.terms import INT, POINT, REAL, Symbol, Term, body_at, v
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.language.evaluate import evaluate
 from soi_verified.language.values import ball
+from soi_verified.language.write.notation import Notation
+from soi_verified.language.write.printer import bound_name
 from soi_verified.oracle.numbers import Exact
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.refute.confirmation import Lead, Witness, examined
@@ -39,10 +40,16 @@ class Hunt:
     Balls can neither show a tie nor sum a series, so such a point is kept as a lead for `settle`.
     """
 
-    def __init__(self, hypotheses: Sequence[Term], claim: Term, target: Term) -> None:
+    def __init__(
+        self,
+        hypotheses: Sequence[Term],
+        claim: Term,
+        target: Term,
+        notation: Notation | None = None,
+    ) -> None:
         self._is_about_definedness = target is not claim
         if target is claim:
-            claim = target = _opened(claim, hypotheses)
+            claim = target = _opened(claim, hypotheses, notation or Notation())
         self.hypotheses, self.claim = hypotheses, claim
         self._symbols = {s for f in (*hypotheses, claim) for s in f.symbols}
         self._views = [
@@ -180,11 +187,12 @@ class Hunt:
         return lead.witness if lead and not lead.owed else None
 
 
-def _opened(claim: Term, others: Sequence[Term]) -> Term:
+def _opened(claim: Term, others: Sequence[Term], notation: Notation) -> Term:
     """A claim on every real number fails if it does at one, which the witness then names."""
     while claim.op == "forall" and claim.data is REAL:
         taken = {symbol.name for term in (claim, *others) for symbol in term.symbols}
-        name = next(name for n in count() for x in "xyztsuv" if (name := x + "'" * n) not in taken)
+        own = notation.bound.get(claim)
+        name = own if own and own not in taken else bound_name(REAL, taken)
         claim = body_at(claim, variable(name))
     return claim
 
