@@ -145,6 +145,8 @@ def test_an_inferred_range_leaves_out_where_its_hypothesis_is_undefined(step, pr
     ("claim", "hypothesis", "note"),
     [
         ("a_n <= 1", "a_{n+1} = a_n/2", "n is one fixed integer"),
+        ("Limit(x^n, n, oo) == 0", "|x| < 1", "n runs over the reals"),
+        ("x < 6 for x > 1", "x < 5", "the hypotheses on x do not reach"),
         ("f(1) > 0", "f(x) > 0", "x is one fixed number"),
         ("a_n > 0", "a_i > 0", "a_i is read as one name"),
     ],
@@ -169,6 +171,8 @@ def test_an_expectation_is_assumed_finite_only_where_it_is_written():
         ("x > 0", ["x > 0, y > 0 implies z > 0"], {}, "over the comma"),
         (r"\sum_{i=1}^n a_i = n a_i", [], {"a_i": "int"}, "would not vary"),
         ("Var(Sum(Z_i, (i, 1, n))) > 0", [], {"Z_i": "random"}, "would not vary"),
+        ("m*n == O(n)", ["m <= n"], {"n": "int"}, "ties"),
+        ("f(1) <= f(2)", ["f(x) <= f(y) for all x <= y"], {}, "fixed or quantified"),
         ("f(x) > f(x, y)", [], {}, "other arguments"),
         (
             "a[1] + b[1] > 0",

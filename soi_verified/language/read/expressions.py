@@ -156,6 +156,8 @@ class Expressions(ABC):
         if name not in self.kinds.taken:
             if name in ("pi", "e"):
                 return pi if name == "pi" else exp(1)
+            if name == "E" and "random" in self.kinds.declared.values():
+                raise node.error("could be an expectation or a number; write E[…], or declare E")
             _require_constant(node, scope)
         is_single = self.kinds.of(name) not in ("real", "int") or node.source.is_latex
         if is_single and (index := subscripted(name)[1]) in scope:
@@ -215,6 +217,9 @@ class Expressions(ABC):
         if is_raised and not node.name and self.kinds.is_only_an_exponent("T"):
             raise factor.error("could be a transpose or a power; declare the vectors, or T")
         left, right = self.quantity(one, scope), self.quantity(other, scope)
+        is_open = factor.kind == "call" and factor.name == "E" and not factor.text.endswith("]")
+        if is_open and node.source.is_latex and is_random(right):
+            raise other.error("may be inside or outside the expectation; write E[…]")
         is_touching = factor.kind == "pow" and factor.args[1].end == other.start
         if is_touching and right.sort is INT and other.kind == "name" and not node.source.is_latex:
             raise node.error("is unclear: put the exponent in brackets, or write *")

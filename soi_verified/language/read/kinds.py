@@ -189,6 +189,16 @@ class Kinds:
                 stem, subscript = subscripted(node.name)
                 if node.name in self.definitions and subscript and stem in stems - bracketed:
                     raise node.error(f"is defined, but {stem} is a sequence; define {stem}(n)")
+                is_paired = len(subscript) == 2 and set(subscript) <= self.names
+                if (
+                    node.kind == "name"
+                    and stem in stems
+                    and is_paired
+                    and node.name not in self.taken
+                ):
+                    raise node.error(
+                        f"could be an entry or one name; write {stem}[…], or declare it"
+                    )
                 if is_entry(node, bound):
                     index = node.as_("number" if subscript.isdigit() else "name", name=subscript)
                     found[node] = node.as_("entry", index, name=stem + "_" * (stem in numbers))

@@ -8,6 +8,7 @@ power   = operand {"!" | "²"} ["^" exponent]
 
 import unicodedata
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 
 from soi_verified.language.names import LETTERS, parts
@@ -16,6 +17,7 @@ from soi_verified.language.read.syntax.tokens import APART, TOUCHING
 from soi_verified.language.read.syntax.tree import DEEPEST_NESTING, Node, Source
 
 LARGE = ("∑", "∏", "∫", "\\lim", "\\sup", "\\inf")
+_TYPESET = ("\\sum", "\\prod", "\\int", "\\lim", "\\sup", "\\inf", "\\min", "\\max")
 BARS = ("|", "‖")
 _OPENING = ("(", "[", "{", "\\{", "(|", "(‖", "⌊", "⌈", "⟨", "\\beg")
 _OPERANDS = (*NAMES, *_OPENING, *LARGE, "number", "function", "√", "\\sqrt", "\\frac", "\\binom")
@@ -43,25 +45,25 @@ class Arithmetic(Cursor, ABC):
         while self.at("+", "-") and self.peek(1).kind not in (")", "}", ",", "end"):
             sign, earlier = self.take(), self.reaching[mark:]
             right = self.product()
-            for x in (x for x in earlier if right.mentions(x.name)):
-                raise right.error(
-                    f"may or may not be within the reach of the operator over {x.name};"
-                    " put brackets around that operator's terms"
-                )
+            _require_outside(right, earlier)
             left = self.node("add" if sign.kind == "+" else "sub", left, left, right)
         del self.reaching[mark:]
         return left
 
-    def product(self, over: Node | None = None) -> Node:
+    def product(self, over: Sequence[Node] = ()) -> Node:
         """As the body of ∑ `over` i, it ends before another such operator that is free of i."""
         left = last = self.signed()
+        closed = _variables(last)
         while self.at(*_PRODUCTS) or self.starts_operand():
             position, sign = self.position, self.accept(*_PRODUCTS)
             is_large = self.at(*LARGE, "function")
             right = self.signed() if sign else self._implied(left, last)
-            if over and is_large and right.kind == "bind" and not right.mentions(over.name):
+            is_apart = is_large and right.kind == "bind"
+            if over and is_apart and not any(right.mentions(x.name) for x in over):
                 self.position = position
                 break
+            _require_outside(right, closed)
+            closed += _variables(right)
             kind, name = (_PRODUCTS[sign.kind], sign.kind) if sign else ("mul", "")
             left, last = self.node(kind, left, left, right, name=name), right
         return left
@@ -82,7 +84,7 @@ class Arithmetic(Cursor, ABC):
         if node.kind == "brackets" and self.accept_script("_", "+"):
             node = self.node("call", node, node, node.as_("number", name="0"), name="max")
         while self.at("!", "raised", "^") and not self.at_side():
-            if node.kind == "pow" or (self.at("!") and node.text.endswith("!")):
+            if node.kind == "pow" or _variables(node) or (self.at("!") and node.text.endswith("!")):
                 raise self.error("it is unclear what this applies to; write it with brackets")
             token = self.take()
             if token.kind == "!":
@@ -162,6 +164,25 @@ class Arithmetic(Cursor, ABC):
     def _is_prose(self, pair: Node) -> bool:
         heads = [parts(node.name)[0][0] for node in pair.args if node.kind == "name"]
         return any(len(h) > 1 and h not in LETTERS and not self.vocabulary.kind(h) for h in heads)
+
+
+def _variables(factor: Node) -> list[Node]:
+    """Those of an operator such as ∑ or ∫, which has no closing bracket."""
+    while factor.kind == "neg":
+        factor = factor.args[0]
+    found = []
+    while factor.kind == "bind" and factor.text.startswith((*_TYPESET, *"∑∏∫")):
+        found.append(factor.args[0])
+        factor = factor.args[1]
+    return found
+
+
+def _require_outside(term: Node, variables: Sequence[Node]) -> None:
+    for x in (x for x in variables if term.mentions(x.name)):
+        raise term.error(
+            f"may or may not be within the reach of the operator over {x.name};"
+            " put brackets around that operator's terms"
+        )
 
 
 def _is_numeral(node: Node) -> bool:

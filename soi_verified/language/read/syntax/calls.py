@@ -62,6 +62,8 @@ def _comprehension(node: Node, name: str) -> Node:
     if (node.kind, node.name) != ("bind", "each"):
         return node
     x, body, where = node.args
+    if where.kind == "interval" and where.text[0] in "([" and name not in ("Sup", "Inf"):
+        raise where.error("could be a list or a range; write 1..n, or the terms themselves")
     return node.as_("bind", x, _comprehension(body, name), where, name=name)
 
 

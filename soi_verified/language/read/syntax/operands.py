@@ -191,6 +191,9 @@ class Operands(Logic):
         items = self.brackets().args
         is_entry = is_square and all(name.islower() for name in items[0].free)
         is_entry &= "random" not in self.vocabulary.declared.values()
+        if token.text == "E" and not is_entry and self.source.is_latex:
+            self.position = start
+            return self.function(token)
         if items[0].is_logical or (token.text == "E" and not is_entry):
             return self.node("call", token, *items, name="Pr" if token.text == "P" else "E")
         self.position = start

@@ -6,7 +6,7 @@ from soi_verified.language.read.syntax.calls import called, derivative
 from soi_verified.language.read.syntax.cursor import NAMES, Vocabulary
 from soi_verified.language.read.syntax.logic import Ranges
 from soi_verified.language.read.syntax.operands import Operands
-from soi_verified.language.read.syntax.tokens import APART, RELATIONS, Token
+from soi_verified.language.read.syntax.tokens import APART, RELATIONS, TOUCHING, Token
 from soi_verified.language.read.syntax.tree import Node, Source
 
 _LARGE = {"∑": "Sum", "∏": "Product", "\\sup": "Sup", "\\inf": "Inf", "min": "Min", "max": "Max"}
@@ -119,7 +119,7 @@ class Parser(Operands):
 
     def _over(self, token: Token, name: str, ranges: Ranges) -> Node:
         """The operator reaches over the product that follows it."""
-        node = body = self.product(over=ranges[-1][0])
+        node = body = self.product(over=[x for x, _ in ranges])
         is_loose = body.kind in ("mul", "div") and body.name and name == "Product"
         if is_loose and not any(body.args[1].mentions(x.name) for x, _ in ranges):
             raise body.args[1].error("may be inside or outside the product; add brackets")
@@ -158,6 +158,8 @@ class Parser(Operands):
             and not self._is_differential(self.position)
         ):
             raise self.error("it is unclear whether this is integrated; write it before the d")
+        if self.at("(") and self.next.gap == TOUCHING and not is_inside:
+            raise self.error("an integral against a measure is not part of the language")
         where = x.as_("interval", ends["_"], ends["^"], name="[]")
         return self.node("bind", token, x, body, where, name="Integral")
 
