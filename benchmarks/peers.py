@@ -1,10 +1,11 @@
 """The exact oracle against the strongest inexact peers, and on inputs that could be cliffs.
 
 Each time is the best of a few runs, taken in turn with its rival in one process, on all the cores.
-Neither side pays for building its index or its radii. The peers are faiss's IndexFlatL2
-(pip install faiss-cpu), a float32 loop that is tuned by hand (spheres_peer.cpp, or the source that
-SPHERES_PEER names), and baseline B of oracle.py, whose data this uses too. The search's points and
-queries are Gaussian float32, which leaves a screen the least room.
+Neither side pays for building its index or its radii, but "first" is a new model's first call,
+which builds its screen and its grid. The peers are faiss's IndexFlatL2 (pip install faiss-cpu), a
+float32 loop that is tuned by hand (spheres_peer.cpp, or the source that SPHERES_PEER names), and
+baseline B of oracle.py, whose data this uses too. The search's points and queries are Gaussian
+float32, which leaves a screen the least room.
 
 Name some of the sections (search, predict, enclose, cliffs) to run only those.
 """
@@ -18,6 +19,7 @@ import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from timeit import timeit
 
 import numpy as np
 from oracle import baselines, best, clusters, row, table
@@ -76,15 +78,16 @@ def predict():
         model = SphereClassifier(prototypes, labels)
         radii = np.linalg.norm(prototypes - prototypes[model.rivals], axis=1)
         spheres, f = (prototypes, labels.astype(np.float32), radii), np.empty(len(queries), "f")
+        first = timeit(partial(model.predict, queries), number=1)
         ours, theirs = best(
             partial(model.predict, queries),
             partial(peer, *spheres, *prototypes.shape, queries, len(queries), f),
         )
         assert (model.predict(queries) == np.where(f >= 0, 1, -1)).mean() > 0.99
-        return f"{theirs / ours:.1f}×"
+        return f"{theirs / ours:.1f}× (first: {theirs / first:.1f}×)"
 
     table("Exact `predict`, k = 1,000: speed over tuned C++", "d", "separate", "mixed")
-    for d in (2, 8, 32, 128, 784):
+    for d in (2, 3, 8, 32, 128, 784):
         count = min(100_000, 2**24 // d)
         row(str(d), *(ratio(*clusters(1000, d, count, mixed=mixed)) for mixed in (False, True)))
 

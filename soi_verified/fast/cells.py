@@ -18,6 +18,7 @@ _MOST_CELLS = 2**18
 _MOST_PAIRS = 2**20  # Of a cell and a sphere, in one halving.
 _PAIR_COST = 500  # A halving may measure one pair for so many pairs of a query and a sphere.
 _LONGEST = 16  # Past this, a list takes longer to measure than a table.
+_MIDDLE = (0.01, 0.99)  # Of the prototypes along each axis. Outliers would stretch the grid.
 _SPARE = 1 + 2.0**-10
 
 
@@ -29,7 +30,7 @@ class Grid:
 
     def __init__(self, ruler: NormRuler, shells: Shells, enough: Test) -> None:
         self._ruler, self._shells, self._enough = ruler, shells, enough
-        least, most = np.quantile(ruler.rows(ALL), [0.01, 0.99], axis=0)
+        least, most = np.quantile(ruler.rows(np.s_[:: 1 + len(ruler.blur) // 4096]), _MIDDLE, 0)
         margins = (most - least) / 4 + 2.0**-12 * ruler.spread
         self._corner, self._steps = least - margins, most - least + 2 * margins
         self._rounding = 2.0**-48 * (np.abs(self._corner) + self._steps)

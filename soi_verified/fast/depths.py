@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soi_verified.fast import bounds
-from soi_verified.fast.rulers import ALL, Among, Floats, Indices, Mask, NormRuler, unit
+from soi_verified.fast.norms import EUCLIDEAN
+from soi_verified.fast.rulers import ALL, Among, Floats, Indices, Mask, NormRuler, tiles, unit
 from soi_verified.fast.screen import Screen
 
 _SMALLEST_SPHERE = 2.0**-24  # As a share of the prototypes' extent. Smaller ones are widened.
@@ -15,6 +16,7 @@ _UNCOUNTED = 2.0**-40  # More than the sum of the depths whose squares underflow
 _CHUNK = 1024  # Prototypes in one table.
 _WORTH_SORTING = 256  # With fewer spheres or queries, sorting costs more than it saves.
 _LANDMARKS = 32  # Queries are sorted by which of so many spheres they lie deepest in.
+_ROOM = 2**26  # Bytes of the screen that are kept, for each float type.
 _BATCH = 2**18  # Pairs to gather before measuring them.
 
 
@@ -56,37 +58,39 @@ class Depths:
         self._negative = shells.sides[1] > 0
         outer = np.maximum(shells.outer, _SMALLEST_SPHERE * ruler.extent)
         offset = 1 + 2 * Screen.error_of(ruler, dtype)
-        self._screen = screen = Screen(ruler, np.arange(len(outer)), dtype, offset, -1 / outer**2)
-        gaps = bounds.depth_gap(screen.error, screen.squares / outer**2, shells.inner, outer)
+        self._screen = Screen(ruler, np.arange(len(outer)), dtype, offset, -1 / outer**2, _ROOM)
+        runs = tiles(len(outer), ruler.dimension)
+        squares = np.concatenate([EUCLIDEAN.of_rows(ruler.rows(r) - ruler.center) for r in runs])
+        gaps = bounds.depth_gap(self._screen.error, squares / outer**2, shells.inner, outer)
         self.gaps = np.minimum(gaps * (1 + 2**-10), 1).astype(dtype)
         additions = min(len(outer), _CHUNK) + 2 * (len(outer) // _CHUNK)
         slack = bounds.accumulated(additions + 16, unit(dtype))
-        self._low = (shells.sides * (1 - slack)).astype(dtype)
+        self._weights = np.empty((4, len(outer)), dtype)
+        self._low, self._high = np.split(self._weights, 2)
+        self._low[:] = shells.sides * (1 - slack)
         # A cone on the outer radius is flatter than the true one, by at most outer/longest.
-        self._high = (shells.sides * (1 + slack) * shells.outer / shells.longest).astype(dtype)
+        self._high[:] = shells.sides * ((1 + slack) * shells.outer / shells.longest)
         self._gaps = self._high * self.gaps
-        self._by_depth = self._weights(bounds.least_influence(1, 0), bounds.most_influence(1, 0))
-        self._by_square = self._weights(bounds.least_influence(0, 1), bounds.most_influence(0, 1))
-        self._by_depth_alone = self._weights(
-            bounds.least_influence(1, 0), bounds.most_influence(1, 1)
-        )
 
     def rough(self, placed: Floats, among: Among = ALL) -> Totals:
         """From the sum of the depths, which gives the total to a factor of two."""
         sums = np.zeros((4, len(placed)), self.dtype)
         for tile, chunk, depths in self._tables(placed, among):
-            sums[:, tile] += self._by_depth_alone[:, chunk] @ depths
-        return _less(sums, self._gaps[:, among].sum(axis=1, keepdims=True))
+            sums[:, tile] += self._weights[:, chunk] @ depths
+        low = bounds.least_influence(sums[:2], 0) - self._gaps[:, among].sum(axis=1, keepdims=True)
+        return Totals(low.clip(0, np.inf, out=low), sums[2:] * bounds.most_influence(1, 1))
 
     def coarse(self, placed: Floats, among: Among = ALL) -> Totals:
         """From the sums of the depths and of their squares."""
-        sums = np.zeros((4, len(placed)), self.dtype)
+        sums, squares = np.zeros((2, 4, len(placed)), self.dtype)
         gaps = np.full((2, len(placed)), _UNCOUNTED, self.dtype)
         for tile, chunk, depths in self._tables(placed, among):
-            sums[:, tile] += self._by_depth[:, chunk] @ depths
-            sums[:, tile] += self._by_square[:, chunk] @ np.square(depths, out=depths)
+            weights = self._weights[:, chunk]
+            sums[:, tile] += weights @ depths
+            squares[:, tile] += weights @ np.square(depths, out=depths)
             gaps[:, tile] += self._gaps[:, chunk] @ np.ceil(depths, out=depths)
-        return _less(sums, gaps)
+        low = bounds.least_influence(sums[:2], squares[:2]) - gaps
+        return Totals(low.clip(0, np.inf, out=low), bounds.most_influence(sums[2:], squares[2:]))
 
     def fine(self, placed: Floats, among: Among = ALL) -> Totals:
         """From each influence, as 1 − √(1 − depth)."""
@@ -161,9 +165,6 @@ class Depths:
             table = table.take(holding, axis=0)
             yield order[tile], spheres[chunk][holding], table.clip(0, 1, out=table)
 
-    def _weights(self, low: float, high: float) -> NDArray[Any]:
-        return np.vstack([self._low * low, self._high * high])
-
 
 def _influences(depths: NDArray[Any], gaps: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """The least and the most, from depths that are cut to [0, 1]. This overwrites them."""
@@ -172,9 +173,3 @@ def _influences(depths: NDArray[Any], gaps: NDArray[Any]) -> tuple[NDArray[Any],
         np.sqrt(np.subtract(1, part, out=part), out=part)
         np.subtract(1, part, out=part)
     return least, depths
-
-
-def _less(sums: NDArray[Any], gaps: NDArray[Any]) -> Totals:
-    low = sums[:2]
-    low -= gaps
-    return Totals(low.clip(0, np.inf, out=low), sums[2:])

@@ -6,17 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from soi_verified.fast.rulers import (
-    ALL,
-    Among,
-    Floats,
-    Mask,
-    NormRuler,
-    Ruler,
-    part_of,
-    tiles,
-    whole_rows,
-)
+from soi_verified.fast.rulers import Among, Floats, Mask, NormRuler, Ruler, tiles, whole_rows
 
 Cells = NDArray[np.int16]
 
@@ -30,22 +20,24 @@ class Lattice(Ruler):
 
     dtype = np.float32
 
-    def __init__(self, ruler: NormRuler, which: Among = ALL) -> None:
+    def __init__(self, ruler: NormRuler) -> None:
+        super().__init__(ruler.prototypes, ruler.dimension // _SLAB + 4)
+        self._ruler = ruler
         self._join = ruler.rule.join
         self._corner = ruler.corners[0]
         self._step = ruler.spread / _STEPS
-        cells = np.empty((len(ruler.blur[which]), ruler.dimension), np.int16, order="F")
-        for tile in tiles(*cells.shape):
-            cells[tile] = self.snap(ruler.rows(part_of(which, tile)))[0]
-        super().__init__(cells, ruler.dimension // _SLAB + 4)
         diagonal = ruler.lengths(np.full((1, ruler.dimension), self._step))
-        self.blur = ruler.blur[which] + 1.001 * diagonal
+        self.blur = ruler.blur + 1.001 * diagonal
 
     @classmethod
-    def build(cls, ruler: Ruler, which: Among = ALL) -> "Lattice | None":
+    def build(cls, ruler: Ruler) -> "Lattice | None":
         if isinstance(ruler, NormRuler) and ruler.rule.screen == "lattice":
-            return cls(ruler, which) if ruler.dimension <= _MOST_DIMENSIONS else None
+            return cls(ruler) if ruler.dimension <= _MOST_DIMENSIONS else None
         return None
+
+    def cells(self, which: Among) -> Cells:
+        """Those of some prototypes."""
+        return self.snap(self._ruler.rows(which))[0]
 
     def snap(self, placed: Floats) -> tuple[Cells, Mask]:
         """The nearest cell to each point, and which points lie past the edge of the lattice.
@@ -60,7 +52,7 @@ class Lattice(Ruler):
         return cells, far
 
     def table(self, placed: Cells, which: Among) -> NDArray[Any]:
-        return self.between(self.prototypes[which], placed)
+        return self.between(self.cells(which), placed)
 
     def between(self, few: Cells, many: Cells) -> NDArray[np.float32]:
         """D, with a row for each of the few. NumPy is quickest along long rows."""

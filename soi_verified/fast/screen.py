@@ -1,5 +1,6 @@
 """Squared Euclidean distances from one matrix product, with its rounding error folded in."""
 
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,7 +21,7 @@ from soi_verified.fast.rulers import (
     unit,
 )
 
-_LEAST_TILES = (128, 512)  # With few queries, BLAS spends its time packing the prototypes.
+_LEAST_TILES = (128, 512, 1024)  # With few queries, time goes to packing or making the rows.
 _MOST_ENTRIES = 2**22
 
 
@@ -30,25 +31,25 @@ class Screen:
     With both points measured from the centre, L = (1 − error)(|x|² + |p|²) − 2x·p. Rounding,
     in any order of summation, moves the result by at most error·(1 + |weight|(|x|² + |p|²)) for
     an offset near 1, and by that without the 1 for an offset of 0. `points` are the indices of
-    prototypes, or placed rows from within their box.
+    prototypes, or placed rows from within their box. `matrix` has the rows of those that fit in
+    `room` bytes, and `products` makes the others again each time.
     """
 
     def __init__(
-        self, ruler: NormRuler, points: NDArray[Any], dtype: Any, offset: float, weights: Floats
+        self,
+        ruler: NormRuler,
+        points: NDArray[Any],
+        dtype: Any,
+        offset: float,
+        weights: Floats,
+        room: int = sys.maxsize,
     ) -> None:
         self.dtype = dtype
         self.center = ruler.center
         self.error = self.error_of(ruler, dtype)
         self.extent = ruler.extent
-        self.squares = np.empty(len(points))
-        self.matrix = np.empty((len(points), ruler.dimension + 2), dtype)
-        for tile in tiles(len(points), 4 * ruler.dimension):
-            centered = ruler.rows(points[tile]) if points.ndim == 1 else points[tile].copy()
-            centered -= self.center
-            self.squares[tile] = EUCLIDEAN.of_rows(centered)
-            self.matrix[tile, :-2] = np.multiply(centered, -2 * weights[tile, None], out=centered)
-        self.matrix[:, -2] = (1 - self.error) * weights
-        self.matrix[:, -1] = (1 - self.error) * weights * self.squares + offset
+        self._ruler, self._points, self._offset, self._weights = ruler, points, offset, weights
+        self.matrix = self._made(slice(room // np.dtype(dtype).itemsize // (ruler.dimension + 2)))
 
     @staticmethod
     def error_of(ruler: NormRuler, dtype: Any) -> float:
@@ -64,12 +65,10 @@ class Screen:
         self, placed: Floats, most_prototypes: int, among: Among = ALL
     ) -> Iterator[tuple[slice, Among, NDArray[Any]]]:
         """Runs of queries and of prototypes, and their table, which the next one overwrites."""
-        chosen = self.matrix[among]
-        count, width = chosen.shape
-        height = min(count, most_prototypes)
-        least = max(
-            1, min(max(2 * width, _LEAST_TILES[0]), _LEAST_TILES[1], _MOST_ENTRIES // height)
-        )
+        count, width = len(self._points[among]), self.matrix.shape[1]
+        height, kept = min(count, most_prototypes), len(self.matrix) == len(self._points)
+        least = min(max(2 * width, _LEAST_TILES[0]), _LEAST_TILES[1]) if kept else _LEAST_TILES[2]
+        least = max(1, min(least, _MOST_ENTRIES // height))
         buffer = np.empty(0, self.dtype)
         for run in tiles(len(placed), width, least):
             queries, _ = self.augmented(placed[run])
@@ -78,11 +77,11 @@ class Screen:
                 if buffer.size < height * len(part):
                     buffer = np.empty(height * len(part), self.dtype)
                 for first in range(0, count, height):
-                    matrix = chosen[chunk := slice(first, first + height)]
+                    matrix = self._rows(chunk := part_of(among, slice(first, first + height)))
                     table = buffer[: len(matrix) * len(part)].reshape(len(matrix), -1)
                     np.matmul(matrix, part.T, out=table)
                     rows = slice(start, start + len(part))
-                    yield rows, part_of(among, chunk), table
+                    yield rows, chunk, table
 
     def augmented(self, placed: Floats) -> tuple[NDArray[Any], Floats]:
         """The rows (x, |x|², 1), and each |x|².
@@ -105,3 +104,20 @@ class Screen:
             far: Mask = squares > limit
             queries[far, :-2], queries[far, -2], squares[far] = 0, limit, np.inf
         return queries, squares
+
+    def _rows(self, which: Among) -> NDArray[Any]:
+        if isinstance(which, slice):
+            kept = min(which.stop, len(self._points)) <= len(self.matrix)
+            return self.matrix[which] if kept else self._made(which)
+        return self.matrix.take(which, 0) if which.max() < len(self.matrix) else self._made(which)
+
+    def _made(self, which: Among) -> NDArray[Any]:
+        points, weights = self._points[which], self._weights[which]
+        matrix = np.empty((len(points), len(self.center) + 2), self.dtype)
+        matrix[:, -2] = shrunk = (1 - self.error) * weights
+        for tile in tiles(len(points), 4 * len(self.center)):
+            centered = self._ruler.rows(points[tile]) if points.ndim == 1 else points[tile].copy()
+            centered -= self.center
+            matrix[tile, -1] = shrunk[tile] * EUCLIDEAN.of_rows(centered) + self._offset
+            matrix[tile, :-2] = np.multiply(centered, -2 * weights[tile, None], out=centered)
+        return matrix

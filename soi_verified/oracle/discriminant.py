@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property, partial
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,8 @@ from soi_verified.oracle.prototypes import Finder, Prototypes, planned
 
 FEW = 12
 """For this many prototypes or queries, an exact value comes sooner without the filter."""
+
+_COPIED = 2**22  # Coordinates of the prototypes that are searched for at once.
 
 Terms = tuple[list[Exact], list[Exact], list[Exact], list[Exact]]
 """Distances to positive prototypes, their radii, and the same for negative ones."""
@@ -151,10 +154,13 @@ class Discriminant:
     def nearest_rivals(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """Each prototype's nearest with the other label, and its radius as the ruler measures."""
         nearest, radii = np.empty(len(self.prototypes), np.intp), np.empty(len(self.prototypes))
+        points = self.prototypes.points
+        step = max(1, _COPIED // prod(points.shape[1:]))
         for side in (self._positive, ~self._positive):
-            finder = Finder(self.prototypes, np.flatnonzero(~side))
-            found, radii[side] = finder.run(take(self.prototypes.points, np.flatnonzero(side)))
-            nearest[side] = found[:, 0]
+            finder, rows = Finder(self.prototypes, np.flatnonzero(~side)), np.flatnonzero(side)
+            for some in np.split(rows, range(step, len(rows), step)):
+                found, radii[some] = finder.run(take(points, some))
+                nearest[some] = found[:, 0]
         return nearest, radii
 
     def _check_radii(self) -> None:

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tracemalloc
 from fractions import Fraction as F
 
 import numpy as np
@@ -33,6 +34,7 @@ def small_parts():
         patch.setattr(rulers, "FEW_DIFFERENCES", 200)
         patch.setattr(lists, "FEW_DIFFERENCES", 20)
         patch.setattr(depths, "_WORTH_SORTING", 5)
+        patch.setattr(depths, "_ROOM", 400)
         patch.setattr(boxes, "FEWEST_SPHERES", 5)
         patch.setattr(groups, "FEWEST_SPHERES", 2)
         patch.setattr(groups, "_GROUPS", 2)
@@ -243,6 +245,33 @@ def embeddings(kind, count, dimension, random):
     elif kind == "pixels":
         return (points * 2 + 9).clip(1, 255).astype(np.uint8)
     return points.astype(np.float32)
+
+
+@pytest.mark.parametrize("metric", ["cityblock", "chebyshev"])
+def test_top_k_over_many_chunks_of_a_lattice(metric, monkeypatch):
+    prefer("floats", monkeypatch)
+    monkeypatch.setattr(sieves, "_KEPT_BYTES", 100_000)
+    rows = embeddings("clusters", 7061, 24, np.random.default_rng(0))
+    points, queries = rows[60:], np.vstack([rows[::120], 9 * rows[:3]])
+    expected = cdist(queries, points, metric).argsort(axis=1, kind="stable")[:, :10]
+    assert NearestNeighbor(points, None, metric).nearest(queries, 10).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+def test_a_model_keeps_little_more_than_its_points(metric, monkeypatch):
+    prefer("floats", monkeypatch)
+    monkeypatch.setattr(rulers, "_SLAB", USUAL_SLAB)
+    monkeypatch.setattr(sieves, "_KEPT_BYTES", 100_000)
+    points = embeddings("normal", 3000, 1024, np.random.default_rng(0))
+    labels = np.where(np.arange(3000) < 3, -1, 1)
+    tracemalloc.start()
+    models = SphereClassifier(points, labels, metric), NearestNeighbor(points, labels, metric)
+    for model in models:
+        model.predict(points[:8] / 2)
+    models[0].enclose(points[:8] / 2)
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 2.4 * points.nbytes
 
 
 @pytest.mark.parametrize("lister", ["bytes", "floats"])

@@ -11,14 +11,14 @@ import numpy as np
 from soi_verified.fast import bounds, sparse
 from soi_verified.fast.lattice import Lattice
 from soi_verified.fast.nearest import integers
-from soi_verified.fast.nearest.sieves import MOST_NEIGHBORS, FloatSieve, Lists, Shelf, kth_least
+from soi_verified.fast.nearest.lattice import LatticeSieve
+from soi_verified.fast.nearest.sieves import MOST_NEIGHBORS, FloatSieve, Lists, Shelf, Sieve
 from soi_verified.fast.rulers import (
     FEW_DIFFERENCES,
     HUGE,
     Floats,
     Indices,
     NormRuler,
-    tiles,
     whole_rows,
 )
 from soi_verified.fast.screen import Screen
@@ -30,7 +30,7 @@ _TREE_COST = 600  # Of a query, in distances for each dimension.
 _TREE_SLACK = 2.0**-30  # Far more than the tree's rounding of distances to its boxes.
 _SIEVE_COST = 2**15  # The most that a query is said to cost, so that blocks of them are long.
 _UNSCREENED = 2**15  # So few differences are taken sooner than a screen is run.
-_SHORT = 32  # The longest list that the lattice hands on, for each neighbour.
+_SHORT = 32  # The longest list that sparse rows hand on, for each neighbour.
 # Bytes repay their rounding from so many points and queries, and their library from so much work.
 _BYTE_POINTS, _BYTE_QUERIES, _BYTE_WORK = 4096, 512, 2**34
 
@@ -74,12 +74,14 @@ class Listers:
 
     def _screens(self, count: int, queries: int, *, many: bool) -> tuple[list[Lister], int]:
         ruler, size = self._ruler, len(self.among)
-        if ruler.rule.screen == "product" and count <= MOST_NEIGHBORS:
-            sieves = [self._bytes, *self._floats] if self._bytes_pay(queries) else self._floats
-            return [partial(sieve.lists, count) for sieve in sieves], min(size, _SIEVE_COST)
-        if many and self._lattice:
-            return [partial(self._from_lattice, self._lattice, count)], size
-        return [], size
+        sieves: list[Sieve] = []
+        if count > MOST_NEIGHBORS:
+            return [], size
+        if ruler.rule.screen == "product":
+            sieves = [self._bytes, *self._floats] if self._bytes_pay(queries) else [*self._floats]
+        elif many and self._lattice:
+            sieves = [self._lattice]
+        return [partial(sieve.lists, count) for sieve in sieves], min(size, _SIEVE_COST)
 
     def _bytes_pay(self, queries: int) -> bool:
         size, dimension = len(self.among), self._ruler.dimension
@@ -102,8 +104,9 @@ class Listers:
         return [FloatSieve(ruler, self.among, self._shelf, dtype) for dtype in Screen.dtypes(ruler)]
 
     @cached_property
-    def _lattice(self) -> Lattice | None:
-        return Lattice.build(self._ruler, self.among)
+    def _lattice(self) -> LatticeSieve | None:
+        lattice = Lattice.build(self._ruler)
+        return lattice and LatticeSieve(self._ruler, self.among, self._shelf, lattice)
 
     @cached_property
     def _tree(self) -> Any:
@@ -125,34 +128,17 @@ class Listers:
         places = np.flatnonzero(measured <= reach[:, None])
         return Lists(near[places // asked], self.among[which.take(places)])
 
-    def _from_lattice(self, lattice: Lattice, count: int, placed: Floats) -> Lists:
-        cells, far = lattice.snap(placed)
-        blur = lattice.blur.max()
-        lists = []
-        for tile in tiles(len(cells), len(self.among)):
-            table = lattice.between(cells[tile], lattice.prototypes)
-            limits = bounds.outer_radius(kth_least(table.T, count), lattice.relative, blur)
-            limits[far[tile]] = -1
-            lists.append(_listed(table <= limits.astype(table.dtype)[:, None], tile, count, 0))
-        rows, places = np.concatenate(lists, axis=1)
-        return Lists(rows, self.among[places])
-
     def _from_supports(self, count: int, placed: Floats) -> Lists:
         """All that share a column with the query, and the first few of the others."""
         lists = []
         for run, meets in self._supports.meetings(placed):
             head = meets[:, : count + meets.sum(axis=1).max()]
             head |= (~head).cumsum(axis=1) <= count
-            lists.append(_listed(meets, run, count, len(self.among) // 16))
+            rows, places = np.divmod(np.flatnonzero(meets), meets.shape[1])
+            short = np.bincount(rows)[rows] <= _SHORT * count + len(self.among) // 16
+            lists.append((rows[short] + run.start, places[short]))
         rows, places = np.concatenate(lists, axis=1)
         return Lists(rows, self._supports.which[places])
-
-
-def _listed(marks: Any, run: slice, count: int, more: int) -> tuple[Indices, Indices]:
-    """The rows and columns of the marks, but for rows that have too many."""
-    rows, places = np.divmod(np.flatnonzero(marks), marks.shape[1])
-    short = np.bincount(rows)[rows] <= _SHORT * count + more
-    return rows[short] + run.start, places[short]
 
 
 def _time(lister: Lister, sample: Floats) -> float:

@@ -1,4 +1,4 @@
-"""Short lists from matrix products: lower bounds on squared distances, a chunk at a time."""
+"""Short lists from lower bounds on squared distances, a chunk at a time."""
 
 from abc import ABC, abstractmethod
 from math import isqrt
@@ -54,19 +54,10 @@ class Run(ABC):
 
 
 class Shelf:
-    """Keeps the chunks of several sieves while there is room."""
+    """The room in which several sieves keep their chunks."""
 
     def __init__(self) -> None:
-        self._chunks: dict[tuple[Sieve, int], Any] = {}
-        self._room = _KEPT_BYTES
-
-    def chunk(self, sieve: "Sieve", number: int) -> Any:
-        if (chunk := self._chunks.get((sieve, number))) is None:
-            chunk = sieve.make(sieve.which[number])
-            size = chunk.matrix.nbytes
-            if size <= self._room and self._chunks.setdefault((sieve, number), chunk) is chunk:
-                self._room -= size
-        return chunk
+        self.room = _KEPT_BYTES
 
 
 class Sieve(ABC):
@@ -78,6 +69,7 @@ class Sieve(ABC):
     def __init__(self, ruler: NormRuler, among: Indices, shelf: Shelf) -> None:
         self.ruler = ruler
         self._shelf = shelf
+        self._kept: dict[int, Any] = {}
         self._count = len(among)
         self._blur = float(ruler.blur[among].max())
         self._underflow = 2.0**-60 * ruler.extent**2
@@ -117,13 +109,21 @@ class Sieve(ABC):
             np.concatenate([part.floors for part in parts]),
         )
 
+    def _chunk(self, number: int) -> Any:
+        if (chunk := self._kept.get(number)) is None:
+            chunk = self.make(self.which[number])
+            size = chunk.matrix.nbytes
+            if size <= self._shelf.room and self._kept.setdefault(number, chunk) is chunk:
+                self._shelf.room -= size
+        return chunk
+
     def _scan(self, count: int, placed: Floats) -> Lists:
         queries = len(placed)
         room = np.full(queries, self._room(count))
-        run = self.prepare(placed, first := self._shelf.chunk(self, 0))
+        run = self.prepare(placed, first := self._chunk(0))
         hits = []
         for number, listed in enumerate(self.which):
-            table = run.table(chunk := self._shelf.chunk(self, number) if number else first)
+            table = run.table(chunk := self._chunk(number) if number else first)
             table[self._pads[number]] = np.inf if table.dtype.kind == "f" else 2**31 - 1
             slabs = self._slabs_for(count, len(table))
             height = len(table) // slabs
@@ -194,10 +194,10 @@ class FloatSieve(Sieve):
         """For a few queries, one long table: a turn of the scan would cost more than a product."""
         if len(placed) > _FEW_QUERIES or self.which.size * len(placed) > _LONGEST_TABLE:
             return super().lists(count, placed)
-        run = _FloatRun(placed, self._shelf.chunk(self, 0))
+        run = _FloatRun(placed, self._chunk(0))
         stacked = np.empty((len(placed), len(self.which), self.which[0].size), self._dtype)
         for number in range(len(self.which)):
-            np.matmul(run.queries, self._shelf.chunk(self, number).matrix.T, out=stacked[:, number])
+            np.matmul(run.queries, self._chunk(number).matrix.T, out=stacked[:, number])
         table = stacked.reshape(len(placed), -1)
         table[:, self._all_pads] = np.inf
         folded = table.reshape(len(placed), self._slabs_for(count, table.shape[1]), -1).min(axis=1)
