@@ -9,7 +9,10 @@ parsing and the check that every term is defined.
 
 A run takes some minutes, nearly all spent waiting for peers that find no answer.
 
-    python benchmarks/prover.py [--seconds S] [--tools soi,z3,cvc5,sympy]
+`--problems` takes another file in the same format. `--busy` asks instead whether what is settled in
+under a second on idle cores is still settled while other processes keep every core busy.
+
+    python benchmarks/prover.py [--seconds S] [--tools soi,z3,cvc5,sympy] [--problems FILE] [--busy]
 """
 
 import argparse
@@ -177,12 +180,43 @@ def ask(tool, seconds, problem):
     return TOOLS[tool](problem, seconds)
 
 
-def report(name, tools, seconds):
-    problems = [json.loads(line) for line in (PROBLEMS / name).read_text().splitlines()]
+def load(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def run(problems, tools, seconds):
     with ProcessPoolExecutor(cpu_count(), multiprocessing.get_context("fork")) as cores:
         started = {tool: cores.map(partial(ask, tool, seconds), problems) for tool in tools}
-        runs = {tool: list(answers) for tool, answers in started.items()}
-    print(f"\n{len(problems)} problems of `{name}`, {seconds:g} s each:\n")
+        return {tool: list(answers) for tool, answers in started.items()}
+
+
+def spin():
+    while True:
+        pass
+
+
+def report_busy(path, seconds):
+    problems = load(path)
+    idle = zip(problems, run(problems, ["soi"], seconds)["soi"], strict=True)
+    quick = [problem for problem, (answer, taken) in idle if answer and taken < 1]
+    hogs = [multiprocessing.Process(target=spin, daemon=True) for _ in range(2 * cpu_count())]
+    for hog in hogs:
+        hog.start()
+    busy = run(quick, ["soi"], seconds)["soi"]
+    for hog in hogs:
+        hog.kill()
+    lost = [p["id"] for p, (answer, _) in zip(quick, busy, strict=True) if answer != p["truth"]]
+    print(
+        f"Of the {len(quick)} problems of `{path.name}` that take under 1 s, {len(lost)} are not"
+        f" settled in {seconds:g} s beside {len(hogs)} busy processes; the slowest takes"
+        f" {max(taken for _, taken in busy):.1f} s. {' '.join(lost)}"
+    )
+
+
+def report(path, tools, seconds):
+    problems = load(path)
+    runs = run(problems, tools, seconds)
+    print(f"\n{len(problems)} problems of `{path.name}`, {seconds:g} s each:\n")
     print("| tool | settled | wrong | total time |\n|---|---|---|---|")
     right = {}
     for tool, answers in runs.items():
@@ -205,14 +239,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=float, default=5)
     parser.add_argument("--tools", default=",".join(TOOLS))
+    parser.add_argument("--problems", type=Path)
+    parser.add_argument("--busy", action="store_true")
     options = parser.parse_args()
+    path = options.problems or PROBLEMS / "standard.jsonl"
+    if options.busy:
+        report_busy(path, options.seconds)
+        return
     tools = options.tools.split(",")
     warm_up = {"claim": "x**2 < 1 + x**2 * y", "given": ["y > 1"], "vars": {}}
     ends = multiprocessing.Pipe()
     sympy_verdict(warm_up, ends[0])  # so that its forks have nothing left to import
-    report("standard.jsonl", tools, options.seconds)
-    if tools == list(TOOLS):
-        report("fresh.jsonl", ["soi"], options.seconds)
+    report(path, tools, options.seconds)
+    if tools == list(TOOLS) and not options.problems:
+        report(PROBLEMS / "fresh.jsonl", ["soi"], options.seconds)
 
 
 if __name__ == "__main__":

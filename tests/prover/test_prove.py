@@ -5,14 +5,17 @@ from pathlib import Path
 
 import pytest
 import sympy
+from flint import ctx
 
 from soi_verified import InputError, prove
+from soi_verified.language.read.statement import read
 from soi_verified.oracle.numbers import Exact
+from soi_verified.prover.refute.witness import Hunt
+from soi_verified.prover.search.numeric import BITS
 
 PATIENT = 120
-SORTED = ["a[i] <= a[i + 1]", "b[i] <= b[i + 1]"]
-FILE = Path(__file__).parent / "problems" / "standard.jsonl"
-PROBLEMS = [json.loads(line) for line in FILE.read_text().splitlines()]
+FILE = Path(__file__).parent / "problems" / "tactics.jsonl"
+BY_TACTIC = [json.loads(line) for line in FILE.read_text(encoding="utf-8").splitlines()]
 
 
 def total(body):
@@ -21,12 +24,6 @@ def total(body):
 
 def verdict(claim, *given, **options):
     return prove(claim, given, timeout=PATIENT, **options).verdict
-
-
-@pytest.mark.parametrize("problem", PROBLEMS[::3], ids=lambda problem: problem["id"])
-def test_a_third_of_the_standard_problems(problem):
-    expected = {"true": "proved", "false": "refuted"}[problem["truth"]]
-    assert verdict(problem["claim"], *problem["given"], variables=problem["vars"]) == expected
 
 
 @pytest.mark.parametrize(
@@ -75,81 +72,11 @@ def test_traps(claim, expected):
     assert verdict(claim) == expected
 
 
-@pytest.mark.parametrize(
-    ("claim", "given"),
-    [
-        ("(1 - x)**n >= 1 - n*x", ["x <= 1", "n >= 0"]),
-        ("2**n >= n**2", ["n >= 4"]),
-        ("n % 2 == n**2 % 2", ["0 <= n <= 9"]),
-        ("b**x <= 1 - (1 - b)*x", ["0 < b <= 1", "0 <= x <= 1"]),
-        ("x >= a*log(x)", ["a > 0", "x > 0", "x >= 2*a*log(a)"]),
-        ("(1 + 1/x)**(x + 1/2) > exp(1)", ["x > 0"]),
-        ("y > 2", ["0 < x < 1", "exp(x*y) > 8"]),
-        ("a**2/b + b**2/c + c**2/d + d**2/a >= a + b + c + d", [f"{v} > 0" for v in "abcd"]),
-        (
-            "sqrt(a^2 + b^2) + sqrt(b^2 + c^2) + sqrt(c^2 + a^2) >= sqrt(2)*(a + b + c)",
-            [f"{v} > 0" for v in "abc"],
-        ),
-        ("sum(i for i in range(n)) == n*(n - 1)/2", ["n >= 0"]),
-        ("Sum(1/i**2, (i, 1, n)) < 1.7", ["n >= 1"]),
-        (
-            "log(Sum(w[i]*exp(-x[i]), (i,1,n))) <= log(Sum(w[i]*(1 - x[i] + x[i]^2/2), (i,1,n)))",
-            ["w[i] >= 0", "x[i] >= 0", "Sum(w[i], (i, 1, n)) == 1"],
-        ),
-        ("Sum(i/2**i, (i, 1, n)) < 2", ["n >= 1"]),
-        (
-            "a/sqrt(a^2 + 8*b*c) + b/sqrt(b^2 + 8*c*a) + c/sqrt(c^2 + 8*a*b) >= 1",
-            [f"{v} > 0" for v in "abc"],
-        ),
-        ("a*b/c + b*c/a + c*a/b >= 3", ["a^2 + b^2 + c^2 == 3", *(f"{v} > 0" for v in "abc")]),
-        ("Sum(r**i, (i, 0, n)) <= 1/(1 - r)", ["n >= 0", "0 < r < 1"]),
-        (
-            "-Sum(p[i]*log(p[i]), (i, 1, n)) <= log(n)",
-            ["n >= 1", "p[i] > 0", "Sum(p[i], (i, 1, n)) == 1"],
-        ),
-        ("Sum(a[i], (i, 1, n)) <= n*Max(a[i], (i, 1, n))", ["n >= 1"]),
-        ("main_bound(c, P, d) <= max_bound(c, P, d)", ["c >= 2", "P >= 0", "d >= 0"]),
-        ("x^77 + u^60 < y^77 + v^60", ["x < y", "0 < u < v"]),
-        ("x^101*y^57 + z^200 > x^3*y^2 + z", ["x > 1", "y > 1", "z > 1"]),
-        ("(x + y)^30 >= x^30 + y^30", ["x >= 0", "y >= 0"]),
-        ("Sum(1/(n + i), (i, 1, n)) >= 1/2", ["n >= 1"]),
-        ("Sum(1/sqrt(n^2 + i), (i, 1, n)) < 1", ["n >= 1"]),
-        (
-            "Sum(p[i]*(a[i] - log(p[i])), (i, 1, n)) <= log(Sum(exp(a[i]), (i, 1, n)))",
-            ["n >= 1", "p[i] > 0", "Sum(p[i], (i, 1, n)) == 1"],
-        ),
-        (
-            "Sum(p[i]*a[i]^2, (i, 1, n)) - Sum(p[i]*a[i], (i, 1, n))^2 <= (M - m)^2/4",
-            ["n >= 1", "p[i] >= 0", "Sum(p[i], (i, 1, n)) == 1", "m <= a[i] <= M"],
-        ),
-        (
-            "Sum(a[i]/(2 - a[i]), (i, 1, n)) >= n/(2*n - 1)",
-            ["n >= 1", "0 < a[i] < 1", "Sum(a[i], (i, 1, n)) == 1"],
-        ),
-        (f"{total('a[i]')}*{total('b[i]')} <= n*{total('a[i]*b[i]')}", ["n >= 1", *SORTED]),
-        (
-            f"{total('p[i]*a[i]')}*{total('p[i]*exp(a[i])')} <= {total('p[i]*a[i]*exp(a[i])')}",
-            ["p[i] >= 0", f"{total('p[i]')} == 1"],
-        ),
-        (f"{total('a[i]')} > 0", ["a[i] >= 0", "a[k] > 0", "1 <= k <= n"]),
-        ("a[m] >= a[n]", ["m <= n", "a[i] < a[i - 1]"]),
-        ("a[n] <= r**n*a[0]", ["n >= 0", "r >= 0", "a[i + 1] <= r*a[i]"]),
-        (f"{total('a[i - 1] - a[i + 1]')} <= a[0] + a[1]", ["n >= 0", "a[i] >= 0"]),
-        (
-            "p <= q + sqrt(2*q*c/n) + 2*c/n",
-            [
-                "n >= 1",
-                "0 < p < 1",
-                "0 < q < 1",
-                "q*log(q/p) + (1 - q)*log((1 - q)/(1 - p)) <= c/n",
-            ],
-        ),
-        ("u <= sqrt(2*c) + c/3", ["u >= 0", "(1 + u)*log(1 + u) - u <= c"]),
-        ("variance([x, y]) == (x - y)**2/2", []),
-    ],
-)
-def test_each_tactic_proves_something(claim, given):
-    assert verdict(claim, *given, integers="n") == "proved"
+@pytest.mark.parametrize("problem", BY_TACTIC, ids=lambda problem: problem["tactic"])
+def test_each_tactic_proves_something(problem):
+    result = prove(problem["claim"], problem["given"], integers="n", timeout=PATIENT)
+    assert result.verdict == "proved"
+    assert any(f"[{problem['tactic']}" in step for step in result.steps), result.steps
 
 
 def test_a_witness_is_simple_and_shows_both_sides():
@@ -226,19 +153,24 @@ def test_a_free_index_reaches_irregular_entries_and_assumes_nothing_of_them(clai
 
 
 def test_a_free_index_reaches_entries_beyond_those_at_the_limits():
-    assert prove("Sum(a[i % 3], (i, 0, 3)) > 0", "a[i] > 0", timeout=1).witness is None
+    def witness(bound):
+        statement = read(f"Sum(a[i % 3], (i, 0, 3)) > {bound}", ["a[i] > 0"], {})
+        with ctx.workprec(BITS):
+            return Hunt(statement.guarded, statement.claim, statement.claim).run(500, lambda: False)
+
+    assert witness(1)
+    assert not witness(0)
 
 
 def test_a_vector_has_no_negative_length():
     assert verdict("mean([a[i] for i in range(1, n + 1)]) == 0", "n < 0") == "ill-defined"
 
 
-def test_a_covering_number_under_a_sum_gets_no_impossible_value():
-    assert prove("Sum(covering(i), (i, 1, 3)) >= 3", timeout=1).verdict in ("proved", "unknown")
-
-
-def test_a_search_with_nothing_left_to_try_ends_quietly():
-    assert "Error" not in str(prove("exp(1/10^3000) != 1", timeout=2))
+@pytest.mark.parametrize("claim", ["Sum(covering(i), (i, 1, 3)) >= 3", "exp(1/10^3000) != 1"])
+def test_a_search_with_nothing_left_to_try_ends_by_itself(claim):
+    result = prove(claim, timeout=PATIENT)
+    assert result or result.tried[0] == "a search for a counterexample"
+    assert result.seconds < PATIENT / 2
 
 
 @pytest.mark.parametrize("given", [["x > 1", "x < 0"], ["exp(x) < x"], ["0 < n < 1"]])

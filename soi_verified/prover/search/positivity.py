@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 
 from soi_verified.kernel import rules
+from soi_verified.kernel.bisection import bisection
 from soi_verified.kernel.field import is_field_operation
 from soi_verified.kernel.syntax import all_of, equal, implies, sqrt
 from soi_verified.kernel.terms import Term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import exp_log
-from soi_verified.prover.lemma import apply, follows
+from soi_verified.prover.lemma import PATIENCE, apply, follows
 from soi_verified.prover.search.rewriting import linear
 
 Show = Callable[[Term], Theorem | None]
@@ -82,7 +83,7 @@ def positivity(root: Term, show: Show) -> Theorem | None:
 
 @lru_cache(maxsize=4096)
 def _number(term: Term) -> Theorem:
-    return linear(above_zero(term, term.data > 0))
+    return bisection(term, {}, PATIENCE) if term.data > 0 else linear(term >= 0)
 
 
 @cache

@@ -40,6 +40,7 @@ from soi_verified.prover.tactics.polynomial.raising import Part, by_raising
 
 _MOST_CHARTS = 3
 _MOST_FREE = 3
+_LONGEST_FACTOR = 20  # past which it is quicker to keep one than to prove its sign
 _WORK = 0.8  # seconds for one chart, in the first round
 _MOST_MONOMIALS = 1_000_000  # at the degree as written, before anything cancels
 
@@ -109,7 +110,7 @@ def _in_chart(
             scale = scale / raised(step.divisor, power) if power else scale
         is_strict = option.op == "lt"
         outside, p = _factored(goal, chart, p, is_strict)
-        if not chart.signed.issuperset(used(p)):
+        if not chart.signed.issuperset(used(p)) or len(p) > _longest(goal):
             raise Stuck
         readings.append((p, _spare(goal, chart, p) if is_strict else 0 * p, scale * outside))
     names = [variable(f"t{j:02}") for j in range(len(chart.terms))]
@@ -131,11 +132,17 @@ def _in_chart(
     return linear(goal.formula, holds, *facts)
 
 
+def _longest(goal: Goal) -> float:
+    """A polynomial takes long to write down, and the laws of powers may do without it."""
+    has_high_power = any(map(is_opaque, subterms(goal.formula)))
+    return (300 if has_high_power else 1200) * goal.context.effort.stamina**2
+
+
 def _factored(goal: Goal, chart: Chart, p: Polynomial, strict: bool) -> tuple[Term, Polynomial]:
     """Take out squares, along whose zeros no cut could go, and factors that are plainly ≥ 0."""
     outside = []
     for factor, k in p.factor()[1]:
-        if power := k if chart.sign(factor) > 0 else k - k % 2:
+        if power := k if chart.sign(factor) > 0 and len(factor) <= _LONGEST_FACTOR else k - k % 2:
             term = raised(term_of(factor, chart.terms), power)
             if goal.context.show(above_zero(term, strict)):
                 outside.append(term)
@@ -147,9 +154,10 @@ def _spare(goal: Goal, chart: Chart, p: Polynomial) -> Polynomial:
     """A little of p that is positive, and that it can probably do without."""
     weak = [j for j in used(p) if not goal.context.show(chart.terms[j] > 0)]
     gains = {powers: c for powers, c in p.terms() if c > 0}
-    safe = [powers for powers in gains if not any(powers[j] for j in weak)]
     # The most central monomial is the smallest one near every face.
-    chosen = sorted(safe, key=lambda powers: -min(powers[j] for j in used(p) or [0]))[:1] or gains
+    central = sorted(gains, key=lambda powers: min(powers[j] for j in used(p) or [0]))
+    best = {frozenset(j for j in weak if powers[j]): powers for powers in central}
+    chosen = [powers for needs, powers in best.items() if not any(other < needs for other in best)]
     return p.context().from_dict({powers: gains[powers] for powers in chosen}) * fmpq(1, 2**24)
 
 

@@ -11,7 +11,7 @@ from soi_verified.prover.lemma import apply, follows, lemma
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck, fraction, is_rational, product, term_of
 from soi_verified.prover.search.positivity import above_zero, is_strict
-from soi_verified.prover.search.rewriting import linear, variables
+from soi_verified.prover.search.rewriting import linear
 from soi_verified.prover.tactics.polynomial.algebra import cleared, equate_given
 from soi_verified.prover.tactics.polynomial.charts import first_chart, used
 from soi_verified.prover.tactics.polynomial.orthant import extent
@@ -23,9 +23,10 @@ _MOST_MONOMIALS = 1000
 
 def by_squares(goal: Goal) -> Theorem | None:
     formula, context = goal.formula, goal.context
-    if formula.op not in ("lt", "le") or not is_rational(formula) or len(variables(formula)) < 2:
+    if formula.op not in ("lt", "le") or not is_rational(formula):
         return None
-    if not context.is_algebraic or extent([formula])[1] > _MOST_DEGREE:
+    size, degree = extent([formula])
+    if not context.is_algebraic or degree > _MOST_DEGREE or size * degree < 6:
         return None
     from soi_verified.prover.tactics.polynomial.gram import certificate  # SciPy is slow to load
 
