@@ -7,6 +7,7 @@ the curve it is the log-sum inequality. The terms may be written out, or be thos
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from soi_verified.kernel.calculus import derivative
 from soi_verified.kernel.field import Field
@@ -153,16 +154,18 @@ def _at_weighted_means(goal: Goal, gap: Term) -> Iterator[list[_Summand]]:
     """Read the goal as Σ w·exp(u), or as Σ w·(−log u), and something else."""
     for op, sign in (("exp", 1), ("log", -1)):
         atoms = [t for t in Field([gap], {}).atoms if t.op == op and t.symbols]
-        pieces = (
-            expansion(gap, lambda t, atoms=atoms: any(a in subterms(t) for a in atoms))
-            if len(atoms) > 2
-            else {}
-        )
+        if len(atoms) < 3:
+            continue
+        pieces = expansion(gap, partial(_has_any, atoms))
         pairs = [(sign * pieces[a], a) for a in atoms if a in pieces]
         pairs = [(w, atom) for w, atom in pairs if goal.context.show(w > 0)]
         if len(pairs) > 1:
             mean = total([w * atom.args[0] for w, atom in pairs]) / total([w for w, _ in pairs])
             yield [_Summand(w, sign * atom, {atom.args[0]: mean}) for w, atom in pairs]
+
+
+def _has_any(atoms: Sequence[Term], term: Term) -> bool:
+    return not set(atoms).isdisjoint(subterms(term))
 
 
 def _under_sums(goal: Goal, gap: Term) -> Theorem | None:
@@ -238,7 +241,9 @@ def _inherited(goal: Goal, inside: Range, weight: Term, x: Term, mean: Term) -> 
         shared = replace(formula, {x: mean})
         if formula.op in ("lt", "le") and x in subterms(formula) and not inside.varies(shared):
             sign = inside.sign_of_total(weight * (formula.args[1] - formula.args[0]))
-            for wanted in (shared, Term("le", shared.args)) if sign else ():
+            if sign is None:
+                continue
+            for wanted in (shared, Term("le", shared.args)):
                 with suppress(Stuck):
                     yield as_numbers(Goal(goal.search, goal.normal, wanted, 0), [sign])
                     break

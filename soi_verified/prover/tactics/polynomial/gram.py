@@ -208,9 +208,8 @@ def _solve(
     sizes = [len(block.basis) for block in blocks]
     diagonal = np.array([i == j for size in sizes for i, j in _entries(size)], dtype=float)
     stretch = sparse.diags(np.where(diagonal, -1, -sqrt(2)))
-    matrix = sparse.bmat(
-        [[system[:, :-1], None], [None, [[1]]], [stretch, diagonal[:, None]]], "csc"
-    )
+    parts: Any = [[system[:, :-1], None], [None, [[1]]], [stretch, diagonal[:, None]]]
+    matrix = sparse.bmat(parts, "csc")
     bound = np.r_[system[:, -1].toarray().ravel(), 1, 0 * diagonal]
     cones = [clarabel.ZeroConeT(height), clarabel.NonnegativeConeT(1)]
     cones += map(clarabel.PSDTriangleConeT, sizes)

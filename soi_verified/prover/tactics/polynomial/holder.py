@@ -9,7 +9,7 @@ from functools import cache
 from soi_verified.kernel import rules
 from soi_verified.kernel.field import Field, identity
 from soi_verified.kernel.syntax import all_of, implies
-from soi_verified.kernel.terms import Term, variable
+from soi_verified.kernel.terms import Term, as_term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.lemma import apply, follows, lemma
 from soi_verified.prover.search.goal import Goal
@@ -125,7 +125,7 @@ def _radon(k: int) -> Theorem:
     def plane(x: Term, y: Term, t: Term) -> Term:
         return (k + 1) * t**k * x - k * t ** (k + 1) * y
 
-    unit = follows(implies((_X > 0) & (t > 0), plane(_X, 1, t) <= _X ** (k + 1)))
+    unit = follows(implies((_X > 0) & (t > 0), plane(_X, as_term(1), t) <= _X ** (k + 1)))
     premise = all_of(*(name > 0 for name in (_X, _Y, _U, _V)))
     ratio, facts = (_X + _U) / (_Y + _V), []
     known = rules.conjuncts(rules.assume(premise))

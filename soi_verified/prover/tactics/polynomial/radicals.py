@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from math import lcm
 
-from flint import fmpz
+from flint import fmpq, fmpz
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.field import Field, Polynomial, identity
@@ -180,7 +180,7 @@ def _by_powers(
 ) -> Iterator[tuple[dict[Term, int], Term]]:
     """The coefficient of each monomial in the roots."""
     places = list(map(field.atoms.index, roots))
-    groups: dict[tuple[int, ...], dict[tuple[int, ...], object]] = {}
+    groups: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = {}
     for own, c in p.terms():
         rest = tuple(0 if j in places else k for j, k in enumerate(own))
         groups.setdefault(tuple(int(own[j]) for j in places), {})[rest] = c

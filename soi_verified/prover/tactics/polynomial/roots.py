@@ -57,14 +57,17 @@ def by_roots(goal: Goal, algebraic: bool) -> Theorem | None:
     weak = [x for x in variables(gap) if algebraic and not goal.context.show(x > 0)]
     weak = [x for x in weak if goal.context.show(x >= 0)]
     is_holder = algebraic and len(radicals) <= _MOST_RADICALS and gap.symbols
-    for applies, method in (  # exact steps come first, where they are short
+    methods: tuple[
+        tuple[object, Callable[[], Theorem]], ...
+    ] = (  # exact steps come first, where they are short
         (plain and len(kinds) <= 2, lambda: _renaming(goal, roots)),
         (len(radicals) == 3, lambda: by(_by_squaring)),
         (is_holder and weak, lambda: goal.by_cases(weak[0] > 0, equal(weak[0], 0))),
         (is_holder and not weak, lambda: goal.noting("Hölder's inequality", by(by_holder))),
         (plain and len(kinds) > 2 and not weak, lambda: _renaming(goal, roots)),
         (len(radicals) > 3 >= len(roots.simple), lambda: by(_by_squaring)),
-    ):
+    )
+    for applies, method in methods:
         with suppress(Stuck):
             if applies:
                 return method()

@@ -72,7 +72,7 @@ def _multipliers(
     degree, gens = int(p.total_degree()), p.context().gens()
     is_homogeneous = all(len(set(map(sum, q.monoms()))) == 1 for q in (p, *signs, *zero))
     yield from ((p**0, degree + k) for k in range(1 if is_homogeneous else 2))
-    base = sum(gens) if all(x in signs for x in gens) else sum(x * x for x in gens)
+    base: Polynomial = sum(gens) if all(x in signs for x in gens) else sum(x * x for x in gens)
     base += not is_homogeneous
     for k in range(1, 4):
         yield base**k, degree + k * int(base.total_degree())

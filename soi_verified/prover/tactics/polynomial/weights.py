@@ -9,6 +9,7 @@ gives whole numbers that are exactly right wherever the goal is an equality.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import combinations_with_replacement, product
 from math import ceil, floor, trunc
 
@@ -144,11 +145,14 @@ class _Fit:
         for _ in range(4):
             if (found := self._fitted(cloud.values())) is None:
                 return None
-            worst = cloud.lowest(lambda at, c=found: -self._excess(at)(c))
+            worst = cloud.lowest(partial(self._margin, found))
             if self._excess(cloud.values(worst))(found).max(initial=0) <= 1:
                 return found
             cloud.add(worst, (0,))
         return None
+
+    def _margin(self, coefficients: Array, at: Values) -> Array:
+        return -self._excess(at)(coefficients)
 
     def _columns(self, at: Values) -> Array:
         return np.array([[at(entry) for entry in row] for row in self.basis])
@@ -179,7 +183,7 @@ class _Fit:
             rows = (errors * np.sqrt(stress) / scale).transpose(0, 2, 1).reshape(-1, count * size)
             mean = (flat / scale).mean(axis=1)
             ridge = 1e-2 * np.diag(abs(flat / scale).max(axis=1))
-            form = np.linalg.qr(np.vstack([rows, ridge]), mode="r")
+            form = np.asarray(np.linalg.qr(np.vstack([rows, ridge]), mode="r"))
             if not (np.isfinite(form).all() and np.diag(form).all()):
                 break
             c = np.linalg.solve(form, np.linalg.solve(form.T, mean))
@@ -200,7 +204,7 @@ class _Fit:
 def _nearby(c: Array, form: Array) -> Iterator[Array]:
     """Ever longer whole vectors that point the way that c does, as `form` measures."""
     scaled = np.round(form.T * 2**20 / abs(np.diag(form)).min())
-    lattice = fmpz_mat([list(map(int, row)) for row in scaled]).lll(transform=True)
+    lattice = fmpz_mat([list(map(int, row)) for row in scaled]).lll(True)
     reduced, basis = (
         np.array([list(map(float, map(int, row))) for row in m.tolist()]) for m in lattice
     )
