@@ -67,9 +67,13 @@ class Proofs:
         return found
 
 
+def _in_turn(jobs: Sequence[Job]) -> Iterator[Any]:
+    return (job() for job in jobs)
+
+
 def replay(
     statements: Sequence[Statement],
-    run: Callable[[Sequence[Job]], Iterator[Any]] = lambda jobs: (job() for job in jobs),
+    run: Callable[[Sequence[Job]], Iterator[Any]] = _in_turn,
     progress: Progress = lambda *_: nullcontext(lambda _: None),
 ) -> Replay:
     """`run` gives the results of some jobs, in any order."""

@@ -176,7 +176,7 @@ def _support(columns: list[Sign]) -> list[Sign]:
             entries.append((rows.setdefault(monomial, len(rows) + 1), n, float(c / size)))
     row, column, value = zip(*entries, strict=True)
     matrix = csc_array((value, (row, column)), shape=(len(rows) + 1, len(columns)))
-    found = linprog(
+    found = linprog(  # type: ignore[call-overload]  # its stubs leave out sparse matrices
         [len(sign.proof) * (sign.relation != "=") for sign in columns],
         A_eq=matrix,
         b_eq=np.eye(1, len(rows) + 1)[0],

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from textwrap import fill
 
+from soi_verified.kernel.definedness import definedness
 from soi_verified.kernel.syntax import TRUE, all_of, implies
 from soi_verified.kernel.terms import Symbol, Term
 from soi_verified.ledger.claim import Claim
-from soi_verified.ledger.notation import note_of, symbols_in
+from soi_verified.ledger.notation import expand, note_of, symbols_in
 from soi_verified.prover.transcript import Inference, transcribe
 
 from ..printer import Printer
@@ -26,11 +27,11 @@ class Statement:
 
     def with_definedness(self) -> list["Statement"]:
         """Coq gives 1/0 a value, so that no such term occurs is a statement of its own."""
-        defined = self.proof.premises[1] if self.proof.rule == "well defined" else None
-        if defined is None or defined.conclusion is TRUE:
+        defined = definedness(expand(self.formula))
+        if self.proof.rule != "well defined" or defined is TRUE:
             return [self]
         comment = "Every division, root, logarithm and power in it is defined."
-        return [self, Statement(self.name, comment, defined.conclusion, defined, "Defined")]
+        return [self, Statement(self.name, comment, defined, self.proof.premises[1], "Defined")]
 
     @property
     def identifier(self) -> str:
