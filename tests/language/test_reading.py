@@ -90,6 +90,8 @@ def test_a_declaration_reaches_its_name_however_that_is_spelt(name):
         ("Integral(t, (t, a, b)) > k!", [], {"a": "real", "b": "real", "k": "int"}),
         ("n > x", ["n ∈ ℤ"], {"n": "int", "x": "real"}),
         ("e > 0", ["e < x"], {"x": "real"}),
+        ("e > 2", ["0 < e < d"], {"d": "real", "e": "real"}),
+        ("e > 2", ["e in (0, d)"], {"d": "real", "e": "real"}),
         ("e > x", ["x > 0 and e < 1"], {"e": "real", "x": "real"}),
         (r"\varepsilon \le 1", ["ε > 0", r"\epsilon < 1", "eps < 2"], {"eps": "real"}),
         (r"\sqrt{ab} \le 1", ["ab < 1"], {"a": "real", "b": "real"}),

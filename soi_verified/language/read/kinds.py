@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 
 from soi_verified.language.names import LETTERS, subscripted
 from soi_verified.language.read.syntax.cursor import APPLIED
@@ -56,7 +56,10 @@ class Kinds:
         self.points = self._points()
         self.sequences = {node.name for node, _ in self._nodes() if node.kind == "entry"}
         self.names = {node.name for node, _ in self._nodes()}
-        if any({n.name for n in h.walk() if self._is_name(n)} == {"e"} for h in self.hypotheses):
+        links = (link for hypothesis in self.hypotheses for link in _links(hypothesis))
+        if any(
+            {n.name for x in link for n in x.walk() if self._is_name(n)} == {"e"} for link in links
+        ):
             self.taken.add("e")
 
     def of(self, name: str) -> str:
@@ -265,6 +268,14 @@ class Kinds:
         while more := {x for link in links if points.intersection(link) for x in link} - points:
             points |= more
         return points
+
+
+def _links(hypothesis: Node) -> list[tuple[Node, ...]]:
+    """0 < e < d, like e ∈ (0, d), is two hypotheses."""
+    args = hypothesis.args
+    if hypothesis.kind == "in":
+        return [(args[0], end) for end in args[1].args]
+    return list(pairwise(args)) if hypothesis.kind == "chain" else [(hypothesis,)]
 
 
 def _unquantified(hypothesis: Node) -> Node:
