@@ -114,7 +114,8 @@ class _Evaluation:
     def compute(self, term: Term, indices: Indices) -> Any:
         op, args = term.op, term.args
         if op in FOLDS:
-            entries = (self.value(args[2], (i, *indices)) for i in self.range(*args[:2], indices))
+            first, last, body = args
+            entries = (self.value(body, (i, *indices)) for i in self.range(first, last, indices))
             return _fold(op, entries)
         if op == "forall":
             return self.quantified(term, indices)

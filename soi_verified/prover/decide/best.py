@@ -82,7 +82,7 @@ def _with_value(statement: Statement, constant: Term, number: Term) -> Statement
 
 def _closed_forms(level: Fraction) -> Iterator[Term]:
     """A short fraction, or one times or over a usual constant, that the level is very near."""
-    if abs((simple := level.limit_denominator(200)) - level) <= _TOLERANCE * max(abs(level), 1):
+    if abs((simple := level.limit_denominator(200)) - level) <= _TOLERANCE * (1 + abs(level)):
         yield as_term(simple)
     for constant, power in product(_CONSTANTS, (1, -1)):
         quotient = level / as_fraction(value(constant, {})) ** power

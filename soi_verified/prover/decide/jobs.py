@@ -47,7 +47,9 @@ JOBS: dict[str, Callable[..., Any]] = {
     "read": lambda _, problem: reporting.stated(_statement(problem)),
     "claim": _claim,
     "estimate": lambda seconds, problem, name: best.estimate(_statement(problem), name, seconds),
-    "attempt": lambda seconds, problem, *trial: best.attempt(_statement(problem), *trial, seconds),
+    "attempt": lambda seconds, problem, name, number: best.attempt(
+        _statement(problem), name, number, seconds
+    ),
     "outline": _outline,
     "step": _step,
 }

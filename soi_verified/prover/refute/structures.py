@@ -105,7 +105,8 @@ class _Space:
 
     def view(self, formulas: Sequence[Term]) -> View:
         *hypotheses, claim = formulas
-        kept, checks = [mass > 0 for mass in self.masses], []
+        kept = [mass > 0 for mass in self.masses]
+        checks: list[Term] = []
         for hypothesis in map(self._pointwise, hypotheses):
             parts = conjuncts(self.spelled_out(hypothesis))
             is_plain = not any(s.domain for part in parts for s in part.symbols)
