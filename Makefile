@@ -20,9 +20,9 @@ lint: $(VENV)/.has-lint
 	cd build/lint && $(abspath $(BIN))/mypy --strict --cache-dir $(CURDIR)/.mypy_cache soi_verified
 
 wheel:
-	tools/try-wheel.sh $(PYTHON)
+	tools/try-wheel.sh $(PYTHON) $(ARGS)
 
-bench: $(VENV)/.has-test
+bench: $(VENV)/.has-bench
 	@for script in benchmarks/*.py; do echo "## $$script"; $(BIN)/python $$script || exit 1; done
 
 mutate: $(VENV)/.has-mutate
@@ -36,6 +36,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 EXTRAS_test = [test]
+EXTRAS_bench = [bench]
 EXTRAS_mutate = [mutate]
 EXTRAS_lint = [test,lint]
 

@@ -19,7 +19,8 @@ from soi_verified.kernel.syntax import (
 from soi_verified.kernel.terms import BOOL, POINT, Operand, Symbol, Term, as_term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.gram import minors, quadratic_form
-from soi_verified.prover.logic import decide, derive, detach
+from soi_verified.prover.lemma import follows
+from soi_verified.prover.logic import derive, detach
 
 _W, _F, _G, _A = general.w, general.f, general.g, general.A
 _H = Symbol("h", (POINT,))(_W)
@@ -128,7 +129,7 @@ def _null(event: Term, f: Term, *facts: Theorem) -> Theorem:
 
 
 def _given(premise: Theorem, conclusion: Term, *facts: Theorem) -> Theorem:
-    return rules.discharge(premise.conclusion, decide(conclusion, [premise, *facts]))
+    return rules.discharge(premise.conclusion, follows(conclusion, premise, *facts))
 
 
 @cache
@@ -141,7 +142,7 @@ def _consequence() -> Theorem:
     premise = rules.assume(surely(_W, _A) & forall(_W, implies(_A, _B)))
     known = premise, constant(1), indicator_integrable(_W, _A), indicator_integrable(_W, _B)
     each = rules.specialize(rules.conjuncts(premise)[1], _W)
-    ordered = rules.generalize(_W, decide(_one_if(_A) <= _one_if(_B), [each]))
+    ordered = rules.generalize(_W, follows(_one_if(_A) <= _one_if(_B), each))
     between = _at_most(_one_if(_A), _one_if(_B), ordered, *known), _at_most(_one_if(_B), 1, *known)
     return _given(premise, surely(_W, _B), *between, constant(1))
 
@@ -150,7 +151,7 @@ def _consequence() -> Theorem:
 def _everywhere() -> Theorem:
     premise = rules.assume(forall(_W, _A))
     known = constant(1), indicator_integrable(_W, _A)
-    full = rules.generalize(_W, decide(_one_if(_A) >= 1, [rules.specialize(premise, _W)]))
+    full = rules.generalize(_W, follows(_one_if(_A) >= 1, rules.specialize(premise, _W)))
     between = _at_most(1, _one_if(_A), full, *known), _at_most(_one_if(_A), 1, *known)
     return _given(premise, surely(_W, _A), *between, constant(1))
 
@@ -161,7 +162,7 @@ def _complement() -> Theorem:
     known = constant(1), indicator_integrable(_W, _A), indicator_integrable(_W, ~_A)
     total = detach(combination(_W, 1, 1, -1, _one_if(_A)), *known)
     between = _at_most(rest, opposite, total, *known), _at_most(opposite, rest, total, *known)
-    return decide(equal(_mean(opposite), 1 - probability(_W, _A)), [total, *between, *known])
+    return follows(equal(_mean(opposite), 1 - probability(_W, _A)), total, *between, *known)
 
 
 @cache
@@ -214,5 +215,5 @@ def _cauchy_schwarz() -> Theorem:
     sure = detach(consequence(_W, bound, form >= 0), premise)
     integrated = detach(monotone(_W, 0, form), sure, constant(0), outer)
     h, f, g = map(_mean, (_H, _F, _G))
-    square = decide(quadratic_form(f, h, g, s, t) >= 0, [integrated, inner, outer, constant(0)])
+    square = follows(quadratic_form(f, h, g, s, t) >= 0, integrated, inner, outer, constant(0))
     return _given(premise, h * h <= f * g, minors(square, f, h, g, s, t))

@@ -45,10 +45,6 @@ def derive(goal: Term, *facts: Theorem, context: Sequence[Theorem] = ()) -> Theo
     return follows(goal, *related)
 
 
-def decide(goal: Term, facts: Sequence[Theorem] = ()) -> Theorem:
-    return follows(goal, *facts)
-
-
 def detach(implication: Theorem, *facts: Theorem, context: Sequence[Theorem] = ()) -> Theorem:
     """From A → B and facts that give A, infer B."""
     premise = derive(implication.conclusion.args[0], *facts, context=context)
