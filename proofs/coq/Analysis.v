@@ -2,11 +2,19 @@
     exports, it proves each axiom of analysis under the axiom's name. *)
 
 From Soi Require Export Convergence.
+From Coquelicot Require Export Coquelicot.
 
 Lemma factorial_INR k : factorial (INR k) = INR (fact k).
 Proof.
   unfold factorial, product_over. rewrite (steps_INR _ k) by ring.
   induction k as [| k IH]; [easy |]. rewrite fact_simpl, mult_INR, S_INR, <- IH. simpl. ring.
+Qed.
+
+Lemma atan_reciprocal y :
+  (0 < y -> atan y = PI / 2 - atan (1 / y)) /\ (y < 0 -> atan y = - (PI / 2) - atan (1 / y)).
+Proof.
+  unfold Rdiv at 2 4. rewrite Rmult_1_l. split; intros; [rewrite atan_inv; lra |].
+  generalize (atan_inv (- y)). rewrite Rinv_opp, !atan_opp. lra.
 Qed.
 
 (** * Power series *)
@@ -29,7 +37,7 @@ Proof.
   { intros z. apply (is_lim_seq_subseq (sum_n _) (exp z) (fun n => 2 * n)%nat), exp_terms.
     apply eventually_subseq. lia. }
   apply (is_lim_seq_ext (fun n => (upto y n + upto (- y) n) * / 2) _ (_ / 2));
-    [| auto using is_lim_seq_mult', is_lim_seq_plus', is_lim_seq_const].
+    [| apply (is_lim_seq_mult' _ _ _ (/ 2)), is_lim_seq_const; now apply is_lim_seq_plus'].
   assert (E : forall k, 2 * (0 + INR k) = INR (2 * k)) by (intros; rewrite mult_INR; simpl; ring).
   unfold upto. induction n as [| n IH].
   - rewrite (sum_O (fun k => power _ _ / _)), E, power_INR, factorial_INR. simpl. rewrite !sum_O.
@@ -99,11 +107,13 @@ Lemma by_parts (F f g h : R -> R) p q r u v :
 Proof.
   intros H HF. set (total x := p * f x + q * g x + r * h x).
   transitivity (RInt total u v); [symmetry |]; apply is_RInt_unique.
-  - repeat apply (is_RInt_plus (V := R_NormedModule)); apply (is_RInt_scal (V := R_NormedModule));
-      apply riemann, H.
+  - apply (is_RInt_plus (fun x => p * f x + q * g x)); [apply (is_RInt_plus (fun x => p * f x)) |];
+      [apply (is_RInt_scal f) | apply (is_RInt_scal g) | apply (is_RInt_scal h)]; apply riemann, H.
   - apply (is_RInt_derive F total); [intros; apply HF |]. intros x _.
-    repeat apply (continuous_plus (V := R_NormedModule));
-      apply (continuous_scal_r (V := R_NormedModule)), H.
+    destruct (H x) as (Hf & Hg & Hh). apply continuous_at. unfold total.
+    assert (G : forall k : R -> R, continuous k x -> tends x 0 k (k x)).
+    { intros k. apply (limit_continuous k x 0 (fun t => t)), limit_identity. }
+    apply limit_add; [apply limit_add |]; (apply limit_mul; [apply limit_constant | now apply G]).
 Qed.
 
 (** Keeps [auto_derive] from unfolding INR (S k). *)
@@ -195,7 +205,7 @@ Section Gauss.
     set (h t x := - 2 * t * exp (- (t * t * (1 + x * x)))).
     assert (Hg : forall t x, is_derive (fun u => g u x) t (h t x)).
     { intros u x. unfold g, h. auto_derive; [easy |].
-      replace (- _ * (1 + x * (x * 1))) with (- (u * u * (1 + x * x))) by ring. field. nra. }
+      real_equation. rewrite !Rmult_1_r, <- (Ropp_mult_distr_l (u * u)). field. nra. }
     eapply derive_as; [apply (is_derive_RInt_param g) |].
     - apply filter_forall. intros. eexists. apply Hg.
     - intros x _. apply (continuity_2d_pt_ext h); [intros; symmetry; apply is_derive_unique, Hg |].
@@ -222,7 +232,7 @@ Section Gauss.
     rewrite Rabs_R0, Rmult_0_l in H. apply Rabs_eq_0 in H.
     replace (bell 0) with 0 in H by (symmetry; apply (RInt_point 0 f)).
     enough (1 * rest 0 + 0 * rest 0 + 0 * rest 0 = atan 1 - atan 0) by (rewrite atan_1, atan_0 in *; lra).
-    apply by_parts; [auto |]. intros x. unfold g. auto_derive; [easy |].
+    apply (by_parts atan (g 0) (g 0) (g 0)); [auto |]. intros x. unfold g. auto_derive; [easy |].
     replace (- 0 ^ 2 * _) with 0 by ring. rewrite exp_0. field. nra.
   Qed.
 
@@ -298,7 +308,8 @@ Section Basel.
     { intros. apply riemann_exists. unfold f. smooth. }
     assert (Hg : ex_RInt (g (S (S k))) 0 (PI / 2)) by (apply riemann_exists; unfold g; smooth).
     unfold A. rewrite <- (RInt_minus _ _ _ _ (Hf k) (Hf (S (S k))) : _ = _ - _).
-    split; [apply RInt_ge_0 | apply RInt_le; [| | now apply (ex_RInt_minus (f k)) |]]; auto; try lra;
+    split; [refine (RInt_ge_0 _ _ _ _ Hg _)
+           | refine (RInt_le _ _ _ _ _ Hg (ex_RInt_minus _ _ _ _ (Hf k) (Hf (S (S k)))) _)]; try lra;
       intros x ?; assert (0 < cos x) by (apply cos_gt_0; lra); unfold f, g.
     - left. positive.
     - assert (G : sin 0 - 0 * cos 0 <= sin x - x * cos x).

@@ -1,6 +1,7 @@
 (** What the kernel's series mean, and proofs of their axioms. *)
 
 From Soi Require Export Integrals.
+From Coquelicot Require Export Coquelicot.
 
 Definition partial_sum m (u : R -> R) (k : nat) := fold_from Rplus 0 u m k.
 Definition sums_to m u (y : R) := is_lim_seq (partial_sum m u) y.
@@ -100,12 +101,12 @@ Proof.
   - apply is_lim_seq_minus'; [apply (is_lim_seq_incr_1 (partial_sum m u)) |]; easy.
 Qed.
 
-Lemma series_linear m u v y : has_series m u -> has_series m v ->
-  total m (fun i => y * u i + v i) (y * series m u + series m v).
+Lemma series_linear m u v w y : whole m -> has_series m u -> has_series m v ->
+  (forall i, whole i -> m <= i -> w i = y * u i + v i) -> total m w (y * series m u + series m v).
 Proof.
-  intros ?%converges ?%converges. apply total_iff.
+  intros Hm ?%converges ?%converges E. apply total_iff.
   apply is_lim_seq_ext with (fun k => y * partial_sum m u k + partial_sum m v k).
-  - induction n as [| k IH]; [unfold partial_sum; simpl | rewrite !partial_step, <- IH]; ring.
+  - induction n as [| k IH]; [unfold partial_sum; simpl | rewrite !partial_step, <- IH, E by now apply from_first]; ring.
   - auto using is_lim_seq_plus', is_lim_seq_mult', is_lim_seq_const.
 Qed.
 

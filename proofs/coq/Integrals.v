@@ -1,6 +1,7 @@
 (** What the kernel's integrals mean, and proofs of their axioms. *)
 
 From Soi Require Export Limits.
+From Coquelicot Require Export Coquelicot.
 
 (** Riemann's integral from u to v tends to y, as u falls to a and v rises to b. *)
 Definition is_improper a b (f : R -> R) y := forall ε, 0 < ε ->

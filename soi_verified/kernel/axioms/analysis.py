@@ -12,6 +12,7 @@ from soi_verified.kernel.syntax import (
     INFINITY,
     MINUS_INFINITY,
     all_of,
+    atan,
     derivative_at,
     equal,
     exists,
@@ -46,7 +47,8 @@ x, y, z, c, t = map(variable, "xyzct")
 i, m, n, s = (variable(name, INT) for name in "imns")
 a, b = (variable(name, EXTENDED) for name in "ab")
 f, g, F, G = (Symbol(name, (REAL,)) for name in "fgFG")
-u, v, A = Symbol("u", (INT,)), Symbol("v", (INT,)), Symbol("A", (REAL,), BOOL)
+u, v, w = (Symbol(name, (INT,)) for name in "uvw")
+A = Symbol("A", (REAL,), BOOL)
 
 
 def has(binder: Term) -> Term:
@@ -60,6 +62,10 @@ def is_(binder: Term, value: Operand) -> Term:
 
 def _inside(formula: Term) -> Term:
     return forall(x, implies((a < x) & (x < b), formula))
+
+
+def _onward(formula: Term) -> Term:
+    return forall(i, implies(m <= i, formula))
 
 
 _eventually, _far = partial(near, x, INFINITY, 0), partial(limit, x, INFINITY, 0)
@@ -154,13 +160,14 @@ STATEMENTS: dict[str, Term] = {
 
     "series-split": implies(m <= n + 1, equal(has(_series(u(i))), has(_tail))
         & implies(has(_tail), equal(_series(u(i)), sum_over(i, m, n, u(i)) + _tail))),
-    "series-telescoping": implies(forall(i, implies(m <= i, equal(u(i), v(i + 1) - v(i)))),
+    "series-telescoping": implies(_onward(equal(u(i), v(i + 1) - v(i))),
         equal(is_(_series(u(i)), y - v(m)), is_(_far(v(floor(x))), y))),
     "series-terms": implies(has(_series(u(i))), is_(_far(u(floor(x))), 0)),
-    "series-linear": implies(has(_series(u(i))) & has(_series(v(i))),
-        is_(_series(y * u(i) + v(i)), y * _series(u(i)) + _series(v(i)))),
+    "series-linear": implies(all_of(has(_series(u(i))), has(_series(v(i))),
+        _onward(equal(w(i), y * u(i) + v(i)))),
+        is_(_series(w(i)), y * _series(u(i)) + _series(v(i)))),
     "series-monotone": implies(
-        all_of(has(_series(u(i))), has(_series(v(i))), forall(i, implies(m <= i, u(i) <= v(i)))),
+        all_of(has(_series(u(i))), has(_series(v(i))), _onward(u(i) <= v(i))),
         _series(u(i)) <= _series(v(i))),
     "series-dominated": implies(
         has(series(i, n, v(i))) & _eventually(abs(u(floor(x))) <= v(floor(x))),
@@ -171,6 +178,8 @@ STATEMENTS: dict[str, Term] = {
     **dict(_by_extreme("supremum")),
     **dict(_by_extreme("infimum")),
 
+    "atan-reciprocal": implies(y > 0, equal(atan(y), pi / 2 - atan(1 / y)))
+        & implies(y < 0, equal(atan(y), -(pi / 2) - atan(1 / y))),
     "series-exp": is_(series(i, 0, y**i / factorial(i)), exp(y)),
     "series-cosh": is_(series(i, 0, y ** (2 * i) / factorial(2 * i)), (exp(y) + exp(-y)) / 2),
     "series-log": implies(abs(y) < 1, is_(series(i, 1, y**i / i), -log(1 - y))),

@@ -1,0 +1,63 @@
+"""An arbitrary point of a binder's range, and the points at which a term vanishes."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from soi_verified.kernel import rules
+from soi_verified.kernel.binders import within
+from soi_verified.kernel.syntax import INFINITY, MINUS_INFINITY, TRUE, equal
+from soi_verified.kernel.terms import KernelError, Term, as_term, body_at
+from soi_verified.kernel.theorem import Theorem
+from soi_verified.prover.logic import cut
+from soi_verified.prover.search.goal import Goal
+from soi_verified.prover.search.polynomials import Stuck
+from soi_verified.prover.search.rewriting import linear
+from soi_verified.prover.tactics.calculus.monotone import Form, critical_points
+from soi_verified.prover.tactics.polynomial.substitution import unused
+
+
+class Interval:
+    """`goal` assumes that x is in the range of an integral, a series or an extreme value."""
+
+    def __init__(self, outer: Goal, binder: Term) -> None:
+        self.outer, self.binder = outer, binder
+        self.x = x = unused(outer, "x", binder.data, [binder])
+        self.body = body_at(binder, x)
+        *ends, _ = binder.args
+        if len(ends) == 1:
+            self.range = ends[0] <= x
+            bounds = [self.range]
+        else:
+            self.range = within(x, *ends) if ends[2:] else (ends[0] < x) & (x < ends[1])
+            left_out = [outer.context.show(~flag) for flag in ends[2:]] or [True, True]
+            pairs = zip(left_out, ((ends[0], x), (x, ends[1])), strict=True)
+            bounds = [Term("lt" if strict else "le", sides) for strict, sides in pairs]
+        flags = filter(None, (outer.context.show(~flag) for flag in ends[2:]))
+        given = [rules.assume(self.range), *flags]
+        self._facts = [linear(bound, *given) for bound in bounds if bound is not TRUE]
+        self.goal = outer.assuming(*(fact.conclusion for fact in self._facts))
+
+    def everywhere(self, theorem: Theorem) -> Theorem:
+        return rules.generalize(self.x, rules.discharge(self.range, cut(theorem, *self._facts)))
+
+    def equation(self, left: Term, right: Term) -> Theorem:
+        with suppress(Stuck, KernelError):
+            return self.goal.normal.equate(left, right)
+        return self.goal.prove(equal(left, right), cost=1)
+
+
+def middle(low: Term, high: Term) -> Term:
+    if low is MINUS_INFINITY:
+        return as_term(0) if high is INFINITY else high - 1
+    return low + 1 if high is INFINITY else (low + high) / 2
+
+
+def ordered(sign: int, term: Term, bound: Term) -> Term:
+    """The bound is an upper one if the sign is 1, and a lower one if it is −1."""
+    return term <= bound if sign > 0 else bound <= term
+
+
+def solutions(goal: Goal, term: Term, x: Term) -> list[Term]:
+    with suppress(Stuck, KernelError):
+        return list(critical_points(goal, Form(x, term, term, term, ())))
+    return []
