@@ -134,10 +134,11 @@ Proof.
     auto; try lra; apply has_tail.
 Qed.
 
-Lemma series_dominated m n u v : whole m -> whole n -> has_series n v ->
-  finally (fun x => Rabs (u (floored x)) <= v (floored x)) -> has_series m u.
+Lemma series_dominated m n u v :
+  has_series n v /\ finally (fun x => Rabs (u (floored x)) <= v (floored x)) ->
+  whole m -> whole n -> has_series m u.
 Proof.
-  intros Hm Hn Hv [N H]%(finally_whole n (fun x => Rabs (u x) <= v x)); [| easy].
+  intros [Hv G] Hm Hn. apply (finally_whole n (fun x => Rabs (u x) <= v x) Hn) in G. destruct G as [N H].
   apply (has_series_anywhere (n + INR N)); [now apply from_first | easy |].
   destruct (proj1 (has_tail n v N) Hv) as [y Hy%sums_to_iff].
   destruct (ex_series_le (fun k => u (n + INR N + INR k)) (fun k => v (n + INR N + INR k))) as [z Hz].
@@ -190,7 +191,7 @@ Section IntegralTest.
         apply abs_le. nra.
   Qed.
 
-  Lemma series_integral : has_series m F /\
+  Lemma integral_test : has_series m F /\
     integral m p_infty F <= series m F /\ series m F <= F m + integral m p_infty F.
   Proof.
     assert (Hk : forall k, m <= m + INR k) by (intros; now apply from_first).
@@ -212,3 +213,5 @@ Section IntegralTest.
     - exact (is_lim_seq_le _ _ _ _ Htop Hy (is_lim_seq_const _)).
   Qed.
 End IntegralTest.
+
+Definition series_integral m F f H Hm := integral_test m F f Hm (proj1 H) (proj2 H).

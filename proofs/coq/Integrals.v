@@ -155,11 +155,11 @@ Proof.
   apply G; [split; [split_cases; lra | exact Ht] | lra].
 Qed.
 
-Lemma integral_primitive a b (c : R) f : Rbar_lt a c -> Rbar_lt c b ->
+Lemma integral_primitive a b (c : R) f : Rbar_lt a c /\ Rbar_lt c b /\
   (forall x : R, inside a b x -> tends x 0 f (f x)) ->
   forall x : R, inside a b x -> slope x (fun t => integral c t f) (f x).
 Proof.
-  intros ? ? H x Hx. assert (HP : primitive a b f (RInt f c)).
+  intros (? & ? & H) x Hx. assert (HP : primitive a b f (RInt f c)).
   { apply primitive_of_RInt; [easy |]. intros. apply (ex_RInt_continuous f). intros.
     apply continuous_at, H. clear H. order. }
   apply slope_iff, (is_derive_RInt f _ c); [| auto using continuous_at].

@@ -265,9 +265,9 @@ Lemma derivative_chain c f g y z : slope c g z -> slope (g c) f y -> slope c (fu
 Proof. rewrite !slope_iff, Rmult_comm. intros. now apply (is_derive_comp f g). Qed.
 
 Lemma derivative_local (c : R) f g y :
-  slope c f y -> f c = g c -> near c 0 (fun x => f x = g x) -> slope c g y.
+  slope c f y /\ f c = g c /\ near c 0 (fun x => f x = g x) -> slope c g y.
 Proof.
-  rewrite !derivative_definition, !tends_iff. intros H <- G.
+  rewrite !derivative_definition, !tends_iff. intros (H & <- & G).
   apply (limit_same _ _ _ _ _ H), (near_so G). now intros x ->.
 Qed.
 
@@ -327,7 +327,7 @@ Section Rules.
   Lemma derivative_pow : slope c f y -> slope c g z -> 0 < f c ->
     slope c (fun x => power (f x) (g x)) (power (f c) (g c) * (z * ln (f c) + g c * y / f c)).
   Proof.
-    intros Hf Hg H. apply derivative_local with (fun x => exp (g x * ln (f x))).
+    intros Hf Hg H. apply derivative_local with (fun x => exp (g x * ln (f x))). split; [| split].
     - rewrite power_positive by easy. revert Hf Hg. rule. lra.
     - now rewrite power_positive.
     - assert (G : tends c 0 f (f c)) by (apply limit_chain; split; [apply limit_identity | easy]).
@@ -368,7 +368,7 @@ Proof.
     + assert (z < 0)%Z by (apply lt_IZR; lra). assert (IZR z <= -1) by (apply IZR_le; lia). lra.
     + replace (n - 1) with (- INR (S (S k))) by (rewrite !S_INR; lra).
       replace n with (- INR (S k)) by (rewrite S_INR; lra).
-      apply derivative_local with (fun x => / x ^ S k); rewrite ?power_negative; auto.
+      apply derivative_local with (fun x => / x ^ S k). split; [| split]; rewrite ?power_negative; auto.
       * apply slope_iff. eapply derive_as.
         -- apply (is_derive_inv (fun x => x ^ S k)); [apply derive_pow | now apply pow_nonzero].
         -- generalize (INR (S k)). intros. simpl. field. auto using pow_nonzero.
@@ -405,10 +405,10 @@ Proof.
 Qed.
 
 Lemma limit_dominated F f G g :
-  finally (fun x => slope x F (f x) /\ slope x G (g x) /\ Rabs (f x) <= g x) ->
+  finally (fun x => slope x F (f x) /\ slope x G (g x) /\ Rabs (f x) <= g x) /\
   has_limit p_infty 0 G -> has_limit p_infty 0 F.
 Proof.
-  intros [M H] [y Hy]. rewrite limit_close in Hy. apply limit_cauchy. intros ε Hε.
+  intros [[M H] [y Hy]]. rewrite limit_close in Hy. apply limit_cauchy. intros ε Hε.
   assert (Hm : forall u v, M < u <= v -> Rabs (F v - F u) <= G v - G u).
   { intros. apply (moves_less F f G g); [lra |]. intros. rewrite <- !slope_iff. apply H. lra. }
   exists (fun x => M < x /\ Rabs (G x - y) < ε / 2). split.
@@ -417,11 +417,11 @@ Proof.
 Qed.
 
 Lemma limit_hospital F f G g y :
-  finally (fun x => slope x F (f x) /\ slope x G (g x) /\ g x < 0) ->
-  tends p_infty 0 F 0 -> tends p_infty 0 G 0 -> tends p_infty 0 (fun x => f x / g x) y ->
+  finally (fun x => slope x F (f x) /\ slope x G (g x) /\ g x < 0) /\
+  tends p_infty 0 F 0 /\ tends p_infty 0 G 0 /\ tends p_infty 0 (fun x => f x / g x) y ->
   tends p_infty 0 (fun x => F x / G x) y.
 Proof.
-  intros H HF HG Hy. rewrite limit_definition in Hy |- *. intros ε Hε.
+  intros (H & HF & HG & Hy). rewrite limit_definition in Hy |- *. intros ε Hε.
   destruct (near_and H (Hy (ε / 2) ltac:(lra))) as [M HM]. exists M. intros u Hu.
   assert (Hbound : forall u, M < u -> Rabs (0 - y * 0 - (F u - y * G u)) <= - ε / 2 * 0 - - ε / 2 * G u).
   { clear u Hu. intros u Hu.

@@ -11,7 +11,7 @@ from typing import Any
 from flint import arb, ctx
 
 from soi_verified.kernel.binders import EXISTENCE
-from soi_verified.kernel.terms import INFINITIES, Term, body_at, fresh
+from soi_verified.kernel.terms import BOOL, INFINITIES, Term, body_at, fresh
 
 Point = dict[Term, arb]
 Evaluator = Callable[[Term, Point], Any]
@@ -20,7 +20,11 @@ End = arb | int  # ±1 for an infinity
 
 NAN = arb.nan()
 _BINDER_OF = {exists: op for op, exists in EXISTENCE.items() if op != "expectation"}
+_UNKNOWN = arb(0, 2.0**1000)  # there seems to be a value, but none was found
+_EXTREME = 1e4  # with larger or smaller parameters, the points tried here would mislead
 _BITS = 256
+_NEAREST = 100, 200  # the exponents of distances to a finite place
+_FARTHEST = 1 << 12, 1 << 14
 _LONGEST_HEAD = 60
 _NEGLIGIBLE = 2.0**-60
 
@@ -59,6 +63,9 @@ def _closed(binder: Term, value: Evaluator) -> Any:
 
 
 def _estimate(binder: Term, point: Point, value: Evaluator) -> Any:
+    sizes = (abs(point.get(symbol(), NAN)) for symbol in binder.symbols if not symbol.domain)
+    if any(size > _EXTREME or 0 < size < 1 / _EXTREME for size in sizes):
+        return binder.op != "forall" if binder.sort is BOOL else _UNKNOWN
     if binder.op in _BINDER_OF:
         return estimate(Term(_BINDER_OF[binder.op], binder.args, binder.data), point, value).is_finite()
     with ctx.workprec(_BITS):
@@ -102,9 +109,10 @@ def _ways(at: End, side: arb, sizes: tuple[arb, ...]) -> list[list[arb]]:
 
 
 def _limit(body: Function, at: End, side: arb) -> arb:
-    sizes = arb(2**15), arb(2**30), arb(2**60), arb(2**60 + 1)
-    found = []
-    for first, second, last, neighbor in (map(body, way) for way in _ways(at, side, sizes)):
+    sizes, found = tuple(map(arb, (2**60, 2**120, 2**240, 2**240 + 1))), []
+    with ctx.workprec(6 * _BITS):
+        seen = [list(map(body, way)) for way in _ways(at, side, sizes)]
+    for first, second, last, neighbor in seen:
         gain, size = abs(last - second), abs(last) + 1
         if gain > 0.9 * abs(second - first) + size * 1e-9 or abs(neighbor - last) > size * 1e-3:
             return NAN
@@ -126,12 +134,12 @@ def _unbounded(ratio: Function, at: End, side: arb) -> bool | None:
 
 
 def _derivative(body: Function, at: arb) -> arb:
-    step = arb(2) ** -40
-    before, here, after = (body(at + k * step) for k in (-1, 0, 1))
+    step, at = arb(2) ** -60, at.mid()
+    before, here, after = (body(at + k * step).mid() for k in (-1, 0, 1))
     slope, bend = (after - before) / (2 * step), (after - 2 * here + before) / step
     if abs(bend) > (abs(slope) + 1) * 1e-4:
         return NAN
-    return _blurred(slope, (abs(slope) + abs(here)) * step**2 * 1e6)
+    return _blurred(slope, (abs(slope) + abs(here)) * step)
 
 
 @cache
@@ -162,13 +170,27 @@ def _spread(low: End, high: End, steps: int) -> Iterator[tuple[arb, arb]]:
     return ((start + scale * x, sign * scale * w) for x, w in _nodes(len(infinite), steps))
 
 
+def _swells(measure: Callable[[arb, arb], arb], low: End, high: End) -> bool:
+    """Whether something still grows very close to an end. It is given a point and its scale."""
+    for end, inward in ((low, 1), (high, -1)):
+        is_far = isinstance(end, int)
+        sizes = [arb(2) ** k for k in _FARTHEST] if is_far else [arb(2) ** -k for k in _NEAREST]
+        early, late = (measure(end * s if is_far else end.mid() + inward * s, s) for s in sizes)
+        if late > early + abs(early) / 16:
+            return True
+    return False
+
+
 def _integral(body: Function, low: End, high: End) -> arb:
     for steps in (6, 32):
         terms = [body(x) * weight for x, weight in _spread(low, high, steps)]
         total, size = sum(terms, arb(0)), sum(map(abs, terms), arb(0))
         edge = abs(terms[0]) + abs(terms[-1])
-        if not total.is_finite() or edge > size / (4 * steps):
+        if not all(term.is_finite() for term in terms[steps:-steps]):
             return NAN
+        if not total.is_finite() or edge > size / (4 * steps):
+            swells = _swells(lambda x, size: abs(body(x)) * size * abs(size.log()), low, high)
+            return NAN if swells else _UNKNOWN
         error = abs(total - 2 * sum(terms[::2], arb(0)))
         if error < size * 1e-4:
             break
@@ -183,10 +205,14 @@ def _series(body: Function, first: arb) -> arb:
         if k > 3 and all(abs(term) < abs(total) * _NEGLIGIBLE for term in terms[-3:]):
             return _blurred(total, 16 * total * _NEGLIGIBLE)
     before, last = terms[-2:]
+    far = abs(body(first + 2**40))
+    if total.is_finite() and far < 2.0**-90 and abs(last) > abs(before) / 2 > abs(terms[0]):
+        return _UNKNOWN  # the terms peak late
     if before * last < 0:
-        far = abs(body(first + 2**40))
         return _blurred(total - last / 2, before + last) if far < abs(last) / 2 else NAN
     tail = _integral(body, first + _LONGEST_HEAD - 0.5, 1)
+    if total.is_finite() and tail.is_nan() and far < 2.0**-50:
+        return _UNKNOWN  # the terms have no meaning between the integers
     return _blurred(total + tail, (before - last) / 8)
 
 
@@ -198,8 +224,10 @@ def _best(body: Function, low: End, high: End) -> tuple[arb | None, arb]:
     best = max((k for k, v in enumerate(values) if v.is_finite()), key=lambda k: values[k].mid())
     if best in (0, len(points) - 1):
         inner, second = (values[k] for k in ((1, 2) if best == 0 else (-2, -3)))
+        if _swells(lambda x, _: body(x), low, high):
+            return None, NAN
         gain = values[best] - inner
-        return None, NAN if gain > inner - second else _blurred(values[best], 8 * gain)
+        return None, _UNKNOWN if gain > inner - second else _blurred(values[best], 8 * gain)
     left, centre, right = points[best - 1 : best + 2]
     top = values[best]
     for _ in range(14):

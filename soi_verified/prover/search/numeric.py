@@ -18,6 +18,7 @@ from soi_verified.language.evaluate import index_range
 from soi_verified.language.functions import FUNCTIONS
 from soi_verified.language.values import ball
 from soi_verified.prover.logic import opened, subterms
+from soi_verified.prover.search.estimates import estimate, is_estimated
 
 Point = dict[Term, arb]
 
@@ -124,6 +125,8 @@ def _compiled(root: Term) -> Callable[[Point], Any]:
 
 
 def _loop(binder: Term) -> Callable[[Point], Any]:
+    if is_estimated(binder):
+        return lambda point: point[binder] if binder in point else estimate(binder, point, value)
     index = fresh("i", INT)
     failure = None if binder.sort is BOOL else NAN
     if binder.op not in FOLDS and not (binder.op == "forall" and index_range(binder)):

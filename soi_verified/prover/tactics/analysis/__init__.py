@@ -6,9 +6,8 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.axioms.analysis import has
 from soi_verified.kernel.binders import EXISTENCE
-from soi_verified.kernel.syntax import TRUE, equal
+from soi_verified.kernel.syntax import equal
 from soi_verified.kernel.terms import EXTENDED, KernelError, Term, substitute
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.logic import subterms

@@ -10,16 +10,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from soi_verified.kernel import rules
-from soi_verified.kernel.axioms import axiom
-from soi_verified.kernel.field import Field, identity, is_field_operation
+from soi_verified.kernel.field import Field, identity
 from soi_verified.kernel.syntax import INFINITY, equal, exp, log
-from soi_verified.kernel.terms import INT, KernelError, Term, as_term, body_at
+from soi_verified.kernel.terms import KernelError, Term, as_term, body_at
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import exp_log
 from soi_verified.prover.logic import cut
 from soi_verified.prover.search.context import Context
 from soi_verified.prover.search.goal import Goal
-from soi_verified.prover.search.laws import condition
 from soi_verified.prover.search.polynomials import Stuck, quotient_term
 from soi_verified.prover.search.positivity import positivity
 from soi_verified.prover.search.rewriting import linear, right_side, uses

@@ -13,7 +13,14 @@ from soi_verified.kernel import rules
 from soi_verified.kernel.axioms.analysis import has
 from soi_verified.kernel.field import Field
 from soi_verified.kernel.syntax import INFINITY, equal, integral
-from soi_verified.kernel.terms import EXTENDED, KernelError, Term, as_term, body_at, fresh, substitute
+from soi_verified.kernel.terms import (
+    EXTENDED,
+    KernelError,
+    Term,
+    as_term,
+    body_at,
+    substitute,
+)
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.logic import discharge_all
 from soi_verified.prover.search.goal import Goal
@@ -27,7 +34,7 @@ from soi_verified.prover.tactics.analysis.filters import X, instance, subject, u
 from soi_verified.prover.tactics.analysis.integrals import by_primitive, integral_value, over, split
 from soi_verified.prover.tactics.analysis.points import Interval, ordered, solutions
 from soi_verified.prover.tactics.analysis.quadrature import against, compared
-from soi_verified.prover.tactics.polynomial.substitution import generalized, unused
+from soi_verified.prover.tactics.polynomial.substitution import unused
 from soi_verified.prover.tactics.sums.linear import as_numbers
 
 Offer = tuple[Term, Callable[[], Theorem]]  # a bound, and how to prove that it is one
@@ -194,7 +201,7 @@ def _with_head(goal: Goal, total: Term, start: Term, sign: int, prove: Callable[
 
 def _on_tail(inside: Interval, sign: int, target: Term) -> Iterator[Offer]:
     """Kummer's test, with some weights, and the integral test."""
-    goal, i, body, start = inside.outer, inside.x, inside.body, inside.binder.args[0]
+    _goal, i, body, start = inside.outer, inside.x, inside.body, inside.binder.args[0]
     following = substitute(body, {i: i + 1})
     tails = [ZERO, (body + sign * abs(body)) / 2]  # the second is Leibniz's, for alternating terms
     for t in (t for t in variables(start) if not uses(body, t) and uses(target, t)):

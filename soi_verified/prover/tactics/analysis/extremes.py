@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
-from functools import partial
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms.analysis import has, is_
 from soi_verified.kernel.binders import within
-from soi_verified.kernel.syntax import INFINITY, MINUS_INFINITY, limit
 from soi_verified.kernel.terms import EXTENDED, KernelError, Term, as_term, body_at
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.logic import subterms
@@ -17,7 +14,7 @@ from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.laws import condition
 from soi_verified.prover.search.numeric import as_fraction, value
 from soi_verified.prover.search.polynomials import Stuck
-from soi_verified.prover.search.rewriting import linear, replace, uses
+from soi_verified.prover.search.rewriting import linear, uses
 from soi_verified.prover.tactics.analysis import filters
 from soi_verified.prover.tactics.analysis.chain import slope
 from soi_verified.prover.tactics.analysis.filters import X, instance, use, value_of

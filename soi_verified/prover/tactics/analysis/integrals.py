@@ -5,22 +5,19 @@ from contextlib import suppress
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms.analysis import has, is_
-from soi_verified.kernel.syntax import INFINITY, MINUS_INFINITY, equal, integral, limit, log
+from soi_verified.kernel.syntax import INFINITY, limit, log
 from soi_verified.kernel.terms import (
-    EXTENDED,
     KernelError,
     Term,
     as_term,
     body_at,
-    fresh,
-    substitute,
 )
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.logic import cut, parts, subterms
+from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.laws import condition
 from soi_verified.prover.search.polynomials import Stuck
-from soi_verified.prover.search.rewriting import linear, rewrite, right_side, uses
+from soi_verified.prover.search.rewriting import linear, rewrite, uses
 from soi_verified.prover.tactics.analysis import filters
 from soi_verified.prover.tactics.analysis.antiderivatives import antiderivative
 from soi_verified.prover.tactics.analysis.asymptotics import ZERO, Asymptotics

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from math import ceil
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms.analysis import has, is_
@@ -24,10 +23,8 @@ from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.rewriting import linear, rewrite, right_side, uses
 from soi_verified.prover.tactics.analysis import filters
-from soi_verified.prover.tactics.analysis.asymptotics import Asymptotics, Trend
 from soi_verified.prover.tactics.analysis.chain import continuity, slope
 from soi_verified.prover.tactics.analysis.filters import (
-    N,
     X,
     approaches,
     by_approaches,

@@ -1,17 +1,20 @@
 """An arbitrary point of a binder's range, and the points at which a term vanishes."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.binders import within
 from soi_verified.kernel.syntax import INFINITY, MINUS_INFINITY, TRUE, equal
 from soi_verified.kernel.terms import KernelError, Term, as_term, body_at
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.logic import cut
+from soi_verified.prover.logic import cut, subterms
+from soi_verified.prover.lemma import follows
+from soi_verified.prover.search.normal import Normal, Rule
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck
-from soi_verified.prover.search.rewriting import linear
+from soi_verified.prover.search.rewriting import linear, rewrite
 from soi_verified.prover.tactics.calculus.monotone import Form, critical_points
 from soi_verified.prover.tactics.polynomial.substitution import unused
 
@@ -41,9 +44,24 @@ class Interval:
         return rules.generalize(self.x, rules.discharge(self.range, cut(theorem, *self._facts)))
 
     def equation(self, left: Term, right: Term) -> Theorem:
+        laws = self.goal.search.laws
+        normal = Normal(self.goal.context, {**laws, "exp": partial(_without_squared_roots, laws)})
         with suppress(Stuck, KernelError):
-            return self.goal.normal.equate(left, right)
-        return self.goal.prove(equal(left, right), cost=1)
+            return normal.equate(left, right)
+        plain = [normal.simplified(side) for side in (left, right)]
+        facts = map(normal.equate, (left, right), plain)
+        return linear(equal(left, right), self.goal.prove(equal(*plain), cost=1), *facts)
+
+
+def _without_squared_roots(laws: Mapping[str, Rule], normal: Normal, atom: Term) -> Theorem | None:
+    """Completing a square leaves them in the exponent."""
+    squares = [t for t in subterms(atom) if t.op == "pow" and t.args[0].op == "sqrt"]
+    equations = {
+        t: follows(equal(t, t.args[0].args[0]), normal.context.need(t.args[0].args[0] >= 0))
+        for t in squares
+        if t.args[1] is as_term(2)
+    }
+    return rewrite(atom, equations) or laws["exp"](normal, atom)
 
 
 def middle(low: Term, high: Term) -> Term:

@@ -6,18 +6,17 @@ from contextlib import suppress
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms.analysis import has, is_
 from soi_verified.kernel.field import Field
-from soi_verified.kernel.syntax import INFINITY, equal, limit, log, series, sum_over
+from soi_verified.kernel.syntax import INFINITY, equal, limit, log
 from soi_verified.kernel.terms import INT, KernelError, Term, as_term, body_at, fresh, substitute
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck, coefficients, quotient_term
 from soi_verified.prover.search.rewriting import linear, signed_summands, uses
-from soi_verified.prover.tactics.analysis import filters
 from soi_verified.prover.tactics.analysis.asymptotics import ZERO
 from soi_verified.prover.tactics.analysis.filters import N, X, instance, subject, use, value_of
 from soi_verified.prover.tactics.analysis.leads import far_out
-from soi_verified.prover.tactics.analysis.limits import fails_near, limit_value, no_limit
+from soi_verified.prover.tactics.analysis.limits import limit_value, no_limit
 from soi_verified.prover.tactics.analysis.points import Interval
 from soi_verified.prover.tactics.sums.gosper import certificate
 
@@ -70,9 +69,14 @@ def telescoping(inside: Interval, primitive: Term, body: Term | None = None) -> 
 
 
 def series_exists(goal: Goal, total: Term) -> Theorem:
-    """The terms are at last below those of Σ (1/log i − 1/log(i + 1)), whose sum is slow indeed."""
+    """The terms are at last below 1/i², or else below 1/log i − 1/log(i + 1)."""
+    with suppress(Stuck):
+        return _below(goal, total, instance("series-basel"))
     inside = Interval(goal, starting(total, as_term(2)))
-    known = telescoping(inside, -1 / log(inside.x))
+    return _below(goal, total, telescoping(inside, -1 / log(inside.x)))
+
+
+def _below(goal: Goal, total: Term, known: Theorem) -> Theorem:
     law, below = _dominated(goal, total, subject(known))
     return use(law, rules.conjuncts(known)[0], below)
 

@@ -72,7 +72,7 @@ def by_two_anchors(goal: Goal) -> Theorem | None:
         return None
     for form in (form for x in variables(goal.gap) for form in forms(goal, x)[:2]):
         ends = edges(goal.hypotheses, form.x)
-        for critical in islice(_critical_points(goal, form), 2):
+        for critical in islice(critical_points(goal, form), 2):
             for other in (*ends, form.x):
                 cases = critical <= other, other <= critical
                 is_split = all(goal.context.looks_false(case) for case in cases)
@@ -126,7 +126,7 @@ def _weight(goal: Goal, slope: Term) -> tuple[int, ...]:
 def anchors(goal: Goal, form: Form) -> list[Term]:
     """Where a least value may lie: at an edge, where the slope vanishes, or at a plain value."""
     x = form.x
-    found = [*edges(goal.hypotheses, x), *_critical_points(goal, form), as_term(0), as_term(1)]
+    found = [*edges(goal.hypotheses, x), *critical_points(goal, form), as_term(0), as_term(1)]
     found += [y for y in variables(form.function) if y is not x]
     for atom in subterms(form.function):
         if atom.op in ("exp", "log", "sqrt"):
@@ -134,7 +134,7 @@ def anchors(goal: Goal, form: Form) -> list[Term]:
     return list(dict.fromkeys(found))
 
 
-def _critical_points(goal: Goal, form: Form) -> Iterator[Term]:
+def critical_points(goal: Goal, form: Form) -> Iterator[Term]:
     x, field = form.x, goal.normal.field(form.slope)
     for factor, _ in field.quotient(form.slope)[0].factor()[1]:
         own = [atom for atom in present(factor, field.atoms) if uses(atom, x)]
