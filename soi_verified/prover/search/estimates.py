@@ -63,11 +63,14 @@ def _closed(binder: Term, value: Evaluator) -> Any:
 
 
 def _estimate(binder: Term, point: Point, value: Evaluator) -> Any:
-    sizes = (abs(point.get(symbol(), NAN)) for symbol in binder.symbols if not symbol.domain)
+    parameters = (s() for s in binder.symbols if not s.domain and s.tag is None)
+    sizes = (abs(point.get(parameter, NAN)) for parameter in parameters)
     if any(size > _EXTREME or 0 < size < 1 / _EXTREME for size in sizes):
         return binder.op != "forall" if binder.sort is BOOL else _UNKNOWN
     if binder.op in _BINDER_OF:
-        return estimate(Term(_BINDER_OF[binder.op], binder.args, binder.data), point, value).is_finite()
+        return estimate(
+            Term(_BINDER_OF[binder.op], binder.args, binder.data), point, value
+        ).is_finite()
     with ctx.workprec(_BITS):
         if terms := order_terms(binder):
             x, small, large = terms

@@ -78,7 +78,9 @@ def _integrated(body: Any, x: Any, may_substitute: bool) -> Any:
             return scale * found.xreplace({u: inner})
     if not may_substitute:
         return None
-    opened = rest.replace(lambda n: n.is_Pow and n.exp.is_Rational, lambda n: n.base.expand() ** n.exp)
+    opened = rest.replace(
+        lambda n: n.is_Pow and n.exp.is_Rational, lambda n: n.base.expand() ** n.exp
+    )
     found = manualintegrate(opened, x)
     return None if found.has(sympy.Integral) else scale * found
 
@@ -98,9 +100,9 @@ def _standard(body: Any, x: Any) -> Any:
     powers = dict(rest.as_powers_dict())
     if exponent == -x and powers.keys() == {x} and powers[x].is_integer and powers[x].free_symbols:
         return sympy.Function("gamma")(powers[x], x)
-    if exponent == 0 and powers.keys() == {x, 1 - x} and all(p.is_integer for p in powers.values()):
-        if all(power.free_symbols for power in powers.values()):
-            return sympy.Function("beta")(powers[x], powers[1 - x], x)
+    are_unknown = all(power.is_integer and power.free_symbols for power in powers.values())
+    if exponent == 0 and powers.keys() == {x, 1 - x} and are_unknown:
+        return sympy.Function("beta")(powers[x], powers[1 - x], x)
     return None
 
 

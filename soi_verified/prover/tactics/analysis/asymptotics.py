@@ -76,7 +76,9 @@ class Asymptotics(Context):
         """⊢ the theorem holds eventually."""
         missing = [h for h in theorem.hypotheses if uses(h, X) and h not in self._eventual]
         theorem = cut(theorem, *map(self.need, missing))
-        return filters.lifted(theorem, *(self._eventual[h] for h in theorem.hypotheses if uses(h, X)))
+        return filters.lifted(
+            theorem, *(self._eventual[h] for h in theorem.hypotheses if uses(h, X))
+        )
 
     def learn(self, fact: Theorem) -> Theorem:
         """Take on something that holds eventually."""
@@ -93,7 +95,9 @@ class Asymptotics(Context):
         if left is not known:
             left, right, equation = right, left, linear(equal(right, left), equation)
         if is_growth:
-            return use(instance(filters.same_growth(), f=left, g=right), theorem, self.lift(equation))
+            return use(
+                instance(filters.same_growth(), f=left, g=right), theorem, self.lift(equation)
+            )
         law = instance(filters.same_limit(), f=left, g=right, y=value_of(theorem))
         return use(law, theorem, self.lift(equation))
 
@@ -223,7 +227,9 @@ class Asymptotics(Context):
             scale = args[0] if op == "exp" else log(term)
             same = linear(equal(term, term)) if op == "exp" else None
             same = same or use(exp_log.exp_log(term), need=self.need)
-            return scale, self.moved(_constant(as_term(1)), use(scales.own_scale(term, scale), same))
+            return scale, self.moved(
+                _constant(as_term(1)), use(scales.own_scale(term, scale), same)
+            )
         if op in ("mul", "div"):
             (k, one), (j, other) = map(self.lead, args)
             combined, pairs = self._applied(op, one, other), (args[0], k, args[1], j)
@@ -278,7 +284,9 @@ class Asymptotics(Context):
         high, low = short[-1], long[-1]
         steps = (use(exp_log.log_tangent(t), need=self.need) for t in long[len(short) : -1])
         below = self.lift(linear(low <= log(high), *steps))
-        growth = use(instance(filters.outgrows_log(), f=high, g=low), self.trend(high).theorem, below)
+        growth = use(
+            instance(filters.outgrows_log(), f=high, g=low), self.trend(high).theorem, below
+        )
         if high is term.args[0]:
             return Trend(1, growth)
         return Trend(-1, self.moved(growth, linear(equal(high - low, -term))))

@@ -132,7 +132,9 @@ def _by_other_integral(inside: Interval, sign: int, target: Term) -> Iterator[Of
     total, goal = inside.binder, inside.outer
     for other in Field([target], {}).atoms:
         if other.op == "integral" and other.args[:2] == total.args[:2]:
-            weight = goal.normal.simplified(replace(target, {other: as_term(1)}) - replace(target, {other: ZERO}))
+            weight = goal.normal.simplified(
+                replace(target, {other: as_term(1)}) - replace(target, {other: ZERO})
+            )
             yield weight * other, partial(_scaled, inside, sign, other, weight)
 
 
@@ -189,10 +191,15 @@ def _on_series(goal: Goal, total: Term, sign: int, target: Term) -> Iterator[Off
             if start is first:
                 yield bound, prove
             else:
-                yield series.head(total, start) + bound, partial(_with_head, goal, total, start, sign, prove)
+                yield (
+                    series.head(total, start) + bound,
+                    partial(_with_head, goal, total, start, sign, prove),
+                )
 
 
-def _with_head(goal: Goal, total: Term, start: Term, sign: int, prove: Callable[[], Theorem]) -> Theorem:
+def _with_head(
+    goal: Goal, total: Term, start: Term, sign: int, prove: Callable[[], Theorem]
+) -> Theorem:
     tail = prove()
     bound = series.head(total, start) + tail.conclusion.args[sign > 0]
     facts = tail, series.split(goal, total, start), goal.prove(has(total))

@@ -5,7 +5,7 @@ from functools import cache
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import AXIOMS
 from soi_verified.kernel.syntax import INFINITY, MINUS_INFINITY, sqrt
-from soi_verified.kernel.terms import INT, Operand, Term, body_at, fresh, substitute
+from soi_verified.kernel.terms import BINDERS, INT, Operand, Term, body_at, fresh, substitute
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.rewriting import linear, uses
@@ -14,8 +14,8 @@ from soi_verified.prover.tactics.analysis.filters import Prover, instance, use, 
 
 def operands(term: Term, x: Term) -> tuple[Term, ...]:
     """The arguments that the rule for this operation follows."""
-    if term.op == "integral":
-        if uses(term.args[0], x) or uses(term.args[2], x):
+    if term.op in BINDERS:
+        if term.op != "integral" or uses(term.args[0], x) or uses(term.args[2], x):
             raise Stuck
         return term.args[1:2]
     return term.args[:1] if _is_whole_power(term, x) else term.args

@@ -89,7 +89,9 @@ def no_integral(goal: Goal, total: Term) -> Theorem:
         with suppress(Stuck, KernelError):
             bound = far_out(goal, lambda far, end=end: _compared(far, inside, end, converges=False))
             (path,) = filters.approaches(*end.args[:2])
-            there = rules.discharge(has(end), filters.along(filters.valued(rules.assume(has(end)), end), path))
+            there = rules.discharge(
+                has(end), filters.along(filters.valued(rules.assume(has(end)), end), path)
+            )
             return linear(~has(total), law, there, bound)
     law, ends = _fundamental(inside, _primitive(inside))
     for end in ends:

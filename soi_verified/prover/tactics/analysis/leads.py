@@ -99,7 +99,9 @@ def _power(far: Asymptotics, term: Term) -> Lead | None:
     if far.show(base > 0):
         return far.lead_by(use(exp_log.power_as_exp(base, exponent), need=far.need))
     size = abs(base)
-    bound = (1 + size) / 2 if far.show(size < 1) else as_term(1) if far.show(size <= 1) else size + 1
+    bound = (
+        (1 + size) / 2 if far.show(size < 1) else as_term(1) if far.show(size <= 1) else size + 1
+    )
     law = scales.whole_power_within if exponent.sort is INT else scales.power_within
     return far.bounded(use(law(base, exponent, bound), need=far.need))
 

@@ -47,10 +47,7 @@ def limit_value(goal: Goal, binder: Term) -> Theorem:
         with suppress(Stuck):
             x = fresh("x")
             return continuity(body_at(binder, x), x, at, side, goal.context.need)
-    first, *others = (
-        far_out(goal, lambda far, term=body_at(binder, path): far.converges(term))
-        for path in approaches(at, side)
-    )
+    first, *others = (_far_limit(goal, body_at(binder, path)) for path in approaches(at, side))
     value = value_of(first)
     known = [first, *(revalued(t, goal.side_condition(equal(value_of(t), value))) for t in others)]
     return filters.from_approaches(binder, known)
@@ -103,7 +100,9 @@ def fails_near(goal: Goal, formula: Term) -> Theorem:
         with suppress(Stuck, KernelError):
             denied = far_out(goal, lambda far, body=body: far.lift(far.need(negation(body))))
             held = linear(filters.eventually(body), by_approaches(formula), rules.assume(formula))
-            return linear(~formula, rules.discharge(formula, filters.absurd(~formula, held, denied)))
+            return linear(
+                ~formula, rules.discharge(formula, filters.absurd(~formula, held, denied))
+            )
     raise Stuck
 
 

@@ -9,10 +9,10 @@ from soi_verified.kernel.binders import within
 from soi_verified.kernel.syntax import INFINITY, MINUS_INFINITY, TRUE, equal
 from soi_verified.kernel.terms import KernelError, Term, as_term, body_at
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.lemma import follows
-from soi_verified.prover.search.normal import Normal, Rule
+from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.search.goal import Goal
+from soi_verified.prover.search.normal import Normal, Rule
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.rewriting import linear, rewrite
 from soi_verified.prover.tactics.calculus.monotone import Form, critical_points

@@ -44,7 +44,9 @@ def compared(
 
 def against(inside: Interval, sign: int, exists: Theorem, primitive: Term) -> Theorem:
     """The same, for the model with this antiderivative."""
-    rate = inside.goal.normal.simplified(value_of(slope(primitive, inside.x, inside.x, rules.assume)))
+    rate = inside.goal.normal.simplified(
+        value_of(slope(primitive, inside.x, inside.x, rules.assume))
+    )
     return compared(inside, sign, exists, _model(inside, rate, primitive))
 
 
@@ -125,7 +127,9 @@ def _panels(
     height: Callable[[Fraction], arb], first: Fraction, last: Fraction, room: Fraction
 ) -> Iterator[tuple[Fraction, Fraction, list[Fraction], Fraction]]:
     """Ends, the coefficients of an interpolant on [−1, 1], and a bound on its error."""
-    nodes = [Fraction(round(64 * cos(pi * (k + 0.5) / (_DEGREE + 1))), 64) for k in range(_DEGREE + 1)]
+    nodes = [
+        Fraction(round(64 * cos(pi * (k + 0.5) / (_DEGREE + 1))), 64) for k in range(_DEGREE + 1)
+    ]
     powers = [[fmpq(*(t**k).as_integer_ratio()) for k in range(_DEGREE + 1)] for t in nodes]
     inverse = [list(map(fraction, row)) for row in fmpq_mat(powers).inv().tolist()]
 
@@ -144,7 +148,10 @@ def _panels(
         if len(panels) > _MOST_PANELS:
             raise Stuck
         _, a, b, _ = worst = max(panels, key=lambda panel: panel[0].mid())
-        panels = [p for p in panels if p is not worst] + [fitted(a, (a + b) / 2), fitted((a + b) / 2, b)]
+        panels = [p for p in panels if p is not worst] + [
+            fitted(a, (a + b) / 2),
+            fitted((a + b) / 2, b),
+        ]
     for error, a, b, weights in sorted(panels, key=lambda panel: panel[1]):
         spare = room / (2 * len(panels) * (b - a))
         margin = _rounded(1.5 * error / ball(b - a) + ball(spare), spare / 8)
