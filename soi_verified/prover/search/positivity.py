@@ -1,19 +1,24 @@
 """The sign of a sum, product or power, from the signs of its parts."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, lru_cache
+from typing import NoReturn
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.bisection import bisection
 from soi_verified.kernel.field import is_field_operation
+from soi_verified.kernel.subdivision import subdivision
 from soi_verified.kernel.syntax import all_of, equal, implies, sqrt
-from soi_verified.kernel.terms import Term, variable
+from soi_verified.kernel.terms import KernelError, Term, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import exp_log
 from soi_verified.prover.lemma import PATIENCE, apply, follows
-from soi_verified.prover.search.rewriting import linear
+from soi_verified.prover.search.polynomials import Stuck
+from soi_verified.prover.search.rewriting import linear, signed_summands
 
 Show = Callable[[Term], Theorem | None]
+_LONG = 40  # summands, past which it is quicker to look at all the coefficients at once
 _X, _Y = variable("x"), variable("y")
 
 
@@ -78,7 +83,17 @@ def positivity(root: Term, show: Show) -> Theorem | None:
             return apply(_at(_lemma(implies(~equal(_X, 0), _X**exponent > 0)), base), nonzero)
         return _at(_lemma(_X**exponent >= 0), base)
 
+    summands = signed_summands(root)
+    if len(summands) > _LONG and summands[0][0] > 0 and (first := visit(summands[0][1])):
+        with suppress(KernelError, Stuck):
+            rest = subdivision([root - summands[0][1]], _no_cut)
+            if signs := show(rest.conclusion.args[0]):
+                return linear(above_zero(root, is_strict(first)), first, apply(rest, signs))
     return visit(root)
+
+
+def _no_cut(_: object) -> NoReturn:
+    raise Stuck
 
 
 @lru_cache(maxsize=4096)

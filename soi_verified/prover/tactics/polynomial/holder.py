@@ -16,12 +16,11 @@ from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import (
     Stuck,
     is_root,
-    raised,
     term_of,
     total,
 )
 from soi_verified.prover.search.positivity import above_zero
-from soi_verified.prover.search.rewriting import linear
+from soi_verified.prover.search.rewriting import linear, rewrite, right_side
 from soi_verified.prover.tactics.polynomial.radicals import Radical, Roots, index
 
 _MOST_WEIGHTINGS = 3
@@ -52,12 +51,19 @@ def by_holder(goal: Goal, roots: Roots, radicals: Sequence[Radical]) -> Theorem:
     found = weightings(goal.context, n, *([*map(summand, side)] for side in sides))
     for _, weights in zip(range(_MOST_WEIGHTINGS), found, strict=False):
         with suppress(Stuck):
-            low, least = _bound(goal, roots, sides[0], weights[0], n, lower=True)
-            high, most = _bound(goal, roots, sides[1], weights[1], n, lower=False)
-            gain, loss = (total([r.term for r in side]) for side in sides)
-            between = goal.prove(Term(goal.formula.op, (high, low)), cost=0.5)
+            least = _bound(goal, roots, sides[0], weights[0], n, lower=True)
+            most = _bound(goal, roots, sides[1], weights[1], n, lower=False)
+            (low, scaled), (small, high) = (
+                least.conclusion.args[1].args,
+                most.conclusion.args[1].args,
+            )
+            cost, large = scaled.args
+            between = goal.prove(Term(goal.formula.op, (high * cost, low)), cost=0.5)
+            gain, loss = large.args[0], small.args[0]
             order = apply(rules.instantiate(_order(n), {_X: loss, _Y: gain}), _positive(goal, gain))
-            return linear(above_zero(gain - loss, goal.strict), least, most, between, order)
+            facts = least, most, between, order, _chained(small, high, cost, low, large)
+            sign = apply(rules.instantiate(_power_sign(n), {_X: gain}), _positive(goal, gain))
+            return linear(above_zero(gain - loss, goal.strict), sign, *facts)
     raise Stuck
 
 
@@ -86,18 +92,15 @@ def _positive(goal: Goal, term: Term) -> Theorem:
 
 def _bound(
     goal: Goal, roots: Roots, side: Sequence[Radical], weights: Sequence[Term], n: int, lower: bool
-) -> tuple[Term, Theorem]:
-    """A bound without roots on the n-th power of the side's sum, and its proof.
+) -> Theorem:
+    """⊢ 0 < a ∧ a ≤ b·c, where the n-th power of the side's sum is c if `lower`, and else a.
 
     Radon's form of Hölder's inequality, (Σ x)ᵏ⁺¹/(Σ y)ᵏ ≤ Σ xᵏ⁺¹/yᵏ, gives both. For an upper
     bound the terms are the x and the weights the y; for a lower bound it is the other way round.
     """
-    whole = total([radical.term for radical in side])
-    if len(side) == 1:
-        return side[0].power(n), roots.equate(whole**n, side[0].power(n))
     k, terms = n if lower else n - 1, [radical.term for radical in side]
     pairs = list(zip(weights, terms, strict=True) if lower else zip(terms, weights, strict=True))
-    (x, y), facts, costs = pairs[0], [], []
+    (x, y), facts = pairs[0], []
     signs = [_positive(goal, x), _positive(goal, y)]
     for u, v in pairs[1:]:
         more = [_positive(goal, u), _positive(goal, v)]
@@ -105,16 +108,18 @@ def _bound(
         facts.append(apply(law, *signs, *more))
         x, y = x + u, y + v
         signs = [linear(t > 0, old, new) for t, old, new in zip((x, y), signs, more, strict=True)]
-    for (u, v), radical in zip(pairs, side, strict=True):
-        costs.append(u ** (k + 1) / radical.power(n) if lower else radical.power(n) / raised(v, k))
-        facts.append(roots.equate(u ** (k + 1) / v**k, costs[-1]))
-    top, bottom, cost = x ** (k + 1), y**k, total(costs)
-    summed = linear(top / bottom <= cost, *facts)
+    powers = {r.term**n: roots.equate(r.term**n, r.power(n)) for r in side}
+    top, bottom = x ** (k + 1), y**k
+    quotients = total([u ** (k + 1) / v**k for u, v in pairs])
+    plain = rewrite(quotients, powers)
+    assert plain is not None
+    cost = right_side(plain)
+    summed = linear(top / bottom <= cost, plain, *facts)
     signs = [
         apply(rules.instantiate(_power_sign(j), {_X: s.conclusion.args[1]}), s)
         for j, s in zip((k + 1, k), signs, strict=True)
     ]
-    return top / cost if lower else cost * bottom, apply(_solved(top, bottom, cost), *signs, summed)
+    return rules.conjoin(signs[0], apply(_solved(top, bottom, cost), signs[1], summed))
 
 
 @cache
@@ -162,8 +167,14 @@ def _weighted(x: Term, y: Term, weight: Term) -> Theorem:
 
 @lemma
 def _solved(top: Term, bottom: Term, cost: Term) -> Theorem:
-    premise = all_of(top > 0, bottom > 0, top / bottom <= cost)
-    return follows(implies(premise, (top / cost <= bottom) & (top <= cost * bottom)))
+    return follows(implies((bottom > 0) & (top / bottom <= cost), top <= cost * bottom))
+
+
+@lemma
+def _chained(small: Term, high: Term, cost: Term, low: Term, large: Term) -> Theorem:
+    premise = all_of(small <= high, low > 0, large > 0, low <= cost * large)
+    both = implies(high * cost <= low, small <= large) & implies(high * cost < low, small < large)
+    return follows(implies(premise, both))
 
 
 @lemma
