@@ -118,9 +118,7 @@ def arctangent(x: Term) -> Theorem:
     """Its sign, its value at 1, and the angle that it is."""
     angle, root = atan(x), sqrt(1 + x * x)
     facts = [axiom("atan-range", x=x), cosine_signs(angle), bounds(pi, 8)]
-    positive = follows(cos(angle) > 0, *facts)
-    quotient = axiom("atan-inverse", x=x), axiom("tan-quotient", x=angle), positive
-    slope = follows(equal(sin(angle), x * cos(angle)), *quotient)
+    slope = _slope(x)
     sides = equal(cos(angle), 1 / root) & equal(sin(angle), x / root)
     sign = follows(same_order(x, 0, angle, as_term(0)), arctangent_order(x, 0), at_zero(0))
     right = follows(
@@ -130,8 +128,26 @@ def arctangent(x: Term) -> Theorem:
     return rules.conjoin(
         sign,
         follows(at_one, right, sign, cosine_signs(2 * angle), *facts),
-        follows(sides, slope, positive, circle(angle)),
+        follows(sides, slope, circle(angle)),
     )
+
+
+@lemma
+def reciprocal_arctangents(x: Term, y: Term) -> Theorem:
+    """x > 0 ∧ x·y = 1 → atan x = π/2 − atan y."""
+    premise, total = (x > 0) & equal(x * y, 1), atan(x) + atan(y)
+    slopes = [_slope(u) for u in (x, y)]
+    right = follows(implies(premise, equal(cos(total), 0)), added(atan(x), atan(y), total), *slopes)
+    ranges = [fact for u in (x, y) for fact in (axiom("atan-range", x=u), *about_one(atan(u)))]
+    goal = implies(premise, equal(atan(x), pi / 2 - atan(y)))
+    return follows(goal, right, cosine_signs(total), *ranges)
+
+
+def _slope(x: Term) -> Theorem:
+    angle = atan(x)
+    positive = follows(cos(angle) > 0, axiom("atan-range", x=x), cosine_signs(angle), bounds(pi, 8))
+    quotient = axiom("atan-inverse", x=x), axiom("tan-quotient", x=angle), positive
+    return follows((cos(angle) > 0) & equal(sin(angle), x * cos(angle)), *quotient)
 
 
 def about_one(term: Term) -> list[Theorem]:

@@ -8,9 +8,10 @@ from soi_verified.kernel.calculus import derivative
 from soi_verified.kernel.terms import POINT, KernelError, Term, body_at, variable
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.expectation import has_expectation
+from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck, zeros
-from soi_verified.prover.search.rewriting import relations, right_side, uses
+from soi_verified.prover.search.rewriting import relations, replace, right_side, uses
 from soi_verified.prover.tactics.probability import bounds
 from soi_verified.prover.tactics.probability.outcome import (
     Outcome,
@@ -54,7 +55,7 @@ def by_integrating(goal: Goal) -> Theorem | None:
         return shown
     outcome.numbers += bounds.plain_bounds(outcome, bodies)
 
-    gaps = [r.args[1] - r.args[0] for r in relations(formula)]
+    gaps = [gap for r in relations(formula) for gap in _branches(r.args[1] - r.args[0])][:4]
     gaps += [-gap for gap in gaps] if formula.op not in ("lt", "le") else []
     found: list[Theorem] = []
     for group in chain(
@@ -70,6 +71,15 @@ def by_integrating(goal: Goal) -> Theorem | None:
             with suppress(Stuck):
                 return outcome.prove(formula, chosen)
     return _with_room(goal, outcome, bodies)
+
+
+def _branches(term: Term) -> list[Term]:
+    """The term in each case of its |x|, min and max, which have no tangent of their own."""
+    for part in subterms(term):
+        if part.op in ("abs", "min", "max") and means(part):
+            cases = (part.args[0], -part.args[0]) if part.op == "abs" else part.args
+            return [leaf for case in cases for leaf in _branches(replace(term, {part: case}))]
+    return [term]
 
 
 def _with_room(goal: Goal, outcome: Outcome, bodies: Sequence[Term]) -> Theorem:
