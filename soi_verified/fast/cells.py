@@ -82,7 +82,7 @@ class Grid:
         return np.asarray(self._numbers.take(places))
 
     def _inside(self) -> Indices:
-        return self._numbers[(slice(1, -1),) * self._ruler.dimension]
+        return np.asarray(self._numbers[(slice(1, -1),) * self._ruler.dimension])
 
     def _parts(self) -> Indices:
         """2 along the cells' longer sides, and 1 along the others."""

@@ -12,6 +12,7 @@ Cells = NDArray[np.int16]
 
 _STEPS = 5400  # Across the prototypes. The lattice goes on for half as many at each side.
 _SLAB = 8  # This many gaps of at most 1.5·_STEPS add up within 16 bits.
+_BUFFER = 1024  # NumPy copies rows that are much shorter than its buffer.
 _MOST_DIMENSIONS = 2**16  # So that float32 sums round little.
 
 
@@ -37,7 +38,7 @@ class Lattice(Ruler):
 
     def cells(self, which: Among) -> Cells:
         """Those of some prototypes."""
-        return self.snap(self._ruler.rows(which))[0]
+        return self._steps(self._ruler.rows(which)).astype(np.int16, order="F")
 
     def snap(self, placed: Floats) -> tuple[Cells, Mask]:
         """The nearest cell to each point, and which points lie past the edge of the lattice.
@@ -46,7 +47,7 @@ class Lattice(Ruler):
         """
         cells, far = np.empty(placed.shape, np.int16, order="F"), np.empty(len(placed), bool)
         for tile in tiles(*placed.shape):
-            steps = np.rint((placed[tile] - self._corner) / self._step)
+            steps = self._steps(placed[tile])
             cells[tile] = inside = steps.clip(-_STEPS // 2, _STEPS * 3 // 2)
             far[tile] = ~whole_rows(inside == steps)
         return cells, far
@@ -64,6 +65,11 @@ class Lattice(Ruler):
             sizes = np.abs(gaps, out=gaps).view(np.uint16)
             return join.reduce(sizes, dtype=np.uint16).astype(np.float32)
 
-        table: NDArray[np.float32] = reduce(join, map(slab, range(0, few.shape[1], _SLAB)))
+        with np.errstate():  # This restores the size of the buffer.
+            np.setbufsize(_BUFFER)
+            table: NDArray[np.float32] = reduce(join, map(slab, range(0, few.shape[1], _SLAB)))
         table *= np.float32(self._step)
         return table
+
+    def _steps(self, placed: Floats) -> Floats:
+        return np.asarray(np.rint((placed - self._corner) / self._step))

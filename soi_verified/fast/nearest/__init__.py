@@ -102,22 +102,23 @@ class NeighborFilter:
         floors: Floats | float,
     ) -> Found:
         """The queries whose lists are complete. Pairs come sorted by row, then by prototype."""
+        if count == 1 and (rows[1:] != rows[:-1]).all():  # No list needs sorting.
+            floor = floors if isinstance(floors, float) else floors[rows]
+            whole = (self._reach(measured) < floor) | np.isinf(floor)
+            return Found(rows[whole], which[whole][:, None], measured[whole][:, None], [])
         sizes = np.bincount(rows, minlength=len(placed))
         starts = sizes.cumsum() - sizes
         crowded = np.flatnonzero(sizes[rows] > 1)
-        if crowded.size:
-            keys = rows[crowded].astype(complex)
-            keys.imag = measured[crowded]
-            order = crowded[keys.argsort(kind="stable")]
-            which[crowded], measured[crowded] = which[order], measured[order]
+        keys = rows[crowded].astype(complex)
+        keys.imag = measured[crowded]
+        order = crowded[keys.argsort(kind="stable")]
+        which[crowded], measured[crowded] = which[order], measured[order]
 
         done = np.flatnonzero(sizes >= count)
         reach = np.full(len(placed), -1.0)
         reach[done] = self._reach(measured[starts[done] + count - 1])
         done = done[((reach < floors) | np.isinf(floors))[done]]
         places = starts[done, None] + np.arange(count)
-        if not crowded.size:
-            return Found(done, which[places], measured[places], [])
 
         # A chain links each pair to the next, if that may be as near.
         after = crowded[1:][rows[crowded[1:]] == rows[crowded[:-1]]]

@@ -16,6 +16,8 @@ class Chunk(NamedTuple):
 
 
 class LatticeSieve(Sieve):
+    least_queries = 2048
+
     def __init__(self, ruler: NormRuler, among: Indices, shelf: Shelf, lattice: Lattice) -> None:
         super().__init__(ruler, among, shelf)
         self._lattice = lattice
@@ -37,13 +39,14 @@ class _LatticeRun(Run):
 
     def table(self, chunk: Chunk) -> NDArray[Any]:
         table = np.empty((len(chunk.matrix), len(self._queries)), np.float32)
-        for run in tiles(len(self._queries), 4 * len(table)):
-            table[:, run] = self._lattice.between(self._queries[run], chunk.matrix).T
+        for run in tiles(len(table), 4 * len(self._queries)):
+            table[run] = self._lattice.between(chunk.matrix[run], self._queries)
         return table
 
     def lows(self, chunk: Chunk, entries: NDArray[Any], places: Any, rows: Among) -> NDArray[Any]:
-        return np.square(bounds.shortest(entries, *self._errors).clip(0, np.inf))
+        return np.asarray(bounds.shortest(entries, *self._errors).clip(0, np.inf) ** 2)
 
     def likely(self, hopes: Floats) -> Floats:
         relative, blur = self._errors
-        return np.square(bounds.longest(np.sqrt(hopes), 4 * relative, 2.001 * blur))
+        # A low is a blur short of its measurement, which may be a blur short of the distance.
+        return np.asarray(bounds.longest(np.sqrt(hopes), 4 * relative, 2.001 * blur) ** 2)

@@ -12,7 +12,7 @@ from soi_verified.fast import bounds, sparse
 from soi_verified.fast.lattice import Lattice
 from soi_verified.fast.nearest import integers
 from soi_verified.fast.nearest.lattice import LatticeSieve
-from soi_verified.fast.nearest.sieves import MOST_NEIGHBORS, FloatSieve, Lists, Shelf, Sieve
+from soi_verified.fast.nearest.sieves import MOST_NEIGHBORS, FloatSieve, Lists, Shelf
 from soi_verified.fast.rulers import (
     FEW_DIFFERENCES,
     HUGE,
@@ -47,6 +47,7 @@ class Listers:
         self._shelf = shelf
         self._blur = float(ruler.blur[among].max())
         self._asked = 0
+        self._floats: dict[Any, FloatSieve] = {}
 
     def plan(self, count: int, queries: int, sample: Floats | None) -> tuple[list[Lister], int]:
         """Those that suit so many queries like the sample, and a query's cost in distances.
@@ -74,14 +75,16 @@ class Listers:
 
     def _screens(self, count: int, queries: int, *, many: bool) -> tuple[list[Lister], int]:
         ruler, size = self._ruler, len(self.among)
-        sieves: list[Sieve] = []
         if count > MOST_NEIGHBORS:
             return [], size
+        listers: list[Lister] = []
         if ruler.rule.screen == "product":
-            sieves = [self._bytes, *self._floats] if self._bytes_pay(queries) else [*self._floats]
+            if self._bytes_pay(queries):
+                listers.append(partial(self._bytes.lists, count))
+            listers += [partial(self._from_floats, dtype, count) for dtype in Screen.dtypes(ruler)]
         elif many and self._lattice:
-            sieves = [self._lattice]
-        return [partial(sieve.lists, count) for sieve in sieves], min(size, _SIEVE_COST)
+            listers.append(partial(self._lattice.lists, count))
+        return listers, min(size, _SIEVE_COST)
 
     def _bytes_pay(self, queries: int) -> bool:
         size, dimension = len(self.among), self._ruler.dimension
@@ -99,14 +102,9 @@ class Listers:
         return integers.ByteSieve(self._ruler, self.among, self._shelf)
 
     @cached_property
-    def _floats(self) -> list[FloatSieve]:
-        ruler = self._ruler
-        return [FloatSieve(ruler, self.among, self._shelf, dtype) for dtype in Screen.dtypes(ruler)]
-
-    @cached_property
     def _lattice(self) -> LatticeSieve | None:
         lattice = Lattice.build(self._ruler)
-        return lattice and LatticeSieve(self._ruler, self.among, self._shelf, lattice)
+        return LatticeSieve(self._ruler, self.among, self._shelf, lattice) if lattice else None
 
     @cached_property
     def _tree(self) -> Any:
@@ -117,6 +115,11 @@ class Listers:
     @cached_property
     def _supports(self) -> sparse.Supports:
         return sparse.Supports(self._ruler, self._ruler.by_size(self.among))
+
+    def _from_floats(self, dtype: Any, count: int, placed: Floats) -> Lists:
+        if dtype not in self._floats:
+            self._floats.setdefault(dtype, FloatSieve(self._ruler, self.among, self._shelf, dtype))
+        return self._floats[dtype].lists(count, placed)
 
     def _from_tree(self, count: int, extra: int, placed: Floats) -> Lists:
         ruler, asked = self._ruler, count + extra

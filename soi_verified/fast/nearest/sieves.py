@@ -66,6 +66,9 @@ class Sieve(ABC):
     A bad guess costs only time, as the floors say how far each list is complete.
     """
 
+    least_queries = 512
+    """With fewer in a run, the time goes to packing the prototypes, or to short loops."""
+
     def __init__(self, ruler: NormRuler, among: Indices, shelf: Shelf) -> None:
         self.ruler = ruler
         self._shelf = shelf
@@ -99,8 +102,7 @@ class Sieve(ABC):
     def lists(self, count: int, placed: Floats) -> Lists:
         """For the `count` nearest."""
         chunks, size = len(self.which), self.which[0].size
-        # With few queries in a run, the time goes to packing the prototypes.
-        least = min(max(2 * self.ruler.dimension, 512), 2048 if chunks > 1 else 512)
+        least = max(self.least_queries, min(2 * self.ruler.dimension, 2048) if chunks > 1 else 0)
         runs = list(tiles(len(placed), size, least))
         parts = [self._scan(count, placed[run]) for run in runs]
         return Lists(
@@ -163,7 +165,8 @@ class Sieve(ABC):
         return _power_of_two(min(self._slabs, entries // (4 * count)))
 
     def _floors(self, run: Run, limits: NDArray[Any]) -> Floats:
-        return np.sqrt(np.maximum(limits.astype(float) + (run.shifts - self._underflow), 0))
+        squares: Floats = limits.astype(float) + (run.shifts - self._underflow)
+        return np.sqrt(np.maximum(squares, 0))
 
     def _guess(self, run: Run, last: NDArray[Any]) -> NDArray[Any]:
         """Limits on the tables, given each query's entry for its last neighbour so far."""
