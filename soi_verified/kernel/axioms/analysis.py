@@ -4,6 +4,7 @@ What holds near any other place is reduced to what holds near +∞, so most axio
 """
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 
 from soi_verified.kernel.binders import EXISTENCE, within
@@ -13,6 +14,7 @@ from soi_verified.kernel.syntax import (
     MINUS_INFINITY,
     all_of,
     atan,
+    binomial,
     derivative_at,
     equal,
     exists,
@@ -189,5 +191,7 @@ STATEMENTS: dict[str, Term] = {
     "integral-gamma": implies(n >= 0, is_(_far(integral(t, 0, x, t**n * exp(-t))), factorial(n))),
     "integral-beta": implies((m >= 0) & (n >= 0), equal(integral(t, 0, 1, t**m * (1 - t) ** n),
         factorial(m) * factorial(n) / factorial(m + n + 1))),
+    "wallis": implies(n >= 0, (pi * n * binomial(2 * n, n) ** 2 <= 16**n)
+        & (16**n <= pi * (n + Fraction(1, 2)) * binomial(2 * n, n) ** 2)),
 }
 # fmt: on

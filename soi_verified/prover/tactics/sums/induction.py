@@ -1,4 +1,4 @@
-"""Induction on an integer that ends a fold, or is in an exponent, a subscript or a factorial."""
+"""Induction on an integer that ends a fold, or is in an exponent, subscript, angle or factorial."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -72,7 +72,7 @@ def _from(goal: Goal, n: Term, first: Term) -> Theorem | None:
 def _lengths(goal: Goal) -> list[Term]:
     parts = subterms(goal.formula)
     lengths = [t.args[1] for t in parts if t.op in ("pow", *FOLDS)]
-    lengths += [arg for t in parts if t.op in ("symbol", *COUNTING) for arg in t.args]
+    lengths += [arg for t in parts if t.op in ("symbol", "sin", "cos", *COUNTING) for arg in t.args]
     found = filter(is_integer_variable, variables(*lengths))
     return [n for n in found if n not in goal.search.inducting or only_counts(goal)]
 

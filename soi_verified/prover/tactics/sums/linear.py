@@ -81,6 +81,17 @@ def as_numbers(
     return after_rewriting(goal.formula, equations, prove)
 
 
+def signs_of_bounds(goal: Goal) -> Theorem | None:
+    """What bounds a sum of non-negative terms is not negative, which normal forms need to know."""
+    for h in goal.hypotheses:
+        for total, bound in (pair for like in sums(h) for pair in fixed_sums(h, like)):
+            sign, show = bound >= 0, goal.context.show
+            is_new = bound.symbols and not has_totals(bound) and not show(sign)
+            if is_new and (known := show((total >= 0) & (total <= bound))):
+                return goal.prove(goal.formula, using=[linear(sign, known)])
+    return None
+
+
 def at_once(goal: Goal) -> Theorem | None:
     """`as_numbers`, but only briefly if totals are left, for then it is seldom enough."""
     gaps = (relation.args[1] - relation.args[0] for relation in relations(goal.formula))

@@ -17,6 +17,7 @@ from soi_verified.prover.tactics.sums import (
     quadratic,
     recasting,
     splitting,
+    stirling,
     tails,
     vectors,
 )
@@ -41,6 +42,7 @@ _PLAIN = (
     Tactic("substitution", splitting.solve_equation, final=True),
     Tactic("cases", splitting.on_binomials, final=True),
     Tactic("the square of a root", recasting.squares_of_roots, final=True),
+    Tactic("the sign of a sum", linear.signs_of_bounds, final=True),
     Tactic("linearity of sums", linear.at_once),
     Tactic("cases", partial(splitting.on_emptiness, slack=1), final=True),
 )
@@ -89,6 +91,7 @@ _GUESSES = (
     Tactic("a termwise bound", partial(comparison.termwise, sharing=False)),
     Tactic("Chernoff's method", tails.by_tails),
     Tactic("an estimate of the total", estimates.by_estimates),
+    Tactic("Stirling's formula", stirling.by_stirling),
     _BREAKPOINTS,
     _INDUCTION,
     Tactic("small integers one at a time", induction.later_start),
