@@ -21,7 +21,7 @@ PROBES = 256
 """The rows that stand for all of a set."""
 _MANY = 20
 _HUGE = 1e150
-_NEAR_ON_A_GRID = 0.2  # The share of a line that is so near to one of evenly spaced rows.
+_NEAR_ON_A_LINE = 0.1  # The chance that a fresh point seems a rounded copy, in one dimension.
 _BY_CHANCE = 1e-4
 _SATURATED = 0.9  # Where this share of the rows repeat, a fresh sample holds nearly every point.
 
@@ -64,17 +64,19 @@ def check_held_out(points: Points, prototypes: Points, seen: list[Digests] | Non
     groups = {"prototypes": fingerprints(prototypes), "rows that the model was fitted on": seen}
     for precision, ours in enumerate(marks):
         present, _, repeated = _distinct(ours)
-        for name, theirs in groups.items():
-            if theirs:
-                found = np.isin(np.unique(theirs[precision]), present)
-                _refuse_copies(found, _share(repeated), name, or_all=not precision)
+        for name, group in groups.items():
+            if group and (chance := _share(repeated)) < _SATURATED:
+                theirs, _, again = _distinct(group[precision])
+                # A larger set shows that chance better.
+                chance = max(chance, again.mean() * min(1, len(ours) / len(again)))
+                _refuse_copies(np.isin(theirs, present), chance, name, or_all=not precision)
     if isinstance(points, Coordinates) and isinstance(prototypes, Coordinates):
         _check_rounded_copies(points, prototypes, marks[0])
 
 
 def repeats(points: Points) -> int:
     """How many rows are the same as an earlier one."""
-    return len(points) - len(np.unique(digests(points)))
+    return int((np.diff(np.sort(digests(points))) == 0).sum())
 
 
 def fingerprints(points: Points) -> list[Digests]:
@@ -109,7 +111,7 @@ def _check_rounded_copies(points: Coordinates, prototypes: Coordinates, marks: D
         return np.asarray(nearest <= second / 10)
 
     by_chance = copies(points, 1) | repeated[:: -(-len(points) // PROBES)]
-    chance = max(_share(by_chance), _NEAR_ON_A_GRID)
+    chance = max(_share(by_chance), _NEAR_ON_A_LINE)
     _refuse_copies(copies(prototypes, 0), chance, "prototypes tried, to within a rounding")
 
 
@@ -131,8 +133,9 @@ def _refuse_copies(
     from scipy.special import bdtrc
 
     count = int(found.sum())
-    unlikely = bdtrc(count - 1, len(found), chance) < _BY_CHANCE
-    if chance < _SATURATED and (unlikely or (or_all and found.all())):
+    # The chance is only an estimate, so each point gets two tries.
+    unlikely = bdtrc(count - 1, len(found), 1 - (1 - chance) ** 2) < _BY_CHANCE
+    if unlikely or (or_all and found.all()):
         raise InputError(
             f"the sample is not held out: it holds {count:,} of {len(found):,} {name}. "
             "Use other rows, or do not call it held out"

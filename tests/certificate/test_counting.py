@@ -89,6 +89,12 @@ def test_a_copy_of_the_training_set_is_not_held_out(dimension):
         certify(model, fresh, labels.astype(str), held_out=True)
 
 
+def test_fresh_samples_that_share_rows_by_chance_are_held_out():
+    for X in np.random.default_rng(0).integers(0, 2, (25, 600, 10)):
+        model = NearestNeighbor(X[60:], X[60:, 0])
+        assert certify(model, X[:60], X[:60, 0], held_out=True).samples == 60
+
+
 def test_repeated_rows_are_counted_among_the_assumptions():
     model = SphereClassifier([75.5, 20.5], [-1, 1])
     certificate = certify(model, [*LINE, *LINE[:7]], [*SIDES, *SIDES[:7]])
