@@ -100,7 +100,7 @@ def digests(points: Points, precision: type = np.float64) -> Digests:
 
 def _check_rounded_copies(points: Coordinates, prototypes: Coordinates, marks: Digests) -> None:
     """A copy with fewer digits is far nearer to its row than to any other."""
-    _, rows, repeated = _distinct(marks)
+    _, rows, _ = _distinct(marks)
     if len(rows) < _MANY:
         return
     search = NearestNeighbor(points.floats()[rows].clip(-_HUGE, _HUGE))
@@ -108,10 +108,9 @@ def _check_rounded_copies(points: Coordinates, prototypes: Coordinates, marks: D
     def copies(some: Coordinates, skip: int) -> NDArray[np.bool_]:
         queries = some.floats()[:: -(-len(some) // PROBES)].clip(-_HUGE, _HUGE)
         nearest, second = search.distances(queries, search.nearest(queries, skip + 2)).T[skip:]
-        return np.asarray(nearest <= second / 10)
+        return np.asarray((nearest > 0) & (nearest <= second / 10))
 
-    by_chance = copies(points, 1) | repeated[:: -(-len(points) // PROBES)]
-    chance = max(_share(by_chance), _NEAR_ON_A_LINE)
+    chance = max(_share(copies(points, 1)), _NEAR_ON_A_LINE)
     _refuse_copies(copies(prototypes, 0), chance, "prototypes tried, to within a rounding")
 
 

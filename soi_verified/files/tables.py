@@ -155,7 +155,7 @@ class Reader:
 
     def _check_first_row(self, table: Table) -> None:
         """A header of numbers, such as years or pandas' 0, 1, 2, …, must not become a point."""
-        cells = table.sheet.cells[:HEAD, table.roles.coordinates]
+        cells = pl.DataFrame(table.sheet.cells[:HEAD, table.roles.coordinates])
         counts = cells.row(0) == tuple(map(str, range(table.dimension)))
         labels = table.labels
         if len(labels) and not (repeated := labels.is_duplicated())[0] and labels.n_unique() > 2:
