@@ -3,13 +3,12 @@
 import os
 import shutil
 import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
 from soi_verified.proofs.coq.replay.development import replay
-from soi_verified.proofs.coq.replay.standalone import to_coq
 from soi_verified.proofs.coq.replay.statements import Statement
-from soi_verified.proofs.coq.replay.steps import UncertifiedStep
 
 import soi_verified
 from soi_verified.errors import InputError
@@ -36,7 +35,6 @@ from soi_verified.kernel.syntax import (
 )
 from soi_verified.kernel.terms import INT, POINT, Symbol, as_term, variable
 from soi_verified.kernel.theorem import _derive
-from soi_verified.prover.decide.results import Result
 from soi_verified.prover.transcript import transcribe
 from soi_verified.suite.replaying import REPLAY, prepare_replay, with_replay
 
@@ -145,18 +143,18 @@ def test_a_replay_refuses_a_missing_coq_and_a_folder_of_other_proofs(tmp_path, m
         prepare_replay(None)
 
 
+def prove_to(file, *arguments):
+    command = [sys.executable, "-m", "soi_verified", "prove", *arguments, "--timeout", "60"]
+    return subprocess.run([*command, "--coq", file], capture_output=True, text=True, check=False)
+
+
 def test_a_users_theorem_is_one_file_that_stands_alone(tmp_path):
-    result = soi_verified.prove(
-        "Sum(log(i), (i, 1, n)) >= 0", "n >= 1", keep_proof=True, timeout=60
-    )
-    (tmp_path / "Mine.v").write_text(text := to_coq(result), encoding="utf-8")
-    assert "Soi" not in text
+    run = prove_to(tmp_path / "Mine.v", "Sum(log(i), (i, 1, n)) >= 0", "--given", "n >= 1")
+    assert run.returncode == 0
     subprocess.run(["coqc", "Mine.v"], cwd=tmp_path, capture_output=True, check=True)
 
 
-def test_a_step_without_a_certificate_is_named():
-    [proof] = transcribe(_derive("oracle", exp(x) > x))
-    with pytest.raises(
-        UncertifiedStep, match=r"“exp\(x\) > x” \(oracle\)|“x < exp\(x\)” \(oracle\)"
-    ):
-        to_coq(Result("proved", "exp(x) > x", proof=proof))
+def test_nothing_is_written_for_a_proof_that_has_no_certificate(tmp_path):
+    run = prove_to(tmp_path / "Mine.v", "sin(1) < 0.85")
+    assert (run.returncode, list(tmp_path.iterdir())) == (3, [])
+    assert "sin(1)" in run.stderr

@@ -78,10 +78,14 @@ def _text(proofs: Proofs) -> str:
 
 def _used(library: list[str], texts: Iterable[str]) -> list[str]:
     """The items of the library that these texts rest on, in its order."""
-    words, found = set(re.findall(r"\w+", " ".join(texts))), []
+    words, found = _words(" ".join(texts)), []
     for item in reversed(library):
         names = _DEFINED.findall(item) + re.findall(r"(?m)^  (\w+) :>? ", item) * ("Record" in item)
         if words.intersection(names):
             found.append(item)
-            words.update(re.findall(r"\w+", item))
+            words |= _words(item)
     return found[::-1]
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", re.sub(r"(?s)\(\*.*?\*\)", " ", text)))
