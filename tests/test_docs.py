@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from soi_verified.kernel import calculus, enclosure, field, rules
+from soi_verified.kernel import bisection, calculus, enclosure, field, rules, subdivision
 from soi_verified.kernel.axioms import AXIOMS
+from soi_verified.kernel.terms import OPERATIONS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -72,13 +73,16 @@ def test_the_readme_lists_every_page():
 def test_every_rule_and_axiom_is_listed():
     names = [
         name
-        for module in (rules, calculus, enclosure, field)
+        for module in (rules, bisection, calculus, enclosure, field, subdivision)
         for name, member in vars(module).items()
         if inspect.isfunction(member) and "_derive" in member.__code__.co_names
     ]
     page = (ROOT / "docs/trust.md").read_text()
     assert len(names) > 10
-    assert [name for name in (*names, *AXIOMS) if f"`{name}`" not in page] == []
+    by_record = {f"{kind}-{op}" for kind in ("limit", "derivative") for op in OPERATIONS}
+    assert [
+        name for name in (*names, *(AXIOMS.keys() - by_record)) if f"`{name}`" not in page
+    ] == []
 
 
 def test_the_guide_shows_the_claim_as_it_is():

@@ -132,17 +132,6 @@ def arctangent(x: Term) -> Theorem:
     )
 
 
-@lemma
-def reciprocal_arctangents(x: Term, y: Term) -> Theorem:
-    """x > 0 ∧ x·y = 1 → atan x = π/2 − atan y."""
-    premise, total = (x > 0) & equal(x * y, 1), atan(x) + atan(y)
-    slopes = [_slope(u) for u in (x, y)]
-    right = follows(implies(premise, equal(cos(total), 0)), added(atan(x), atan(y), total), *slopes)
-    ranges = [fact for u in (x, y) for fact in (axiom("atan-range", x=u), *about_one(atan(u)))]
-    goal = implies(premise, equal(atan(x), pi / 2 - atan(y)))
-    return follows(goal, right, cosine_signs(total), *ranges)
-
-
 def _slope(x: Term) -> Theorem:
     angle = atan(x)
     positive = follows(cos(angle) > 0, axiom("atan-range", x=x), cosine_signs(angle), bounds(pi, 8))

@@ -187,3 +187,8 @@ def test_an_expectation_is_assumed_finite_only_where_it_is_written():
 def test_formulas_that_do_not_go_together(claim, given, kinds, message):
     with pytest.raises(InputError, match=message):
         statement(claim, *given, **kinds)
+
+
+def test_two_letters_under_a_sequence_are_refused():
+    with pytest.raises(InputError, match=r"write a\[m\*n\]"):
+        shown("a_{mn} = a_{nm}", a="seq")

@@ -41,6 +41,7 @@ def trees(texts: Sequence[tuple[Source, str]], vocabulary: Vocabulary) -> list[N
         again = Source(run.source.text, run.source.place, is_latex=True)
         return trees([(again if s is run.source else s, rule) for s, rule in texts], vocabulary)
     _require_clear_calls(parsers, found, vocabulary)
+    _require_one_subscript(found, vocabulary)
     spelling = _spelling(found, vocabulary)
     for tree in found:
         _require_one_spelling(tree, spelling, vocabulary)
@@ -87,6 +88,16 @@ def _run_together(found: Sequence[Node], vocabulary: Vocabulary) -> Iterator[Nod
         is_typed = not (is_own or node.source.is_latex)
         if is_typed and len(word) <= _LONGEST_RUN and product.fullmatch(word):
             yield node
+
+
+def _require_one_subscript(found: Sequence[Node], vocabulary: Vocabulary) -> None:
+    """With a a sequence, a_{mn} is not meant as a name of its own."""
+    for node in (node for tree in found for node in tree.walk() if node.kind == "name"):
+        stem, subscript = subscripted(node.name)
+        is_pair = len(subscript) == 2 and subscript.isalpha() and subscript not in LETTERS
+        if is_pair and vocabulary.kind(stem) == "seq" and not vocabulary.kind(node.name):
+            product = "*".join(subscript)
+            raise node.error(f"could be a name or an entry; declare it, or write {stem}[{product}]")
 
 
 def _require_clear_calls(

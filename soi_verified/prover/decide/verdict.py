@@ -158,6 +158,6 @@ class _Decision:
             hunt = Hunt(self.hypotheses, FALSE, FALSE)
             with self.effort.at_most(_ON_THE_HYPOTHESES / 2):  # the rest is for a proof
                 found = hunt.run(300, lambda: hunt.has_lead or self.effort.is_spent())
-            return bool(found or hunt.has_lead)
+            return found is not None
         region, random = Region(self.hypotheses), Random(0)
         return any(region.sample(random, 1) is not None for _ in range(30))

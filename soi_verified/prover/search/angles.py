@@ -56,9 +56,7 @@ def _tangent(normal: Normal, atom: Term) -> Theorem | None:
 def _arctangent(normal: Normal, atom: Term) -> Theorem | None:
     x = atom.args[0]
     if x.op == "div" and x.args[0].op == "number" and (positive := normal.context.show(x > 0)):
-        y = normal.simplified(1 / x)
-        law = trigonometry.reciprocal_arctangents(x, y)
-        return apply(law, positive, normal.equate(x * y, as_term(1)))
+        return apply(parts(axiom("atan-reciprocal", y=x))[0], positive)
     if x is as_term(0):
         return linear(equal(atom, 0), trigonometry.at_zero(x))
     return linear(equal(atom, pi / 4), trigonometry.arctangent(x)) if x is as_term(1) else None

@@ -204,7 +204,8 @@ class Parser(Operands):
         order = self.group() if self.accept("^") else None
         body = self.product() if self.starts_operand() else None
         is_derivative = self.at("}") and [self.peek(n).text for n in (1, 2)] == ["{", sign.text]
-        if not (is_derivative and self.peek(3).kind in NAMES and self.peek(3).gap != APART):
+        is_product = self.peek(3).gap == APART and self.vocabulary.kind("d")
+        if not is_derivative or self.peek(3).kind not in NAMES or is_product:
             self.position = start
             return None
         self.position += 3
