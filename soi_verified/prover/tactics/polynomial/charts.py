@@ -165,7 +165,7 @@ def _scalings(chart: Chart, condition: Condition) -> Iterator[Chart]:
     p = condition.polynomial
     every = used(p)
     subsets = (s for size in range(len(every), 0, -1) for s in combinations(every, size))
-    options: dict[int, tuple[Sequence[int], Polynomial, Polynomial]] = {}
+    options: dict[int, tuple[tuple[int, ...] | list[int], Polynomial, Polynomial]] = {}
     for subset in subsets if len(every) <= 8 else [every]:
         parts = by_degree(p, subset)
         if len(parts) == 2 and {chart.sign(part) for part in parts.values()} == {1, -1}:

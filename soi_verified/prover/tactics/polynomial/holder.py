@@ -62,8 +62,8 @@ def by_holder(goal: Goal, roots: Roots, radicals: Sequence[Radical]) -> Theorem:
             gain, loss = large.args[0], small.args[0]
             order = apply(rules.instantiate(_order(n), {_X: loss, _Y: gain}), _positive(goal, gain))
             facts = least, most, between, order, _chained(small, high, cost, low, large)
-            sign = apply(rules.instantiate(_power_sign(n), {_X: gain}), _positive(goal, gain))
-            return linear(above_zero(gain - loss, goal.strict), sign, *facts)
+            positive = apply(rules.instantiate(_power_sign(n), {_X: gain}), _positive(goal, gain))
+            return linear(above_zero(gain - loss, goal.strict), positive, *facts)
     raise Stuck
 
 

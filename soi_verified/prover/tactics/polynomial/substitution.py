@@ -111,8 +111,8 @@ def name_root(goal: Goal) -> Theorem | None:
 
 def invert(goal: Goal) -> Theorem | None:
     """Bring infinity to zero, by x = 1/t."""
-    logarithms = [term for term in subterms(goal.formula) if term.op == "log" and term.symbols]
-    if len(logarithms) < 2:
+    ops = [term.op for term in subterms(goal.formula) if term.symbols]
+    if ops.count("log") < 2 and "atan" not in ops:
         return None
     for x in variables(goal.formula):
         is_new = x.sort is REAL and x not in goal.search.reciprocals
