@@ -35,7 +35,7 @@ class Grid:
         self._corner, self._steps = least - margins, most - least + 2 * margins
         self._rounding = 2.0**-48 * (np.abs(self._corner) + self._steps)
         self._numbers = np.pad(np.ones((1,) * ruler.dimension, np.int32), 1)
-        self._totals = np.repeat([[0.0, 0], [np.inf, np.inf]], 2, axis=0)
+        self._totals = np.tile([0, 0, np.inf, np.inf], (2, 1))
         self._open = np.zeros((1, ruler.dimension), np.intp)
         self._sizes = np.array([len(shells.outer)])
         self._lists = np.arange(len(shells.outer))
@@ -52,11 +52,11 @@ class Grid:
 
     def totals(self, placed: Floats) -> Totals:
         """Those of each query's cell."""
-        return Totals(*np.split(self._totals.take(self._cells(placed), axis=1), 2))
+        return Totals(*np.split(self._totals.take(self._cells(placed), axis=0).T, 2))
 
     def listed(self, placed: Floats) -> tuple[Mask, Indices]:
         """Which queries lie in an open cell with a short list, and where among the open cells."""
-        places = self._cells(placed) - (self._totals.shape[1] - len(self._open))
+        places = self._cells(placed) - (len(self._totals) - len(self._open))
         served = places >= 0
         served[served] = self._sizes[places[served]] <= _LONGEST
         return served, places[served]
@@ -111,8 +111,8 @@ class Grid:
         order, numbers = np.argsort(~settled, kind="stable"), self._inside()
         for axis, count in enumerate(parts):
             numbers = numbers.repeat(count, axis)
-        numbers[tuple(cells[order].T)] = self._totals.shape[1] + np.arange(len(cells))
+        numbers[tuple(cells[order].T)] = len(self._totals) + np.arange(len(cells))
         self._numbers = np.pad(numbers, 1)
-        self._totals = np.hstack([self._totals, totals.reshape(4, -1).take(order, axis=1)])
+        self._totals = np.vstack([self._totals, totals.reshape(4, -1).T.take(order, axis=0)])
         self._open, self._lists = cells[~settled], which[~settled[owners]]
         self._sizes = np.bincount(owners, minlength=len(cells))[~settled]
