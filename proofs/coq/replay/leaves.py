@@ -19,7 +19,7 @@ from .scope import Scope
 from .solver import NoCertificate
 from .tableau import Certificate, apart, certify
 
-SECONDS = 20.0  # of CPU, for one step
+SECONDS = 30.0  # of CPU, for one step
 _BATCH = 20  # steps in one job
 Problem = tuple[list[Term], list[Term]]  # variables and formulas
 Found = dict[str, Certificate | str]  # for each key, a certificate or why there is none

@@ -75,7 +75,7 @@ def by_shifts(signs: Sequence[Sign]) -> list[Sign] | None:
     """
     ring = signs[0].polynomial.context()
     degree = max(sign.polynomial.total_degree() for sign in signs)
-    lower = sorted(_bounded(signs, 1), key=lambda b: (-b[0].total_degree(), -len(b[1].polynomial)))
+    lower = sorted(_bounded(signs, 1), key=_strength, reverse=True)
     lower += [(x * x, square(x)) for x in ring.gens()]
     upper = [bound for bound in _bounded(signs, -1) if len(bound[1].polynomial) <= 2]
     columns, waiting = list(signs), [m for sign in signs for m in sign.polynomial.monoms()]
@@ -93,6 +93,13 @@ def by_shifts(signs: Sequence[Sign]) -> list[Sign] | None:
                 waiting += [m for m in new if sum(m) <= degree]
                 seen.update(waiting)
     return contradiction(columns)
+
+
+def _strength(bound: tuple[Polynomial, Sign]) -> tuple[Any, ...]:
+    """x·y ≥ 1 says more than x ≥ y, that more than x ≥ 2, and that more than x ≥ 1 or x² > 0."""
+    head, polynomial = bound[0], bound[1].polynomial
+    level = -polynomial(*[0] * polynomial.context().nvars()) / polynomial[head.monoms()[0]]
+    return len(polynomial) > 1, head.total_degree(), sum(map(any, polynomial.monoms())), level
 
 
 def _bounded(signs: Sequence[Sign], side: int) -> list[tuple[Polynomial, Sign]]:

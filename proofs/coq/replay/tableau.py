@@ -9,6 +9,7 @@ import operator
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
@@ -76,12 +77,17 @@ def declared(variables: Sequence[Term], printer: Printer) -> str:
 
 def certify(variables: Sequence[Term], formulas: Sequence[Term], seconds: float) -> Certificate:
     """The formulas have binary connectives, and the nth variable is called xn."""
-    return _Tableau(variables, time.process_time() + seconds).certificate(formulas)
+    deadline = time.process_time() + seconds
+    # Which conflicts the search meets depends on z3's choices, so it gets a second chance.
+    with suppress(NoCertificate):
+        return _Tableau(variables, deadline, 1).certificate(formulas)
+    return _Tableau(variables, deadline, -1).certificate(formulas)
 
 
 class _Tableau:
-    def __init__(self, variables: Sequence[Term], deadline: float) -> None:
-        self._variables, self._deadline = list(variables), deadline
+    def __init__(self, variables: Sequence[Term], deadline: float, direction: int) -> None:
+        """`direction` is 1 or −1: the order in which to take a model's comparisons."""
+        self._variables, self._deadline, self._direction = list(variables), deadline, direction
         self._ring = fmpq_mpoly_ctx.get(("x", len(variables) or 1), "degrevlex")
         self._polynomials = dict(zip(variables, self._ring.gens(), strict=False))
         self._session, self._count = Linear("tableau"), count()
@@ -219,7 +225,8 @@ class _Tableau:
                 else:
                     yield formula, holds
 
-        return list(dict.fromkeys(reason for fact in facts for reason in reasons(*fact)))
+        found = dict.fromkeys(reason for fact in facts for reason in reasons(*fact))
+        return list(found)[:: self._direction]
 
     def _fractional(self, failure: Satisfiable) -> tuple[int, int]:
         """An integer variable whose value in the model is not whole, and that value's floor."""
