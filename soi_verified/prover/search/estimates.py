@@ -91,7 +91,7 @@ def _end(term: Term, point: Point, value: Evaluator) -> Any:
 
 
 def _opened(binder: Term, point: Point, value: Evaluator) -> tuple[Function, list[Any]]:
-    (x, body), inner = _body(binder), dict(point)
+    (x, body), inner = _body(binder), {term: number.mid() for term, number in point.items()}
 
     def function(at: arb) -> Any:
         inner[x] = at

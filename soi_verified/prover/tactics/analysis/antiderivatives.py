@@ -6,6 +6,7 @@ of tᵐ·(1 − t)ⁿ. The kernel knows their complete values.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 from typing import Any
 
 from soi_verified.kernel.syntax import exp, integral
@@ -50,7 +51,7 @@ def antiderivative(context: Context, body: Term, x: Term) -> Term | None:
         return sympy.log(-call.args[0]) if flipped else call
 
     with suppress(NotImplementedError, ValueError, TypeError, sympy.PolynomialError, KernelError):
-        found = _integrated(to_sympy(body).xreplace(named).doit(), named[to_sympy(x)], True)
+        found = _integrated(to_sympy(body).xreplace(named).doit(), named[to_sympy(x)])
         if found is not None:
             found = found.replace(sympy.Piecewise, lambda first, *_: first[0])
             found = found.replace(sympy.asin, lambda u: sympy.atan(u / sympy.sqrt(1 - u**2)))
@@ -59,30 +60,47 @@ def antiderivative(context: Context, body: Term, x: Term) -> Term | None:
     return None
 
 
-def _integrated(body: Any, x: Any, may_substitute: bool) -> Any:
+def _integrated(body: Any, x: Any) -> Any:
+    """Our own rules are quick and sympy's are not, so ours get every substitution first."""
+    import sympy
+
+    scale, rest = sympy.powsimp(body).as_independent(x, as_Add=False)
+    if (found := _by_table(rest, x)) is not None:
+        return scale * found
+    summands = sympy.Add.make_args(sympy.expand_mul(rest, deep=False))
+    if len(summands) > 1 and None not in (parts := [_integrated(s, x) for s in summands]):
+        return scale * sympy.Add(*parts)
+    forms = [(x, rest, x), *_substitutions(rest, x)]
+    for method, (inner, changed, u) in product((_by_table, _by_sympy), forms):
+        if (found := method(changed, u)) is not None:
+            return scale * found.xreplace({u: inner})
+    return None
+
+
+def _by_table(body: Any, x: Any) -> Any:
+    import sympy
+
+    scale, rest = sympy.powsimp(body).as_independent(x, as_Add=False)
+    found = _standard(rest, x)
+    if found is None and rest.is_rational_function(x):
+        found = sympy.integrate(rest, x)
+    return None if found is None else scale * found
+
+
+def _by_sympy(body: Any, x: Any) -> Any:
     import sympy
     from sympy.integrals.manualintegrate import manualintegrate
 
-    scale, rest = sympy.powsimp(body).as_independent(x, as_Add=False)
-    if (found := _standard(rest, x)) is not None:
-        return scale * found
-    if rest.is_rational_function(x):
-        return scale * sympy.integrate(rest, x)
-    summands = sympy.Add.make_args(sympy.expand_mul(rest, deep=False))
-    if len(summands) > 1:
-        parts = [_integrated(summand, x, may_substitute) for summand in summands]
-        if None not in parts:
-            return scale * sympy.Add(*parts)
-    for inner, changed, u in _substitutions(rest, x) if may_substitute else ():
-        if (found := _integrated(changed, u, False)) is not None:
-            return scale * found.xreplace({u: inner})
-    if not may_substitute:
-        return None
-    opened = rest.replace(
-        lambda n: n.is_Pow and n.exp.is_Rational, lambda n: n.base.expand() ** n.exp
+    # It can search for many seconds where there is no elementary answer.
+    is_hard = any(not call.args[0].is_polynomial(x) for call in body.atoms(sympy.exp))
+    is_hard |= any(
+        p.base.has(sympy.log, sympy.exp) and not p.exp.is_Integer for p in body.atoms(sympy.Pow)
     )
-    found = manualintegrate(opened, x)
-    return None if found.has(sympy.Integral) else scale * found
+    is_hard |= body.has(sympy.exp) and any(
+        p.base.has(x) and not p.exp.is_Integer for p in body.atoms(sympy.Pow)
+    )
+    found = None if is_hard else manualintegrate(body, x)
+    return None if found is None or found.has(sympy.Integral) else found
 
 
 def _standard(body: Any, x: Any) -> Any:
@@ -132,12 +150,18 @@ def _substitutions(body: Any, x: Any) -> Iterator[tuple[Any, Any, Any]]:
     """A positive part of the body, and the body in terms of a new variable for that part."""
     import sympy
 
-    exponents = [-call.args[0] for call in body.atoms(sympy.exp) if call.has(x)]
-    roots = [sympy.sqrt(p.base) for p in body.atoms(sympy.Pow) if (2 * p.exp).is_odd and p.has(x)]
-    roots = [root for root in roots if root.has(sympy.log)]
+    exponents = [-call.args[0] for call in body.atoms(sympy.exp) if call.has(x)][:1]
+    halves = (p for p in body.atoms(sympy.Pow) if p.exp.is_Rational and p.exp.q == 2 and p.has(x))
+    roots = [sympy.Pow(p.base, sympy.S.Half) for p in halves]
+    roots = sorted((r for r in roots if r.has(sympy.log) or (r**2).diff(x).is_number), key=str)
     u = sympy.Dummy(positive=True)
     for inner in (*exponents, *map(sympy.sqrt, exponents), *roots) if x.is_positive else roots:
         with suppress(NotImplementedError):
             for inverse in sympy.solve(inner - u, x, check=False, simplify=False)[-1:]:
                 changed = body.subs(inner, u).subs(x, inverse) * inverse.diff(u)
-                yield inner, sympy.expand_power_base(sympy.powdenest(changed, force=True)), u
+                changed = sympy.expand_power_base(sympy.powdenest(changed, force=True), force=True)
+                yield (
+                    inner,
+                    sympy.powsimp(changed).replace(sympy.Pow, lambda b, e: b ** e.expand()),
+                    u,
+                )

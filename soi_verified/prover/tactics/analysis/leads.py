@@ -147,12 +147,17 @@ def _sharpened(far: Asymptotics, term: Term, lead: Lead) -> Lead:
     normal = _normal(far)
     field = normal.field(term)
     top, bottom = field.quotient(term)
+    if top == 0:  # it is smaller than any scale, and this one is small enough
+        same = normal.equate(term / exp(-X), ZERO)
+        return Lead(-X, far.moved(far.converges(ZERO), same))
     above, below = (_factored(polynomial, field.atoms) for polynomial in (top, bottom))
     plain = above if bottom == 1 else above / below
     if plain is not term and (plain not in far.leads or far.leads[plain].coefficient is not ZERO):
         return far.lead_by(normal.equate(term, plain))
     # Differentiating should rid the term of its hardest function, so that is left with no factor.
-    hardest = max((a for a in present(top, field.atoms) if uses(a, X)), key=lambda a: len(repr(a)))
+    hardest = max(
+        field.atoms, key=lambda a: (a in present(top, field.atoms) and uses(a, X), len(repr(a)))
+    )
     by_power = coefficients(top, field.atoms.index(hardest))
     if not uses(factor := term_of(by_power[max(by_power)], field.atoms), X):
         return _by_hospital(far, normal, term)
