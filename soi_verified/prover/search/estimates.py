@@ -173,13 +173,21 @@ def _spread(low: End, high: End, steps: int) -> Iterator[tuple[arb, arb]]:
     return ((start + scale * x, sign * scale * w) for x, w in _nodes(len(infinite), steps))
 
 
-def _swells(measure: Callable[[arb, arb], arb], low: End, high: End) -> bool:
-    """Whether something still grows very close to an end. It is given a point and its scale."""
+def _at_the_ends(body: Function, low: End, high: End) -> Iterator[list[tuple[arb, arb]]]:
+    """For each end, the body at two points very close to it, each with its distance or size."""
     for end, inward in ((low, 1), (high, -1)):
-        is_far = isinstance(end, int)
-        sizes = [arb(2) ** k for k in _FARTHEST] if is_far else [arb(2) ** -k for k in _NEAREST]
-        early, late = (measure(end * s if is_far else end.mid() + inward * s, s) for s in sizes)
-        if late > early + abs(early) / 16:
+        if isinstance(end, int):
+            yield [(body(end * size), size) for size in (arb(2) ** k for k in _FARTHEST)]
+        else:
+            gaps = (arb(2) ** -k for k in _NEAREST)
+            yield [(body(end.mid() + inward * gap), gap) for gap in gaps]
+
+
+def _diverges(body: Function, low: End, high: End) -> bool:
+    """Whether the body is, at an end, as large as 1/x, or just as large as 1/(x·log x)."""
+    for (early, small), (late, large) in _at_the_ends(body, low, high):
+        ratio = abs(late * large / (early * small))
+        if ratio > 1 - 1e-15 or abs(ratio * large.log() / small.log() - 1) < 1e-15:
             return True
     return False
 
@@ -192,8 +200,7 @@ def _integral(body: Function, low: End, high: End) -> arb:
         if not all(term.is_finite() for term in terms[steps:-steps]):
             return NAN
         if not total.is_finite() or edge > size / (4 * steps):
-            swells = _swells(lambda x, size: abs(body(x)) * size * abs(size.log()), low, high)
-            return NAN if swells else _UNKNOWN
+            return NAN if _diverges(body, low, high) else _UNKNOWN
         error = abs(total - 2 * sum(terms[::2], arb(0)))
         if error < size * 1e-4:
             break
@@ -227,7 +234,7 @@ def _best(body: Function, low: End, high: End) -> tuple[arb | None, arb]:
     best = max((k for k, v in enumerate(values) if v.is_finite()), key=lambda k: values[k].mid())
     if best in (0, len(points) - 1):
         inner, second = (values[k] for k in ((1, 2) if best == 0 else (-2, -3)))
-        if _swells(lambda x, _: body(x), low, high):
+        if any(b > a + abs(a) / 16 for (a, _), (b, _) in _at_the_ends(body, low, high)):
             return None, NAN
         gain = values[best] - inner
         return None, _UNKNOWN if gain > inner - second else _blurred(values[best], 8 * gain)

@@ -16,7 +16,7 @@ from soi_verified.prover.search.estimates import order_terms
 from soi_verified.prover.search.goal import Goal, Tactic
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.rewriting import after_rewriting, linear, rewritten
-from soi_verified.prover.tactics.analysis import bounds, extremes, integrals, limits, series
+from soi_verified.prover.tactics.analysis import bounds, extremes, integrals, limits, points, series
 from soi_verified.prover.tactics.analysis.filters import X, value_of
 
 Method = Callable[[Goal, Term], Theorem]
@@ -102,6 +102,10 @@ def _one_alternative(goal: Goal) -> Theorem | None:
     if not any(term.op in (*_BINDER_OF, "near") for term in subterms(*options)):
         return None
     for option in sorted(options, key=goal.context.looks_false):
+        if option.op == "not" and option.args[0].op == "forall":
+            if (gap := points.counterexample(goal, option.args[0])) is not None:
+                return linear(goal.formula, gap)
+            continue
         with suppress(Stuck):
             return linear(goal.formula, goal.prove(option))
     raise Stuck

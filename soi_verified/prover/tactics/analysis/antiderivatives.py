@@ -64,7 +64,7 @@ def _integrated(body: Any, x: Any) -> Any:
     """Our own rules are quick and sympy's are not, so ours get every substitution first."""
     import sympy
 
-    scale, rest = sympy.powsimp(body).as_independent(x, as_Add=False)
+    scale, rest = sympy.powsimp(body, combine="exp").as_independent(x, as_Add=False)
     if (found := _by_table(rest, x)) is not None:
         return scale * found
     summands = sympy.Add.make_args(sympy.expand_mul(rest, deep=False))
@@ -80,7 +80,7 @@ def _integrated(body: Any, x: Any) -> Any:
 def _by_table(body: Any, x: Any) -> Any:
     import sympy
 
-    scale, rest = sympy.powsimp(body).as_independent(x, as_Add=False)
+    scale, rest = sympy.powsimp(body, combine="exp").as_independent(x, as_Add=False)
     found = _standard(rest, x)
     if found is None and rest.is_rational_function(x):
         found = sympy.integrate(rest, x)
@@ -92,7 +92,7 @@ def _by_sympy(body: Any, x: Any) -> Any:
     from sympy.integrals.manualintegrate import manualintegrate
 
     # It can search for many seconds where there is no elementary answer.
-    is_hard = any(not call.args[0].is_polynomial(x) for call in body.atoms(sympy.exp))
+    is_hard = any(call.args[0].diff(x).has(x) for call in body.atoms(sympy.exp))
     is_hard |= any(
         p.base.has(sympy.log, sympy.exp) and not p.exp.is_Integer for p in body.atoms(sympy.Pow)
     )
@@ -162,6 +162,8 @@ def _substitutions(body: Any, x: Any) -> Iterator[tuple[Any, Any, Any]]:
                 changed = sympy.expand_power_base(sympy.powdenest(changed, force=True), force=True)
                 yield (
                     inner,
-                    sympy.powsimp(changed).replace(sympy.Pow, lambda b, e: b ** e.expand()),
+                    sympy.powsimp(changed, combine="exp").replace(
+                        sympy.Pow, lambda b, e: b ** e.expand()
+                    ),
                     u,
                 )

@@ -17,6 +17,7 @@ from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import exp_log
 from soi_verified.prover.logic import cut
 from soi_verified.prover.search.context import Context
+from soi_verified.prover.search.effort import OutOfTime
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck, quotient_term
 from soi_verified.prover.search.positivity import positivity
@@ -116,6 +117,9 @@ class Asymptotics(Context):
                 if self._sharpen and lead.coefficient is ZERO and uses(term, X):
                     with suppress(Stuck, KernelError):
                         self.leads[term] = self._sharpen(self, term, lead)
+            except OutOfTime:
+                self.leads.pop(term, None)  # it may not have been sharpened
+                raise
             finally:
                 self._depth -= 1
         return self.leads[term]
@@ -125,6 +129,12 @@ class Asymptotics(Context):
         (left, right), (scale, theorem) = equation.conclusion.args, self.lead(right_side(equation))
         same = use(rules.congruence(left / exp(scale), right / exp(scale)), equation)
         return Lead(scale, self.moved(theorem, same))
+
+    def converging(self, term: Term) -> Lead:
+        """The lead of a continuous function of terms that converge."""
+        inner = [self.converges(arg) for arg in operands(term, X)]
+        theorem = limit_step(term, X, INFINITY, 0, inner, self.need)
+        return Lead(ZERO, self.tidy(self.moved(theorem, scales.unscaled(term))))
 
     def bounded(self, within: Theorem) -> Lead:
         """From ⊢ |term| ≤ bound: the term is of a smaller order than anything just above that."""
@@ -144,9 +154,8 @@ class Asymptotics(Context):
 
     def trend_of_scale(self, scale: Term) -> Trend:
         """The same, for a term whose parts may cancel."""
-        field = Field([scale], {})
-        plain = quotient_term(*field.quotient(scale), field.atoms)
         if scale not in self._trends:
+            plain = _cancelled(scale)
             direction, theorem = self.trend(plain)
             sides = (-plain, -scale) if direction < 0 else (plain, scale)
             moved = theorem if plain is scale else self.moved(theorem, self.identity(*sides))
@@ -207,6 +216,10 @@ class Asymptotics(Context):
         if tower := logarithms(gap):
             found = self.learn(rules.specialize(self.trend(tower[-1]).theorem, 0))
         with suppress(Stuck, KernelError):
+            is_lost = not found and self.lead(gap).coefficient is ZERO
+            if is_lost and (plain := _cancelled(gap)) is not gap:
+                inner = self.show(Term(formula.op, (0, plain)))
+                return inner and linear(formula, inner, self.identity(gap, plain))
             if not found and (sign := self.show((lead := self.lead(gap)).coefficient > 0)):
                 law = instance(filters.positive(), f=gap, g=lead.scale, y=lead.coefficient)
                 found = self.learn(use(law, lead.theorem, sign))
@@ -243,9 +256,7 @@ class Asymptotics(Context):
             return top, self._sum(term, top)
         if found := self._rules(self, term):
             return found
-        inner = [self.converges(arg) for arg in operands(term, X)]
-        theorem = limit_step(term, X, INFINITY, 0, inner, self.need)
-        return ZERO, self.moved(theorem, scales.unscaled(term))
+        return self.converging(term)
 
     def _sum(self, term: Term, scale: Term) -> Theorem:
         """An exact 0 is of every scale."""
@@ -290,6 +301,11 @@ class Asymptotics(Context):
         if high is term.args[0]:
             return Trend(1, growth)
         return Trend(-1, self.moved(growth, linear(equal(high - low, -term))))
+
+
+def _cancelled(term: Term) -> Term:
+    field = Field([term], {})
+    return quotient_term(*field.quotient(term), field.atoms)
 
 
 def _constant(term: Term) -> Theorem:

@@ -11,6 +11,7 @@ from functools import partial
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms.analysis import has
+from soi_verified.kernel.definedness import definedness
 from soi_verified.kernel.field import Field
 from soi_verified.kernel.syntax import INFINITY, equal, integral
 from soi_verified.kernel.terms import (
@@ -224,7 +225,22 @@ def _on_tail(inside: Interval, sign: int, target: Term) -> Iterator[Offer]:
     with suppress(KernelError):  # a factorial takes no real number
         area = integral(X, start, INFINITY, replace(body, {i: X}))
         bound = substitute(body, {i: start}) + area if sign > 0 else area
+        if sign > 0:
+            earlier = goal.normal.simplified(start - 1)
+            wider = over(area, earlier, INFINITY)
+            if not goal.context.looks_false(definedness(body_at(area, earlier))):
+                yield wider, partial(_from_one_earlier, inside, wider)
         yield bound, partial(_by_integral_test, inside, sign, area, bound)
+
+
+def _from_one_earlier(inside: Interval, area: Term) -> Theorem:
+    """The test from the index before, whose term then cancels."""
+    goal, tail, earlier = inside.outer, inside.binder, area.args[0]
+    total, first = series.starting(tail, earlier), body_at(tail, earlier)
+    known = _by_integral_test(Interval(goal, total), 1, area, first + area)
+    head = goal.normal.equate(series.head(total, tail.args[0]), first)
+    facts = series.split(goal, total, tail.args[0]), head, goal.prove(has(tail))
+    return linear(tail <= area, known, *facts)
 
 
 def _by_telescoping(inside: Interval, sign: int, tail: Term) -> Theorem:

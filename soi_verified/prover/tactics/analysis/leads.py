@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import axiom
 from soi_verified.kernel.field import Polynomial
-from soi_verified.kernel.syntax import equal, exp, log
+from soi_verified.kernel.syntax import TRUE, equal, exp, log
 from soi_verified.kernel.terms import INT, KernelError, Term, as_term, body_at
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover import counting, exp_log
 from soi_verified.prover.lemma import follows
-from soi_verified.prover.search.goal import Goal
+from soi_verified.prover.search.goal import Goal, Search
 from soi_verified.prover.search.laws import condition
 from soi_verified.prover.search.normal import Normal
 from soi_verified.prover.search.polynomials import (
@@ -36,6 +36,7 @@ from soi_verified.prover.tactics.analysis.asymptotics import (
 )
 from soi_verified.prover.tactics.analysis.chain import slope
 from soi_verified.prover.tactics.analysis.filters import N, X, instance, subject, use, value_of
+from soi_verified.prover.tactics.sums.stirling import robbins
 
 _Found = TypeVar("_Found")
 _MOST_MULTIPLIED = 4
@@ -43,9 +44,20 @@ _MOST_MULTIPLIED = 4
 
 def far_out(goal: Goal, job: Callable[[Asymptotics], _Found]) -> _Found:
     """Do a job on large X: first crudely, and if that fails, with care for what cancels."""
+    crude, sharp = _engines(goal.search, goal.normal)
+    crude.forget_failures()
     with suppress(Stuck, KernelError):
-        return job(Asymptotics(goal, _by_operation, None))
-    return job(Asymptotics(goal, _by_operation, _sharpened))
+        return job(crude)
+    sharp.forget_failures()
+    sharp.leads.update((t, lead) for t, lead in crude.leads.items() if lead.coefficient is not ZERO)
+    return job(sharp)
+
+
+@lru_cache(maxsize=16)
+def _engines(search: Search, normal: Normal) -> tuple[Asymptotics, Asymptotics]:
+    """They are kept, so that a later round goes on where an earlier one was cut short."""
+    goal = Goal(search, normal, TRUE, 0)
+    return Asymptotics(goal, _by_operation, None), Asymptotics(goal, _by_operation, _sharpened)
 
 
 def _by_operation(far: Asymptotics, term: Term) -> Lead | None:
@@ -58,6 +70,8 @@ def _by_operation(far: Asymptotics, term: Term) -> Lead | None:
         error = term - args[0]
         far.leads[error] = far.bounded(follows(abs(error) <= 1))
         return far.lead_by(linear(equal(term, args[0] + error)))
+    if op == "factorial" and far.trend(args[0]).direction:
+        return _factorial(far, term)
     if op == "integral":
         return _standard_integral(far, term)
     equation = None
@@ -104,6 +118,19 @@ def _power(far: Asymptotics, term: Term) -> Lead | None:
     )
     law = scales.whole_power_within if exponent.sort is INT else scales.power_within
     return far.bounded(use(law(base, exponent, bound), need=far.need))
+
+
+def _factorial(far: Asymptotics, term: Term) -> Lead:
+    """By Stirling's formula, whose error tends to 0."""
+    bounds = use(robbins(term.args[0]), need=far.need)
+    (below, error), (_, above) = (bound.args for bound in bounds.conclusion.args)
+    small = linear(abs(error) <= above, bounds, far.need(below > 0))
+    far.leads[error] = far.bounded(small)
+    sum_ = exp_log.exp_split(error.args[1], error, log(term))
+    size = use(counting.factorial_size(term.args[0]), need=far.need)
+    same = linear(equal(term, exp(error.args[1]) * exp(error)), sum_, size, exp_log.exp_log(term))
+    far.leads[exp(error)] = far.converging(exp(error))
+    return far.lead_by(same)
 
 
 def _standard_integral(far: Asymptotics, term: Term) -> Lead | None:

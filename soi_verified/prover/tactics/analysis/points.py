@@ -3,18 +3,21 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import combinations
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.binders import within
-from soi_verified.kernel.syntax import INFINITY, MINUS_INFINITY, TRUE, equal
+from soi_verified.kernel.syntax import INFINITY, MINUS_INFINITY, TRUE, equal, pi
 from soi_verified.kernel.terms import KernelError, Term, as_term, body_at
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.lemma import follows
 from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.normal import Normal, Rule
+from soi_verified.prover.search.numeric import value
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.rewriting import linear, rewrite
+from soi_verified.prover.search.sampling import edges
 from soi_verified.prover.tactics.calculus.monotone import Form, critical_points
 from soi_verified.prover.tactics.polynomial.substitution import unused
 
@@ -79,3 +82,19 @@ def solutions(goal: Goal, term: Term, x: Term) -> list[Term]:
     with suppress(Stuck, KernelError):
         return list(critical_points(goal, Form(x, term, term, term, ())))
     return []
+
+
+def counterexample(goal: Goal, universal: Term) -> Theorem | None:
+    """⊢ a condition for being defined fails somewhere: at an edge of it, or between two."""
+    x = unused(goal, "x", universal.data, [universal])
+    body = body_at(universal, x)
+    marks = edges([body], x)
+    marks += [pi / 2, -pi / 2] * any(term.op == "cos" for term in subterms(body))
+    marks += [(one + other) / 2 for one, other in combinations(marks, 2)]
+    for mark in (mark for mark in marks if x.sort.holds(mark.sort)):
+        there = body_at(universal, mark)
+        if all(value(there, point) is False for point in goal.context.samples(there)):
+            with suppress(Stuck):
+                each = rules.discharge(universal, rules.specialize(rules.assume(universal), mark))
+                return linear(~universal, each, goal.prove(~there))
+    return None

@@ -82,7 +82,7 @@ def _below(goal: Goal, total: Term, known: Theorem) -> Theorem:
 
 
 def no_series(goal: Goal, total: Term) -> Theorem:
-    """The terms do not vanish, or are at last above those of Σ (log log(i + 1) − log log i)."""
+    """The terms do not vanish, or are too large."""
     terms = instance("series-terms", _I, u=body_at(total, _I), m=total.args[0])
     last = terms.conclusion.args[1].args[1].args[0]
     with suppress(Stuck, KernelError):
@@ -91,11 +91,18 @@ def no_series(goal: Goal, total: Term) -> Theorem:
     with suppress(Stuck, KernelError):
         return linear(~has(total), terms, no_limit(goal, last))
     inside = Interval(goal, starting(total, as_term(2)))
-    law, end = _telescoping(inside, log(log(inside.x)), None)
+    with suppress(Stuck, KernelError):
+        return _above(inside, total, log(inside.x) / 2)
+    return _above(inside, total, log(log(inside.x)))
+
+
+def _above(inside: Interval, total: Term, unbounded: Term) -> Theorem:
+    """⊢ the series diverges, since its terms are at last above the steps of this sequence."""
+    law, end = _telescoping(inside, unbounded, None)
     slow = law.conclusion.args[0].args[1].args[0]
-    law = instance(law, **{_END.data.name: slow + log(log(2))})
-    comparison = _dominated(goal, slow, total)
-    return linear(~has(total), law, no_limit(goal, end), *comparison)
+    law = instance(law, **{_END.data.name: slow + substitute(unbounded, {inside.x: 2})})
+    comparison = _dominated(inside.outer, slow, total)
+    return linear(~has(total), law, no_limit(inside.outer, end), *comparison)
 
 
 def _dominated(goal: Goal, small: Term, large: Term) -> tuple[Theorem, Theorem]:
