@@ -120,12 +120,12 @@ def _limit(body: Function, at: End, side: arb) -> arb:
         if gain > 0.9 * abs(second - first) + size * 1e-9 or abs(neighbor - last) > size * 1e-3:
             return NAN
         found.append(_blurred(last, 3 * gain))
-    return found[0] if found[0].overlaps(found[-1]) else NAN
+    return found[0] if found[-1].is_finite() and found[0].overlaps(found[-1]) else NAN
 
 
 def _near(holds: Function, at: End, side: arb) -> bool | None:
-    truths = {holds(x) for way in _ways(at, side, (arb(2**40), arb(2**100))) for x in way}
-    return truths.pop() if len(truths) == 1 else None
+    truths = [set(map(holds, way)) for way in _ways(at, side, (arb(2**60), arb(2**200)))]
+    return False if {False} in truths else all(seen == {True} for seen in truths) or None
 
 
 def _unbounded(ratio: Function, at: End, side: arb) -> bool | None:
@@ -187,7 +187,7 @@ def _diverges(body: Function, low: End, high: End) -> bool:
     """Whether the body is, at an end, as large as 1/x, or just as large as 1/(x·log x)."""
     for (early, small), (late, large) in _at_the_ends(body, low, high):
         ratio = abs(late * large / (early * small))
-        if ratio > 1 - 1e-15 or abs(ratio * large.log() / small.log() - 1) < 1e-15:
+        if not late.is_finite() or ratio > 1 - 1e-15 or abs(ratio * large.log() / small.log() - 1) < 1e-15:
             return True
     return False
 
@@ -218,6 +218,8 @@ def _series(body: Function, first: arb) -> arb:
     far = abs(body(first + 2**40))
     if total.is_finite() and far < 2.0**-90 and abs(last) > abs(before) / 2 > abs(terms[0]):
         return _UNKNOWN  # the terms peak late
+    if far > abs(last):
+        return NAN
     if before * last < 0:
         return _blurred(total - last / 2, before + last) if far < abs(last) / 2 else NAN
     tail = _integral(body, first + _LONGEST_HEAD - 0.5, 1)

@@ -14,8 +14,11 @@ from soi_verified.kernel.terms import INT, KernelError, Term, fresh
 from soi_verified.language.read.guesses import from_guess
 from soi_verified.language.write.printing import to_sympy
 from soi_verified.prover.search.context import Context
-from soi_verified.prover.search.rewriting import variables
+from soi_verified.prover.search.rewriting import uses, variables
+from soi_verified.prover.logic import subterms
+from soi_verified.prover.search.numeric import value
 
+_HIGHEST_POWER = 40  # sympy cannot be interrupted, and would multiply a higher one out
 _T = fresh("t")
 _STANDARD = {
     "gauss": lambda: exp(-(_T**2)),
@@ -26,6 +29,9 @@ _STANDARD = {
 
 def antiderivative(context: Context, body: Term, x: Term) -> Term | None:
     """The context is that of a point inside the range. x has a name of its own."""
+    powers = (term for term in subterms(body) if term.op == "pow" and uses(term.args[0], x))
+    if any(abs(value(power.args[1], {})) > _HIGHEST_POWER for power in powers):
+        return None
     import sympy
 
     named = {}

@@ -23,11 +23,11 @@ from soi_verified.kernel.terms import (
     substitute,
 )
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.logic import discharge_all
+from soi_verified.prover.logic import discharge_all, subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.numeric import as_fraction, value
 from soi_verified.prover.search.polynomials import Stuck, coefficients, solved_for, term_of, zeros
-from soi_verified.prover.search.rewriting import conjuncts, linear, replace, uses, variables
+from soi_verified.prover.search.rewriting import conjuncts, is_entry, linear, replace, uses, variables
 from soi_verified.prover.tactics.analysis import extremes, quadrature, series
 from soi_verified.prover.tactics.analysis.asymptotics import ZERO
 from soi_verified.prover.tactics.analysis.chain import slope
@@ -61,6 +61,31 @@ def by_bounds(goal: Goal, binders: list[Term]) -> Theorem | None:
                     with suppress(Stuck, KernelError):
                         return _concluded(goal, prove(), goal.prove(rest, cost=1))
     raise Stuck
+
+
+def by_whole_series(goal: Goal) -> Theorem | None:
+    """A sum of terms that are not negative is at most their series."""
+    if goal.formula.op not in ("lt", "le"):
+        return None
+    for total in (t for t in subterms(goal.formula) if t.op == "sum" and not is_entry(t)):
+        first, last, body = total.args
+        whole = Term("series", (first, body), total.data)
+        if not last.symbols or not last.symbols.isdisjoint(whole.symbols):
+            continue
+        rest = replace(goal.formula, {total: whole})
+        estimates = (value(whole, point) for point in goal.context.samples(rest))
+        if all(e.is_finite() for e in estimates) and not goal.context.looks_false(rest):
+            with suppress(Stuck, KernelError):
+                return _concluded(goal, _at_most_series(goal, total, whole), goal.prove(rest, cost=1))
+    return None
+
+
+def _at_most_series(goal: Goal, total: Term, whole: Term) -> Theorem:
+    start, exists = total.args[1] + 1, goal.prove(has(whole))
+    apart, tail = series.split(goal, whole, start), series.starting(whole, start)
+    signed = _by_telescoping(Interval(goal, tail), -1, ZERO)
+    head = series.head(whole, start)
+    return linear(total <= whole, exists, apart, signed, rules.congruence(head, total))
 
 
 def _target(goal: Goal, binder: Term) -> tuple[int, Term]:
@@ -209,7 +234,7 @@ def _with_head(
 
 def _on_tail(inside: Interval, sign: int, target: Term) -> Iterator[Offer]:
     """Kummer's test, with some weights, and the integral test."""
-    _goal, i, body, start = inside.outer, inside.x, inside.body, inside.binder.args[0]
+    goal, i, body, start = inside.outer, inside.x, inside.body, inside.binder.args[0]
     following = substitute(body, {i: i + 1})
     tails = [ZERO, (body + sign * abs(body)) / 2]  # the second is Leibniz's, for alternating terms
     for t in (t for t in variables(start) if not uses(body, t) and uses(target, t)):
