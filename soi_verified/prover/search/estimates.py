@@ -71,6 +71,7 @@ def _estimate(binder: Term, point: Point, value: Evaluator) -> Any:
         return estimate(
             Term(_BINDER_OF[binder.op], binder.args, binder.data), point, value
         ).is_finite()
+    point = {term: number.mid() for term, number in point.items()}  # Arb is lax on wide balls
     with ctx.workprec(_BITS):
         if terms := order_terms(binder):
             x, small, large = terms
@@ -91,7 +92,7 @@ def _end(term: Term, point: Point, value: Evaluator) -> Any:
 
 
 def _opened(binder: Term, point: Point, value: Evaluator) -> tuple[Function, list[Any]]:
-    (x, body), inner = _body(binder), {term: number.mid() for term, number in point.items()}
+    (x, body), inner = _body(binder), dict(point)
 
     def function(at: arb) -> Any:
         inner[x] = at
@@ -130,7 +131,8 @@ def _near(holds: Function, at: End, side: arb) -> bool | None:
 
 def _unbounded(ratio: Function, at: End, side: arb) -> bool | None:
     for sizes in ((arb(2**60), arb(2) ** 240), (arb(2**10), arb(2**30))):
-        pairs = [list(map(ratio, way)) for way in _ways(at, side, sizes)]
+        with ctx.workprec(6 * _BITS):
+            pairs = [list(map(ratio, way)) for way in _ways(at, side, sizes)]
         if all(r.is_finite() and r.rel_accuracy_bits() > 8 for pair in pairs for r in pair):
             return any(late > 1.1 * early for early, late in pairs)
     return None
@@ -168,7 +170,7 @@ def _spread(low: End, high: End, steps: int) -> Iterator[tuple[arb, arb]]:
     elif len(infinite) == 1:
         start, scale = high if isinstance(low, int) else low, infinite[0]
     else:
-        start, scale = 0, (high - low) // 2
+        start, scale = 0, (infinite[1] - infinite[0]) // 2
     sign = -1 if isinstance(low, int) and len(infinite) == 1 else 1
     return ((start + scale * x, sign * scale * w) for x, w in _nodes(len(infinite), steps))
 
@@ -187,7 +189,11 @@ def _diverges(body: Function, low: End, high: End) -> bool:
     """Whether the body is, at an end, as large as 1/x, or just as large as 1/(x·log x)."""
     for (early, small), (late, large) in _at_the_ends(body, low, high):
         ratio = abs(late * large / (early * small))
-        if not late.is_finite() or ratio > 1 - 1e-15 or abs(ratio * large.log() / small.log() - 1) < 1e-15:
+        if (
+            not late.is_finite()
+            or ratio > 1 - 1e-15
+            or abs(ratio * large.log() / small.log() - 1) < 1e-15
+        ):
             return True
     return False
 

@@ -15,7 +15,13 @@ from soi_verified.prover.search.context import Context
 from soi_verified.prover.search.estimates import order_terms
 from soi_verified.prover.search.goal import Goal, Tactic
 from soi_verified.prover.search.polynomials import Stuck
-from soi_verified.prover.search.rewriting import after_rewriting, linear, rewritten
+from soi_verified.prover.search.rewriting import (
+    after_rewriting,
+    is_entry,
+    linear,
+    replace,
+    rewritten,
+)
 from soi_verified.prover.tactics.analysis import bounds, extremes, integrals, limits, points, series
 from soi_verified.prover.tactics.analysis.filters import X, value_of
 
@@ -112,7 +118,8 @@ def _one_alternative(goal: Goal) -> Theorem | None:
 
 
 def _closed_forms(goal: Goal) -> Theorem | None:
-    equations, unfinished = {}, {}
+    equations: dict[Term, Theorem] = {}
+    unfinished: dict[Term, Theorem] = {}
     for binder in (t for t in subterms(goal.formula, *goal.hypotheses) if t.op in _METHODS):
         if known := _value(goal, binder):
             is_plain = not any(term.op in _METHODS for term in subterms(value_of(known)))
@@ -135,10 +142,24 @@ def _comparison(goal: Goal) -> Theorem | None:
     return bounds.by_bounds(goal, binders) if binders else None
 
 
+def _whole_series(goal: Goal) -> Theorem | None:
+    if goal.formula.op not in ("lt", "le") or goal.search.inducting:
+        return None
+    for total in (t for t in subterms(goal.formula.args[0]) if t.op == "sum" and not is_entry(t)):
+        first, last, body = total.args
+        whole, length = Term("series", (first, body), total.data), last.symbols
+        rest = replace(goal.formula, {total: whole})
+        may_do = length and length.isdisjoint(rest.symbols) and not goal.context.looks_false(rest)
+        if may_do and (known := _value(goal, whole)):
+            return bounds.by_whole_series(goal, total, known)
+    return None
+
+
 TACTICS = (
     Tactic("convergence", _existence, final=True),
     Tactic("orders of growth", _nearness, final=True),
     Tactic("one alternative", _one_alternative, final=True),
     Tactic("closed forms of limits, series and integrals", _closed_forms),
     Tactic("bounds on series, integrals and extreme values", _comparison),
+    Tactic("the whole series", _whole_series),
 )

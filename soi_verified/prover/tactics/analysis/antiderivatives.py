@@ -4,7 +4,7 @@ Beside the elementary functions, a guess may use the integrals from 0 of exp(−
 of tᵐ·(1 − t)ⁿ. The kernel knows their complete values.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import product
 from typing import Any
@@ -13,14 +13,14 @@ from soi_verified.kernel.syntax import exp, integral
 from soi_verified.kernel.terms import INT, KernelError, Term, fresh
 from soi_verified.language.read.guesses import from_guess
 from soi_verified.language.write.printing import to_sympy
-from soi_verified.prover.search.context import Context
-from soi_verified.prover.search.rewriting import uses, variables
 from soi_verified.prover.logic import subterms
+from soi_verified.prover.search.context import Context
 from soi_verified.prover.search.numeric import value
+from soi_verified.prover.search.rewriting import uses, variables
 
 _HIGHEST_POWER = 40  # sympy cannot be interrupted, and would multiply a higher one out
 _T = fresh("t")
-_STANDARD = {
+_STANDARD: dict[str, Callable[..., Term]] = {
     "gauss": lambda: exp(-(_T**2)),
     "gamma": lambda n: _T**n * exp(-_T),
     "beta": lambda m, n: _T**m * (1 - _T) ** n,
@@ -48,7 +48,7 @@ def antiderivative(context: Context, body: Term, x: Term) -> Term | None:
             *parameters, end = parts = [read(argument) for argument in call.args]
             if call.name not in _STANDARD or None in parts:
                 return None
-            atoms[call] = integral(_T, 0, end, _STANDARD[call.name](*parameters))  # type: ignore[arg-type]
+            atoms[call] = integral(_T, 0, end, _STANDARD[call.name](*parameters))
         return from_guess(expression, symbols, atoms)
 
     def upright(call: Any) -> Any:

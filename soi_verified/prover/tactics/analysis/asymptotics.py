@@ -81,6 +81,10 @@ class Asymptotics(Context):
             theorem, *(self._eventual[h] for h in theorem.hypotheses if uses(h, X))
         )
 
+    def at_last(self, formula: Term) -> Theorem:
+        """⊢ the formula holds eventually."""
+        return self.lift(self.need(formula))
+
     def learn(self, fact: Theorem) -> Theorem:
         """Take on something that holds eventually."""
         formula = body_at(fact.conclusion, X)

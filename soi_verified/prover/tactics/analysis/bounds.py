@@ -23,11 +23,17 @@ from soi_verified.kernel.terms import (
     substitute,
 )
 from soi_verified.kernel.theorem import Theorem
-from soi_verified.prover.logic import discharge_all, subterms
+from soi_verified.prover.logic import discharge_all
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.numeric import as_fraction, value
 from soi_verified.prover.search.polynomials import Stuck, coefficients, solved_for, term_of, zeros
-from soi_verified.prover.search.rewriting import conjuncts, is_entry, linear, replace, uses, variables
+from soi_verified.prover.search.rewriting import (
+    conjuncts,
+    linear,
+    replace,
+    uses,
+    variables,
+)
 from soi_verified.prover.tactics.analysis import extremes, quadrature, series
 from soi_verified.prover.tactics.analysis.asymptotics import ZERO
 from soi_verified.prover.tactics.analysis.chain import slope
@@ -63,21 +69,11 @@ def by_bounds(goal: Goal, binders: list[Term]) -> Theorem | None:
     raise Stuck
 
 
-def by_whole_series(goal: Goal) -> Theorem | None:
-    """A sum of terms that are not negative is at most their series."""
-    if goal.formula.op not in ("lt", "le"):
-        return None
-    for total in (t for t in subterms(goal.formula) if t.op == "sum" and not is_entry(t)):
-        first, last, body = total.args
-        whole = Term("series", (first, body), total.data)
-        if not last.symbols or not last.symbols.isdisjoint(whole.symbols):
-            continue
-        rest = replace(goal.formula, {total: whole})
-        estimates = (value(whole, point) for point in goal.context.samples(rest))
-        if all(e.is_finite() for e in estimates) and not goal.context.looks_false(rest):
-            with suppress(Stuck, KernelError):
-                return _concluded(goal, _at_most_series(goal, total, whole), goal.prove(rest, cost=1))
-    return None
+def by_whole_series(goal: Goal, total: Term, known: Theorem) -> Theorem:
+    """A sum of terms that are not negative is at most the known value of their series."""
+    rest = goal.prove(replace(goal.formula, {total: value_of(known)}), cost=1)
+    bound = linear(total <= value_of(known), _at_most_series(goal, total, subject(known)), known)
+    return _concluded(goal, bound, rest)
 
 
 def _at_most_series(goal: Goal, total: Term, whole: Term) -> Theorem:

@@ -16,6 +16,7 @@ from soi_verified.prover.search.numeric import as_fraction, value
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.rewriting import linear, uses
 from soi_verified.prover.tactics.analysis import filters
+from soi_verified.prover.tactics.analysis.asymptotics import Asymptotics
 from soi_verified.prover.tactics.analysis.chain import slope
 from soi_verified.prover.tactics.analysis.filters import X, instance, use, value_of
 from soi_verified.prover.tactics.analysis.leads import far_out
@@ -80,7 +81,7 @@ def no_extreme(goal: Goal, extreme: Term) -> Theorem:
     for path in _paths(extreme):
         body, exists = body_at(extreme, path), has(extreme)
         with suppress(Stuck, KernelError):
-            direction, growth = far_out(goal, lambda far, body=body: far.trend(body))
+            direction, growth = far_out(goal, Asymptotics.trend, body)
             if direction == (1 if extreme.op == "supremum" else -1):
                 past = rules.specialize(growth, abs(extreme))
                 false = filters.absurd(~exists, _bounds_along(goal, extreme, path), past)
@@ -123,7 +124,7 @@ def _bounds_along(goal: Goal, extreme: Term, path: Term) -> Theorem:
 
 
 def _approached(goal: Goal, extreme: Term, path: Term) -> tuple[Term, Theorem]:
-    known = far_out(goal, lambda far: far.converges(body_at(extreme, path)))
+    known = far_out(goal, Asymptotics.converges, body_at(extreme, path))
     wanted = _inward(extreme, value_of(known), extreme)
     margin = wanted.args[0] - wanted.args[1]
     close = filters.close(known, margin)

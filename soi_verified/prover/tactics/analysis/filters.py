@@ -5,7 +5,7 @@ functions f and g, and each is proved once.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.axioms import AXIOMS
@@ -61,6 +61,7 @@ def subject(theorem: Theorem) -> Term:
     return theorem.conclusion.args[1].args[0]
 
 
+@lru_cache(maxsize=4096)
 def instance(law: str | Theorem, of: Term = X, /, **values: Operand) -> Theorem:
     """An axiom or a lemma, with terms for its symbols. A function is given as a term in `of`."""
     theorem = AXIOMS[law] if isinstance(law, str) else law

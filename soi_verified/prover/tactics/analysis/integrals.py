@@ -72,7 +72,7 @@ def integral_exists(goal: Goal, total: Term) -> Theorem:
     law, ends = _fundamental(inside, None)
     facts = []
     for end in ends:
-        known = far_out(goal, lambda far, end=end: _compared(far, inside, end, converges=True))
+        known = far_out(goal, _compared, inside, end, True)
         binder = Term("limit", known.conclusion.args, known.conclusion.data)
         facts.append(filters.from_approaches(end, [filters.valued(known, binder)]))
     return linear(has(total), law, *facts)
@@ -87,7 +87,7 @@ def no_integral(goal: Goal, total: Term) -> Theorem:
     law, ends = _fundamental(inside, None)
     for end in ends:
         with suppress(Stuck, KernelError):
-            bound = far_out(goal, lambda far, end=end: _compared(far, inside, end, converges=False))
+            bound = far_out(goal, _compared, inside, end, False)
             (path,) = filters.approaches(*end.args[:2])
             there = rules.discharge(
                 has(end), filters.along(filters.valued(rules.assume(has(end)), end), path)

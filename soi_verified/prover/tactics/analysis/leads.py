@@ -42,15 +42,15 @@ _Found = TypeVar("_Found")
 _MOST_MULTIPLIED = 4
 
 
-def far_out(goal: Goal, job: Callable[[Asymptotics], _Found]) -> _Found:
+def far_out(goal: Goal, job: Callable[..., _Found], *arguments: object) -> _Found:
     """Do a job on large X: first crudely, and if that fails, with care for what cancels."""
     crude, sharp = _engines(goal.search, goal.normal)
     crude.forget_failures()
     with suppress(Stuck, KernelError):
-        return job(crude)
+        return job(crude, *arguments)
     sharp.forget_failures()
     sharp.leads.update((t, lead) for t, lead in crude.leads.items() if lead.coefficient is not ZERO)
-    return job(sharp)
+    return job(sharp, *arguments)
 
 
 @lru_cache(maxsize=16)
@@ -86,15 +86,18 @@ def _by_operation(far: Asymptotics, term: Term) -> Lead | None:
         equation = use(counting.binomial_inside(*args), need=far.need)
     elif condition(term) is not None:
         equation = far.goal.search.laws[op](Normal(far, {}), term)
-    return equation and far.lead_by(equation)
+        equation = equation or (_split(far, term) if op == "abs" else None)
+    return far.lead_by(equation) if equation else None
 
 
 def _split(far: Asymptotics, term: Term) -> Theorem | None:
-    """Take the scale out of a logarithm, a root or a power, and leave a part that converges."""
+    """Take the scale out of log, √, |·| or a power, and leave a part that converges."""
     base, *exponent = term.args
     scale = far.lead(base).scale
     if not far.trend_of_scale(scale).direction:
         return None
+    if term.op == "abs":
+        return scales.split_size(base, scale)
     law = {"log": scales.split_log, "sqrt": scales.split_root, "pow": scales.split_power}[term.op]
     return use(law(base, scale, *exponent), need=far.need)
 
@@ -107,9 +110,9 @@ def _power(far: Asymptotics, term: Term) -> Lead | None:
             return far.lead_by(far.identity(term, product([base] * k)))
         if k < 0 and not far.show(base > 0):
             equation = far.goal.search.laws["pow"](Normal(far, {}), term)
-            return equation and far.lead_by(equation)
+            return far.lead_by(equation) if equation else None
     if not uses(exponent, X):
-        return (equation := _split(far, term)) and far.lead_by(equation)
+        return far.lead_by(equation) if (equation := _split(far, term)) else None
     if far.show(base > 0):
         return far.lead_by(use(exp_log.power_as_exp(base, exponent), need=far.need))
     size = abs(base)

@@ -61,7 +61,7 @@ def no_limit(goal: Goal, binder: Term) -> Theorem:
     for known in (filters.along(assumed, path) for path in approaches(*binder.args[:2])):
         term = body_at(filters.subject(known), X)
         with suppress(Stuck, KernelError):
-            direction, theorem = far_out(goal, lambda far, term=term: far.trend(term))
+            direction, theorem = far_out(goal, Asymptotics.trend, term)
             if direction:
                 close = filters.close_enough(known, as_term(1), linear(as_term(1) > 0))
                 false = filters.absurd(~exists, close, rules.specialize(theorem, abs(binder) + 1))
@@ -77,7 +77,7 @@ def locally(goal: Goal, x: Term, at: Term, side: Term, theorem: Theorem) -> Theo
     """From a theorem on x whose hypotheses hold near a place, infer that it does."""
     wanted = near(x, at, side, theorem.conclusion)
     moved = (rules.instantiate(theorem, {x: path}) for path in approaches(at, side))
-    each = (far_out(goal, lambda far, fact=fact: far.lift(fact)) for fact in moved)
+    each = (far_out(goal, Asymptotics.lift, fact) for fact in moved)
     return linear(wanted, by_approaches(wanted), *each)
 
 
@@ -98,7 +98,7 @@ def fails_near(goal: Goal, formula: Term) -> Theorem:
     for path in approaches(*formula.args[:2]):
         body = body_at(formula, path)
         with suppress(Stuck, KernelError):
-            denied = far_out(goal, lambda far, body=body: far.lift(far.need(negation(body))))
+            denied = far_out(goal, Asymptotics.at_last, negation(body))
             held = linear(filters.eventually(body), by_approaches(formula), rules.assume(formula))
             return linear(
                 ~formula, rules.discharge(formula, filters.absurd(~formula, held, denied))
@@ -156,7 +156,7 @@ def no_derivative(goal: Goal, binder: Term) -> Theorem:
 
 
 def _far_limit(goal: Goal, term: Term) -> Theorem:
-    return far_out(goal, lambda far: far.converges(term))
+    return far_out(goal, Asymptotics.converges, term)
 
 
 def _definition(binder: Term, value: Term) -> Theorem:

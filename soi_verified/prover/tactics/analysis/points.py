@@ -1,13 +1,13 @@
 """An arbitrary point of a binder's range, and the points at which a term vanishes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import combinations
 
 from soi_verified.kernel import rules
 from soi_verified.kernel.binders import within
-from soi_verified.kernel.syntax import INFINITY, MINUS_INFINITY, TRUE, equal, pi
+from soi_verified.kernel.syntax import INFINITY, MINUS_INFINITY, TRUE, equal, exp, log, pi, sqrt
 from soi_verified.kernel.terms import KernelError, Term, as_term, body_at
 from soi_verified.kernel.theorem import Theorem
 from soi_verified.prover.lemma import follows
@@ -15,8 +15,8 @@ from soi_verified.prover.logic import cut, subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.normal import Normal, Rule
 from soi_verified.prover.search.numeric import value
-from soi_verified.prover.search.polynomials import Stuck
-from soi_verified.prover.search.rewriting import linear, rewrite
+from soi_verified.prover.search.polynomials import Stuck, term_of, zeros
+from soi_verified.prover.search.rewriting import linear, replace, rewrite
 from soi_verified.prover.search.sampling import edges
 from soi_verified.prover.tactics.calculus.monotone import Form, critical_points
 from soi_verified.prover.tactics.polynomial.substitution import unused
@@ -35,7 +35,7 @@ class Interval:
             bounds = [self.range]
         else:
             self.range = within(x, *ends) if ends[2:] else (ends[0] < x) & (x < ends[1])
-            left_out = [outer.context.show(~flag) for flag in ends[2:]] or [True, True]
+            left_out = [bool(outer.context.show(~flag)) for flag in ends[2:]] or [True, True]
             pairs = zip(left_out, ((ends[0], x), (x, ends[1])), strict=True)
             bounds = [Term("lt" if strict else "le", sides) for strict, sides in pairs]
         flags = filter(None, (outer.context.show(~flag) for flag in ends[2:]))
@@ -79,9 +79,25 @@ def ordered(sign: int, term: Term, bound: Term) -> Term:
 
 
 def solutions(goal: Goal, term: Term, x: Term) -> list[Term]:
+    """Values of x at which the term may vanish."""
     with suppress(Stuck, KernelError):
-        return list(critical_points(goal, Form(x, term, term, term, ())))
+        plain = goal.normal.simplified(term)
+        plain = replace(plain, {sqrt(x) ** 2: x})
+        found = list(critical_points(goal, Form(x, plain, plain, plain, ())))
+        return found or list(_by_logarithms(goal, plain, x))
     return []
+
+
+def _by_logarithms(goal: Goal, term: Term, x: Term) -> Iterator[Term]:
+    """Where two multiples of powers of x are equal."""
+    field = goal.normal.field(term)
+    for factor, _ in field.quotient(term)[0].factor()[1]:
+        if len(factor) == 2:
+            one, other = (
+                term_of(field.ring.from_dict({m: c}), field.atoms) for m, c in factor.terms()
+            )
+            gap = goal.normal.simplified(log(-one / other))
+            yield from map(exp, zeros(replace(gap, {log(x): x}), x))
 
 
 def counterexample(goal: Goal, universal: Term) -> Theorem | None:

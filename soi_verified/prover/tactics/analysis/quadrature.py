@@ -3,7 +3,9 @@ polynomial that Arb shows to lie on one side of the body, and a power covers eac
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from math import cos, pi
+from operator import mul
 
 from flint import arb, fmpq, fmpq_mat
 
@@ -55,22 +57,24 @@ def bounded(goal: Goal, total: Term, sign: int, bound: Term, room: Fraction) -> 
     body = body_at(total, X)
 
     def height(at: Fraction) -> arb:
-        return value(body, {X: ball(at)})
+        return arb(value(body, {X: ball(at)}))
 
     low, high, _ = total.args
     centre = as_fraction(value(middle(low, high), {}))
     ends = [_end(height, end, centre, sign, room / 4) for end in (low, high)]
     (first, start), (last, finish) = ends
     panels = list(_panels(height, first, last, room / 4))
-    pieces = [(as_term(b), _by_polynomial(a, b, c, sign, error)) for a, b, c, error in panels]
-    pieces = [(as_term(first), start)] * bool(start) + pieces + [(high, finish)] * bool(finish)
+    pieces: list[tuple[Term, Piece]] = [
+        (as_term(b), _by_polynomial(a, b, c, sign, error)) for a, b, c, error in panels
+    ]
+    pieces[:0] = [(as_term(first), start)] if start else []
+    pieces += [(high, finish)] if finish else []
     exists, facts, parts = goal.prove(has(total)), [], []
     for position, (end, prove) in enumerate(pieces):
         own, piece = exists, over(total, low, end if position + 1 < len(pieces) else high)
         if position + 1 < len(pieces):
             facts.append(split(goal, exists, end))
             own, exists = (linear(has(t), facts[-1]) for t in (piece, over(total, end, high)))
-        assert prove is not None
         facts.append(prove(Interval(goal, piece), own))
         parts.append(facts[-1].conclusion.args[sign > 0])
         low = end
@@ -82,7 +86,7 @@ Piece = Callable[[Interval, Theorem], Theorem]
 
 
 def _model(inside: Interval, body: Term, primitive: Term) -> Theorem:
-    model = integral(inside.x, *inside.binder.args[:2], body)  # type: ignore[call-arg]
+    model = integral(inside.x, *inside.binder.args[:2], body)
     return by_primitive(Interval(inside.outer, model), primitive)
 
 
@@ -100,7 +104,7 @@ def _end(
         way = INFINITIES[end.op]
         marks = [way * (abs(round(centre)) + Fraction(2) ** k) for k in range(60)]
         weights = [arb(int(mark)) ** 2 for mark in marks]
-        shape, areas = (lambda x: -1 / x), [1 / abs(mark) for mark in marks]
+        areas = [1 / abs(mark) for mark in marks]
     else:
         at = as_fraction(value(end, {}))
         way = 1 if at > centre else -1
@@ -110,17 +114,22 @@ def _end(
         gaps = [Fraction(1, 2**k) for k in range(-3, 30) if 4.0**-k < abs(at - centre)]
         marks = [_rounded(ball(at - way * gap**2), gap**2 / 64) for gap in gaps]
         weights, areas = list(map(ball, gaps)), [2 * gap for gap in gaps]
-        shape = lambda x: -2 * way * sqrt(way * (end - x))  # noqa: E731
     sizes = [sign * height(mark) * weight for mark, weight in zip(marks, weights, strict=True)]
     for k, mark in enumerate(marks[:-8]):
         size = max((s.mid() for s in sizes[k:] if s.is_finite()), default=arb(0))
         factor = _rounded(2 * size, room / 64 / areas[k]) + room / 8 / areas[k] if size > 0 else 0
         lost = max(abs(s).mid() for s in sizes[k:] if s.is_finite()) * ball(areas[k])
         if 3 * lost < ball(room):
-            return mark, lambda inside, exists, c=sign * factor: against(  # type: ignore[misc]
-                inside, sign, exists, c * shape(inside.x)
-            )
+            return mark, partial(_by_power, end, way, sign, factor)
     raise Stuck
+
+
+def _by_power(
+    end: Term, way: int, sign: int, factor: Fraction | int, inside: Interval, exists: Theorem
+) -> Theorem:
+    """The model is a multiple of 1/x² towards an infinity, and otherwise of 1/√distance."""
+    shape = -1 / inside.x if end.sort is EXTENDED else -2 * way * sqrt(way * (end - inside.x))
+    return against(inside, sign, exists, sign * factor * shape)
 
 
 def _panels(
@@ -138,7 +147,7 @@ def _panels(
             return height((a + b) / 2 + t * (b - a) / 2)
 
         heights = list(map(at, nodes))
-        weights = [sum(ball(w) * h for w, h in zip(row, heights, strict=True)) for row in inverse]
+        weights = [sum(map(mul, map(ball, row), heights), arb(0)) for row in inverse]
         grid = [Fraction(k, 8) for k in range(-8, 9)]
         errors = (at(t) - sum(w * ball(t**k) for k, w in enumerate(weights)) for t in grid)
         return max(abs(error).mid() for error in errors) * ball(b - a), a, b, weights

@@ -54,6 +54,11 @@ def split_log(u: Term, k: Term) -> Theorem:
 
 
 @lemma
+def split_size(u: Term, k: Term) -> Theorem:
+    return follows(equal(abs(u), exp(k) * abs(u / exp(k))), exp_positive(k))
+
+
+@lemma
 def split_root(u: Term, k: Term) -> Theorem:
     goal = implies(u >= 0, equal(sqrt(u), exp(k / 2) * sqrt(u / exp(k))))
     return follows(goal, exp_split(k / 2, k / 2, k), exp_positive(k / 2))

@@ -13,7 +13,7 @@ from soi_verified.prover.logic import subterms
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck, coefficients, quotient_term
 from soi_verified.prover.search.rewriting import linear, signed_summands, uses
-from soi_verified.prover.tactics.analysis.asymptotics import ZERO
+from soi_verified.prover.tactics.analysis.asymptotics import ZERO, Asymptotics
 from soi_verified.prover.tactics.analysis.filters import N, X, instance, subject, use, value_of
 from soi_verified.prover.tactics.analysis.leads import far_out
 from soi_verified.prover.tactics.analysis.limits import limit_value, no_limit
@@ -92,7 +92,7 @@ def no_series(goal: Goal, total: Term) -> Theorem:
         return linear(~has(total), terms, no_limit(goal, last))
     inside = Interval(goal, starting(total, as_term(2)))
     with suppress(Stuck, KernelError):
-        return _above(inside, total, log(inside.x) / 2)
+        return _above(inside, total, log(inside.x) / 1000)
     return _above(inside, total, log(log(inside.x)))
 
 
@@ -108,7 +108,7 @@ def _above(inside: Interval, total: Term, unbounded: Term) -> Theorem:
 def _dominated(goal: Goal, small: Term, large: Term) -> tuple[Theorem, Theorem]:
     terms = {"u": body_at(small, _I), "v": body_at(large, _I)}
     law = instance("series-dominated", _I, m=small.args[0], n=large.args[0], **terms)
-    return law, far_out(goal, lambda far: far.need(law.conclusion.args[0].args[1]))
+    return law, far_out(goal, Asymptotics.need, law.conclusion.args[0].args[1])
 
 
 def _telescoping(inside: Interval, primitive: Term, body: Term | None) -> tuple[Theorem, Term]:
