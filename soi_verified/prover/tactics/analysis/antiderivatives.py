@@ -45,9 +45,10 @@ def antiderivative(context: Context, body: Term, x: Term) -> Term | None:
     def read(expression: Any) -> Term | None:
         atoms: dict[Any, Term] = {}
         for call in expression.atoms(sympy.core.function.AppliedUndef):
-            *parameters, end = parts = [read(argument) for argument in call.args]
-            if call.name not in _STANDARD or None in parts:
+            parts = [part for argument in call.args if (part := read(argument)) is not None]
+            if call.name not in _STANDARD or len(parts) < len(call.args):
                 return None
+            *parameters, end = parts
             atoms[call] = integral(_T, 0, end, _STANDARD[call.name](*parameters))
         return from_guess(expression, symbols, atoms)
 

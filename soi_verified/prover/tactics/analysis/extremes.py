@@ -120,7 +120,11 @@ def _points(inside: Interval) -> list[Term]:
 def _bounds_along(goal: Goal, extreme: Term, path: Term) -> Theorem:
     law = _law(extreme, "bounds", c=path)
     exists = rules.assume(has(extreme))
-    return far_out(goal, lambda far: far.lift(use(law, exists, need=far.need)))
+
+    def prove(far: Asymptotics) -> Theorem:
+        return far.lift(use(law, exists, need=far.need))
+
+    return far_out(goal, prove)
 
 
 def _approached(goal: Goal, extreme: Term, path: Term) -> tuple[Term, Theorem]:

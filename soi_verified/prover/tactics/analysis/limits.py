@@ -23,6 +23,7 @@ from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.polynomials import Stuck
 from soi_verified.prover.search.rewriting import linear, rewrite, right_side, uses
 from soi_verified.prover.tactics.analysis import filters
+from soi_verified.prover.tactics.analysis.asymptotics import Asymptotics
 from soi_verified.prover.tactics.analysis.chain import continuity, slope
 from soi_verified.prover.tactics.analysis.filters import (
     X,

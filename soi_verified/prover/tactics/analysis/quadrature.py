@@ -86,8 +86,8 @@ Piece = Callable[[Interval, Theorem], Theorem]
 
 
 def _model(inside: Interval, body: Term, primitive: Term) -> Theorem:
-    model = integral(inside.x, *inside.binder.args[:2], body)
-    return by_primitive(Interval(inside.outer, model), primitive)
+    low, high, _ = inside.binder.args
+    return by_primitive(Interval(inside.outer, integral(inside.x, low, high, body)), primitive)
 
 
 def _rounded(number: arb, step: Fraction) -> Fraction:
