@@ -74,7 +74,8 @@ Proof.
     - apply pow_incr. now split; [apply Rabs_pos |].
     - rewrite Rabs_pos_eq by (left; positive). apply Rinv_le_contravar; lra. }
   assert (Hrest : is_lim_seq (fun k => rest k y) 0).
-  { apply is_lim_seq_abs_0, (is_lim_seq_le_le (fun _ => 0) _ (fun k => Rabs y ^ k * / (1 - Rabs y))).
+  { apply is_lim_seq_abs_0,
+      (is_lim_seq_le_le (fun _ => 0) _ (fun k => Rabs y ^ k * / (1 - Rabs y))).
     - auto using Rabs_pos.
     - apply is_lim_seq_const.
     - rewrite <- (Rmult_0_l (/ (1 - Rabs y))).
@@ -92,7 +93,8 @@ Proof. intros. now apply (RInt_correct f), (ex_RInt_continuous f). Qed.
 Lemma riemann_exists (f : R -> R) u v : (forall x, continuous f x) -> ex_RInt f u v.
 Proof. intros. now apply (ex_RInt_continuous f). Qed.
 
-Lemma integral_RInt (f : R -> R) (u v : R) : (forall x, continuous f x) -> integral u v f = RInt f u v.
+Lemma integral_RInt (f : R -> R) (u v : R) :
+  (forall x, continuous f x) -> integral u v f = RInt f u v.
 Proof.
   intros H. destruct (area_inside m_infty p_infty f (RInt f u) u v) as [_ ->]; try easy.
   - now apply primitive_of_RInt; auto using riemann_exists.
@@ -120,7 +122,8 @@ Qed.
 Ltac tidy := repeat match goal with
   |- context [match ?k with O => 1 | S _ => INR ?k + 1 end] =>
     change (match k with O => 1 | S _ => INR k + 1 end) with (INR (S k)); rewrite S_INR end.
-Ltac parts := intros; first [repeat split; smooth | auto_derive; [easy | tidy; real_equation; simpl]].
+Ltac parts := intros; first [repeat split; smooth | auto_derive; [easy | tidy; real_equation;
+  simpl]].
 
 Lemma gamma_whole k : tends p_infty 0 (RInt (fun t => t ^ k * exp (- t)) 0) (INR (fact k)).
 Proof.
@@ -141,11 +144,13 @@ Proof.
     exists 0. intros x _. set (f t := t ^ 0 * exp (- t)).
     generalize (by_parts (fun t => - exp (- t)) f f f 1 0 0 0 x ltac:(unfold f; parts)
       ltac:(unfold f; parts; ring)). rewrite Ropp_0, exp_0. simpl. lra.
-  - replace (INR _) with ((INR k + 1) * INR (fact k) - 0) by (rewrite fact_simpl, mult_INR, S_INR; ring).
+  - replace (INR _) with ((INR k + 1) * INR (fact k) - 0) by (rewrite fact_simpl, mult_INR, S_INR;
+      ring).
     set (f t := t ^ k * exp (- t)) in *. set (g t := t ^ S k * exp (- t)).
     apply limit_same with (fun x => (INR k + 1) * RInt f 0 x - g x);
       [apply tends_iff, limit_sub, Hfade; auto using limit_mul, limit_constant |].
-    exists 0. intros x _. generalize (by_parts g f g g (INR k + 1) (-1) 0 0 x ltac:(unfold f, g; parts)
+    exists 0. intros x _.
+    generalize (by_parts g f g g (INR k + 1) (-1) 0 0 x ltac:(unfold f, g; parts)
       ltac:(unfold f, g; parts; ring)).
     replace (g 0) with 0 by (unfold g; simpl; ring). lra.
 Qed.
@@ -159,15 +164,18 @@ Proof.
 Qed.
 
 Lemma beta_whole k : forall j,
-  RInt (fun t => t ^ j * (1 - t) ^ k) 0 1 = INR (fact j) * INR (fact k) / INR (fact (S (j + k))) :> R.
+  RInt (fun t => t ^ j * (1 - t) ^ k) 0 1 = INR (fact j) * INR (fact k) / INR (fact (S (j + k))) :>
+    R.
 Proof.
-  induction k as [| k IH]; intros j; pose proof (pos_INR j); apply Rmult_eq_reg_l with (INR j + 1); try lra.
+  induction k as [| k IH]; intros j; pose proof (pos_INR j); apply Rmult_eq_reg_l with (INR j + 1);
+    try lra.
   - set (f t := t ^ j * (1 - t) ^ 0).
     generalize (by_parts (fun t => t ^ S j) f f f (INR j + 1) 0 0 0 1 ltac:(unfold f; parts)
       ltac:(unfold f; parts; ring)).
     rewrite pow1, Nat.add_0_r, fact_simpl, mult_INR, S_INR. simpl. intros G.
     transitivity 1; [lra | field; split; [apply INR_fact_neq_0 | lra]].
-  - specialize (IH (S j)). set (f t := t ^ j * (1 - t) ^ S k). set (g t := t ^ S j * (1 - t) ^ k) in *.
+  - specialize (IH (S j)). set (f t := t ^ j * (1 - t) ^ S k).
+    set (g t := t ^ S j * (1 - t) ^ k) in *.
     generalize (by_parts (fun t => t ^ S j * (1 - t) ^ S k) f g g (INR j + 1) (- (INR k + 1)) 0 0 1
       ltac:(unfold f, g; parts) ltac:(unfold f, g; parts; unfold Rminus; ring)).
     simpl pow. intros G. transitivity ((INR k + 1) * RInt g 0 1); [lra |].
@@ -176,7 +184,8 @@ Proof.
 Qed.
 
 Lemma integral_beta m n : whole m -> whole n -> 0 <= m -> 0 <= n ->
-  integral 0 1 (fun t => power t m * power (1 - t) n) = factorial m * factorial n / factorial (m + n + 1).
+  integral 0 1 (fun t => power t m * power (1 - t) n) = factorial m * factorial n / factorial (m +
+    n + 1).
 Proof.
   intros. destruct (whole_natural m) as [j ->], (whole_natural n) as [k ->]; auto.
   rewrite <- plus_INR, <- S_INR, !factorial_INR, <- beta_whole, <- integral_RInt by smooth.
@@ -198,7 +207,8 @@ Section Gauss.
   Proof. unfold g. smooth. nra. Qed.
 
   Let bell_slope t : is_derive bell t (f t).
-  Proof. apply (is_derive_RInt f bell 0); [apply filter_forall; intros; now apply riemann | easy]. Qed.
+  Proof. apply (is_derive_RInt f bell 0); [apply filter_forall; intros; now apply riemann | easy].
+  Qed.
 
   Let rest_slope t : is_derive rest t (- 2 * f t * bell t).
   Proof.
@@ -231,7 +241,8 @@ Section Gauss.
       differentiate. ring. }
     rewrite Rabs_R0, Rmult_0_l in H. apply Rabs_eq_0 in H.
     replace (bell 0) with 0 in H by (symmetry; apply (RInt_point 0 f)).
-    enough (1 * rest 0 + 0 * rest 0 + 0 * rest 0 = atan 1 - atan 0) by (rewrite atan_1, atan_0 in *; lra).
+    enough (1 * rest 0 + 0 * rest 0 + 0 * rest 0 = atan 1 - atan 0) by (rewrite atan_1,
+      atan_0 in *; lra).
     apply (by_parts atan (g 0) (g 0) (g 0)); [auto |]. intros x. unfold g. auto_derive; [easy |].
     replace (- 0 ^ 2 * _) with 0 by ring. rewrite exp_0. field. nra.
   Qed.
@@ -248,12 +259,15 @@ Section Gauss.
     { intros t Ht%Rlt_div_l; [| easy]. rewrite Rminus_0_r.
       apply Rle_lt_trans with ((1 - 0) * f t).
       - apply abs_RInt_le_const; [lra | auto using riemann_exists |]. intros x _. unfold g.
-        assert (0 < 1 + x ^ 2) by nra. rewrite Rabs_pos_eq by (left; positive). apply div_le; [easy |].
+        assert (0 < 1 + x ^ 2) by nra. rewrite Rabs_pos_eq by (left; positive).
+        apply div_le; [easy |].
         assert (exp (- t ^ 2 * (1 + x ^ 2)) <= f t) by (apply -> exp_le; nra).
         assert (0 < f t) by apply exp_pos. nra.
       - unfold f. rewrite exp_Ropp. apply Rlt_div_l; [positive |].
-        pose proof (exp_ineq1_le (t ^ 2)). assert (Rabs t <= exp (t ^ 2)) by (split_cases; nra). nra. }
-    destruct Ha as [-> | ->]; [exists (1 / ε) | exists (- (1 / ε))]; intros t ?; apply G; split_cases; lra.
+        pose proof (exp_ineq1_le (t ^ 2)). assert (Rabs t <= exp (t ^ 2)) by (split_cases; nra).
+        nra. }
+    destruct Ha as [-> | ->]; [exists (1 / ε) | exists (- (1 / ε))]; intros t ?; apply G;
+      split_cases; lra.
   Qed.
 
   Lemma integral_gauss :
@@ -264,7 +278,8 @@ Section Gauss.
     { intros. apply (rises bell f); [easy |]. split; [easy | left; apply exp_pos]. }
     assert (bell 0 = 0) by apply (RInt_point 0 f).
     split; apply tends_iff; eapply limit_same;
-      [apply tends_iff, size_limit; auto | | apply tends_iff, limit_neg; split; [apply size_limit |]; auto |];
+      [apply tends_iff, size_limit; auto | | apply tends_iff, limit_neg; split;
+        [apply size_limit |]; auto |];
       exists 0; intros x ?; rewrite (integral_RInt f) by easy; fold (bell x);
       generalize (H 0 x), (H x 0); split_cases; lra.
   Qed.
@@ -309,7 +324,8 @@ Section Basel.
     assert (Hg : ex_RInt (g (S (S k))) 0 (PI / 2)) by (apply riemann_exists; unfold g; smooth).
     unfold A. rewrite <- (RInt_minus _ _ _ _ (Hf k) (Hf (S (S k))) : _ = _ - _).
     split; [refine (RInt_ge_0 _ _ _ _ Hg _)
-           | refine (RInt_le _ _ _ _ _ Hg (ex_RInt_minus _ _ _ _ (Hf k) (Hf (S (S k)))) _)]; try lra;
+           | refine (RInt_le _ _ _ _ _ Hg (ex_RInt_minus _ _ _ _ (Hf k) (Hf (S (S k)))) _)];
+             try lra;
       intros x ?; assert (0 < cos x) by (apply cos_gt_0; lra); unfold f, g.
     - left. positive.
     - assert (G : sin 0 - 0 * cos 0 <= sin x - x * cos x).
@@ -323,12 +339,14 @@ Section Basel.
   Lemma series_basel : total 1 (fun i => 1 / i ^ 2) (PI ^ 2 / 6).
   Proof.
     set (ratio n := 2 * B (2 * n) / A (2 * n)).
-    assert (Htwice : forall n, (2 * S n = S (S (2 * n)))%nat /\ INR (2 * n) = 2 * INR n /\ 0 <= INR n).
+    assert (Htwice : forall n, (2 * S n = S (S (2 * n)))%nat /\ INR (2 * n) = 2 * INR n /\
+      0 <= INR n).
     { intros n. rewrite mult_INR. repeat split; [lia | apply pos_INR]. }
     assert (E : forall n, PI ^ 2 / 6 - ratio n = partial_sum 1 (fun i => 1 / i ^ 2) n).
     { unfold ratio. induction n as [| n IH].
       - generalize (by_parts (fun x => x) (f 0) (f 0) (f 0) 1 0 0 0 (PI / 2) ltac:(unfold f; parts)
-          ltac:(unfold f; parts; ring)), (by_parts (fun x => x ^ 3) (g 0) (g 0) (g 0) 3 0 0 0 (PI / 2)
+          ltac:(unfold f; parts;
+            ring)), (by_parts (fun x => x ^ 3) (g 0) (g 0) (g 0) 3 0 0 0 (PI / 2)
           ltac:(unfold g; parts) ltac:(unfold g; parts; ring)).
         fold (A 0) (B 0). unfold partial_sum. simpl. intros. replace (A 0) with (PI / 2) by lra.
         replace (B 0) with (PI * PI * PI / 24) by lra. field. apply PI_neq0.
@@ -340,7 +358,8 @@ Section Basel.
         replace b with ((2 * a' / (2 * INR n + 2) + (2 * INR n + 2) * b') / (2 * INR n + 1))
           by (rewrite Hb; field; lra).
         field. lra. }
-    apply total_iff. unfold sums_to. rewrite <- (Rminus_0_r (_ / 6)). apply (is_lim_seq_ext _ _ _ E).
+    apply total_iff. unfold sums_to. rewrite <- (Rminus_0_r (_ / 6)).
+    apply (is_lim_seq_ext _ _ _ E).
     apply is_lim_seq_minus'; [apply is_lim_seq_const |]. apply is_lim_seq_incr_1, is_lim_seq_spec.
     intros [ε ?]. destruct (nat_above (1 / ε)) as [N HN%Rlt_div_l]; [| easy]. exists N.
     intros n ?%le_INR. unfold ratio, pos. destruct (Htwice n) as (-> & Hn & ?).

@@ -106,7 +106,8 @@ Lemma series_linear m u v w y : whole m -> has_series m u -> has_series m v ->
 Proof.
   intros Hm ?%converges ?%converges E. apply total_iff.
   apply is_lim_seq_ext with (fun k => y * partial_sum m u k + partial_sum m v k).
-  - induction n as [| k IH]; [unfold partial_sum; simpl | rewrite !partial_step, <- IH, E by now apply from_first]; ring.
+  - induction n as [| k IH]; [unfold partial_sum;
+      simpl | rewrite !partial_step, <- IH, E by now apply from_first]; ring.
   - auto using is_lim_seq_plus', is_lim_seq_mult', is_lim_seq_const.
 Qed.
 
@@ -138,10 +139,12 @@ Lemma series_dominated m n u v :
   has_series n v /\ finally (fun x => Rabs (u (floored x)) <= v (floored x)) ->
   whole m -> whole n -> has_series m u.
 Proof.
-  intros [Hv G] Hm Hn. apply (finally_whole n (fun x => Rabs (u x) <= v x) Hn) in G. destruct G as [N H].
+  intros [Hv G] Hm Hn. apply (finally_whole n (fun x => Rabs (u x) <= v x) Hn) in G.
+  destruct G as [N H].
   apply (has_series_anywhere (n + INR N)); [now apply from_first | easy |].
   destruct (proj1 (has_tail n v N) Hv) as [y Hy%sums_to_iff].
-  destruct (ex_series_le (fun k => u (n + INR N + INR k)) (fun k => v (n + INR N + INR k))) as [z Hz].
+  destruct (ex_series_le (fun k => u (n + INR N + INR k)) (fun k => v (n + INR N + INR k))) as [z
+    Hz].
   - intros k. rewrite Rplus_assoc, <- plus_INR. apply H. lia.
   - now exists y.
   - exists z. now apply sums_to_iff.
@@ -155,7 +158,8 @@ Section IntegralTest.
   Let falls u v : m <= u <= v -> F v <= F u.
   Proof.
     intros ?. apply Ropp_le_cancel, (rises (fun x => - F x) (fun x => - f x)); [lra |].
-    intros x ?. destruct (H x) as (?%slope_iff & ? & _); [lra |]. split; [differentiate; ring | lra].
+    intros x ?. destruct (H x) as (?%slope_iff & ? & _); [lra |].
+    split; [differentiate; ring | lra].
   Qed.
 
   Let riemann u v : m <= u -> m <= v -> ex_RInt F u v.
@@ -169,9 +173,13 @@ Section IntegralTest.
   Let gain u v : m <= u <= v -> (v - u) * F v <= P v - P u <= (v - u) * F u.
   Proof.
     intros. unfold P.
-    rewrite <- (is_RInt_unique F u v _ (RInt_gain F m u v ltac:(apply riemann; lra) ltac:(apply riemann; lra))).
+    rewrite <- (is_RInt_unique F u v _ (RInt_gain F m u v ltac:(apply riemann;
+      lra) ltac:(apply riemann; lra))).
     rewrite <- !(RInt_const u v : forall c : R, _ = (v - u) * c).
-    split; apply RInt_le; try apply ex_RInt_const; try apply riemann; intros; try apply falls; lra.
+    assert (G : ex_RInt F u v) by (apply riemann; lra).
+    split; [refine (RInt_le _ _ u v _ (ex_RInt_const _ _ _) G _)
+           | refine (RInt_le _ _ u v _ G (ex_RInt_const _ _ _) _)]; try lra; intros; apply falls;
+             lra.
   Qed.
 
   Let start : P m = 0.
@@ -179,7 +187,8 @@ Section IntegralTest.
 
   Let whole_area : is_lim_seq (fun k => P (m + INR k)) (integral m p_infty F).
   Proof.
-    destruct (primitive_converges m p_infty F P) as (p & q & Hp%tends_iff & Hq%tends_iff & ->); try easy.
+    destruct (primitive_converges m p_infty F P) as (p & q & Hp%tends_iff & Hq%tends_iff & ->);
+      try easy.
     { intros u v [Hu _] [Hv _]. simpl in Hu, Hv. apply RInt_gain; apply riemann; lra. }
     replace p with 0.
     - rewrite Rminus_0_r. intros A [M HM]%Hq. destruct (nat_above (M - m)) as [N ?]. exists N.
@@ -199,7 +208,8 @@ Section IntegralTest.
                               /\ P (m + INR (S k)) - P (m + INR k) <= F (m + INR k)).
     { intros k. destruct (H _ (Hk (S k))) as (_ & _ & ?). specialize (Hk k). rewrite S_INR in *.
       destruct (gain (m + INR k) (m + (INR k + 1))); lra. }
-    assert (G : forall k, P (m + INR k) <= partial_sum m F k <= F m + P (m + INR k) - F (m + INR k)).
+    assert (G : forall k,
+      P (m + INR k) <= partial_sum m F k <= F m + P (m + INR k) - F (m + INR k)).
     { induction k as [| k IH]; [unfold partial_sum; simpl; rewrite Rplus_0_r; lra |].
       rewrite partial_step. specialize (Hstep k). lra. }
     assert (Htop : forall k, partial_sum m F k <= F m + integral m p_infty F).

@@ -128,10 +128,12 @@ Proof.
   destruct (primitive_converges a b f _ Hab H HP) as (p & q & ?). now exists (RInt f c), p, q.
 Qed.
 
-Lemma primitive_continuous a b f P (c : R) s : primitive a b f P -> inside a b c -> tends c s P (P c).
+Lemma primitive_continuous a b f P (c : R) s :
+  primitive a b f P -> inside a b c -> tends c s P (P c).
 Proof.
   intros H Hc. apply (limit_continuous P c s (fun x => x)); [apply limit_identity |].
-  apply (continuous_ext (fun x => plus (P x - P c) (P c))); [intros; real_equation; unfold plus; simpl; ring |].
+  apply (continuous_ext (fun x => plus (P x - P c) (P c))); [intros; real_equation; unfold plus;
+    simpl; ring |].
   apply (continuous_plus (fun x => P x - P c)); [| apply continuous_const].
   apply (continuous_RInt_1 f c). generalize (locally_inside a b c Hc). apply filter_imp. auto.
 Qed.
@@ -139,7 +141,8 @@ Qed.
 Lemma area_inside a b f P (u v : R) :
   primitive a b f P -> inside a b u -> inside a b v -> area u v f (P v - P u).
 Proof.
-  intros H. assert (G : forall u v, inside a b u -> inside a b v -> u < v -> area u v f (P v - P u)).
+  intros H. assert (G : forall u v, inside a b u -> inside a b v -> u < v ->
+    area u v f (P v - P u)).
   { clear u v. intros u v ? ? ?. apply area_by_primitive with P; eauto using primitive_continuous.
     intros ? ? ? ?. apply H; clear H; order. }
   intros Hu Hv. destruct (Rtotal_order u v) as [| [-> |]]; [auto | |].
@@ -184,7 +187,8 @@ Qed.
 Lemma integral_split a b (c : R) f : Rbar_lt a c -> Rbar_lt c b -> has_integral a b f ->
   has_integral a c f /\ has_integral c b f /\ integral a b f = integral a c f + integral c b f.
 Proof.
-  intros Ha Hb H. destruct (has_primitive a b f) as (P & p & q & HP & Hp & Hq & ->); [order | easy |].
+  intros Ha Hb H. destruct (has_primitive a b f) as (P & p & q & HP & Hp & Hq & ->);
+    [order | easy |].
   destruct (area_by_primitive a c f P p (P c)) as [? ->]; eauto using primitive_continuous.
   { intros ? ? ? ?. apply HP; clear HP Hp Hq H; order. }
   destruct (area_by_primitive c b f P (P c) q) as [? ->]; eauto using primitive_continuous.
@@ -195,10 +199,12 @@ Qed.
 Lemma linear_ordered a b f g y : Rbar_lt a b -> has_integral a b f -> has_integral a b g ->
   area a b (fun x => y * f x + g x) (y * integral a b f + integral a b g).
 Proof.
-  intros Hab (P & p & q & HP & ? & ? & ->)%has_primitive (Q & p' & q' & HQ & ? & ? & ->)%has_primitive;
+  intros Hab (P & p & q & HP & ? & ? & ->)%has_primitive (Q & p' & q' & HQ & ? & ? &
+    ->)%has_primitive;
     auto.
   replace (_ + _) with ((y * q + q') - (y * p + p')) by ring.
-  apply area_by_primitive with (fun x => y * P x + Q x); auto using limit_add, limit_mul, limit_constant.
+  apply area_by_primitive with (fun x => y * P x + Q x);
+    auto using limit_add, limit_mul, limit_constant.
   intros u v ? ?. replace (_ - _) with (y * (P v - P u) + (Q v - Q u)) by ring.
   apply (is_RInt_plus (fun x => y * f x) g); [apply (is_RInt_scal f) |]; auto.
 Qed.
@@ -220,11 +226,13 @@ Lemma integral_monotone a b f g : Rbar_le a b -> has_integral a b f -> has_integ
   (forall x : R, inside a b x -> f x <= g x) -> integral a b f <= integral a b g.
 Proof.
   intros [Hab | ->]%Rbar_le_lt_or_eq_dec Hf Hg H; [| rewrite !(proj2 (area_point b _)); lra].
-  destruct (linear_ordered a b f g (-1) Hab Hf Hg) as [(P & p & q & HP & Hp & Hq & ?)%has_primitive ?];
+  destruct (linear_ordered a b f g (-1) Hab Hf Hg) as [(P & p & q & HP & Hp & Hq & ?)%has_primitive
+    ?];
     [| easy].
   destruct (filter_ex _ (near_first a b Hab)) as [c Hc].
   assert (G : forall u v, inside a b u -> inside a b v -> u < v -> P u <= P v).
-  { intros u v Hu Hv ?. apply Rminus_le_0. refine (is_RInt_ge_0 _ u v _ _ (HP u v Hu Hv) _); [lra |].
+  { intros u v Hu Hv ?. apply Rminus_le_0.
+    refine (is_RInt_ge_0 _ u v _ _ (HP u v Hu Hv) _); [lra |].
     intros x ?. enough (f x <= g x) by lra. apply H. clear - Hu Hv H3. order. }
   enough (p <= P c <= q) by lra. rewrite tends_iff in Hp, Hq. split.
   - apply (limit_ordered _ _ _ _ _ _ Hp (filterlim_const _)).

@@ -90,7 +90,8 @@ Lemma near_point (c s : R) (A : R -> Prop) : near c s A <->
 Proof.
   rewrite <- (small_or_large (fun h => A (c + h))), <- (small_or_large (fun h => A (c - h))). split.
   - intros (δ & ? & H). split; exists δ; split; auto; intros; apply H; split_cases; nra.
-  - assert (Hif : forall (p : Prop) (B : R -> Prop), (p -> exists δ, 0 < δ /\ forall h, 0 < h < δ -> B h) ->
+  - assert (Hif : forall (p : Prop) (B :
+      R -> Prop), (p -> exists δ, 0 < δ /\ forall h, 0 < h < δ -> B h) ->
       exists δ, 0 < δ /\ forall h, p -> 0 < h < δ -> B h).
     { intros p B H. destruct (classic p) as [(δ & ? & ?)%H |]; [exists δ; auto |].
       exists 1. split; [lra | tauto]. }
@@ -261,7 +262,8 @@ Proof. apply slope_iff. now auto_derive. Qed.
 Lemma derivative_identity c : slope c (fun x => x) 1.
 Proof. apply slope_iff. now auto_derive. Qed.
 
-Lemma derivative_chain c f g y z : slope c g z -> slope (g c) f y -> slope c (fun x => f (g x)) (y * z).
+Lemma derivative_chain c f g y z :
+  slope c g z -> slope (g c) f y -> slope c (fun x => f (g x)) (y * z).
 Proof. rewrite !slope_iff, Rmult_comm. intros. now apply (is_derive_comp f g). Qed.
 
 Lemma derivative_local (c : R) f g y :
@@ -368,7 +370,8 @@ Proof.
     + assert (z < 0)%Z by (apply lt_IZR; lra). assert (IZR z <= -1) by (apply IZR_le; lia). lra.
     + replace (n - 1) with (- INR (S (S k))) by (rewrite !S_INR; lra).
       replace n with (- INR (S k)) by (rewrite S_INR; lra).
-      apply derivative_local with (fun x => / x ^ S k). split; [| split]; rewrite ?power_negative; auto.
+      apply derivative_local with (fun x => / x ^ S k).
+      split; [| split]; rewrite ?power_negative; auto.
       * apply slope_iff. eapply derive_as.
         -- apply (is_derive_inv (fun x => x ^ S k)); [apply derive_pow | now apply pow_nonzero].
         -- generalize (INR (S k)). intros. simpl. field. auto using pow_nonzero.
@@ -382,7 +385,9 @@ Proof. intros. now apply (derivative_chain c (fun x => power x n)), whole_power_
 
 Lemma limit_whole_power a s f y n : whole n -> tends a s f y -> 0 <= n \/ y <> 0 ->
   tends a s (fun x => power (f x) n) (power y n).
-Proof. intros. apply (limit_chain a s (fun x => power x n)). now split; [| apply whole_power_slope]. Qed.
+Proof.
+  intros. apply (limit_chain a s (fun x => power x n)). now split; [| apply whole_power_slope].
+Qed.
 
 (** * The mean value theorem, and two tests for limits *)
 
@@ -413,7 +418,8 @@ Proof.
   { intros. apply (moves_less F f G g); [lra |]. intros. rewrite <- !slope_iff. apply H. lra. }
   exists (fun x => M < x /\ Rabs (G x - y) < ε / 2). split.
   - apply near_and; [now exists M | apply Hy; lra].
-  - intros u v. destruct (Rle_dec u v); [generalize (Hm u v) | generalize (Hm v u)]; split_cases; lra.
+  - intros u v. destruct (Rle_dec u v); [generalize (Hm u v) | generalize (Hm v u)]; split_cases;
+      lra.
 Qed.
 
 Lemma limit_hospital F f G g y :
@@ -423,7 +429,8 @@ Lemma limit_hospital F f G g y :
 Proof.
   intros (H & HF & HG & Hy). rewrite limit_definition in Hy |- *. intros ε Hε.
   destruct (near_and H (Hy (ε / 2) ltac:(lra))) as [M HM]. exists M. intros u Hu.
-  assert (Hbound : forall u, M < u -> Rabs (0 - y * 0 - (F u - y * G u)) <= - ε / 2 * 0 - - ε / 2 * G u).
+  assert (Hbound : forall u, M < u ->
+    Rabs (0 - y * 0 - (F u - y * G u)) <= - ε / 2 * 0 - - ε / 2 * G u).
   { clear u Hu. intros u Hu.
     apply (limit_ordered p_infty 0 (fun v => Rabs (F v - y * G v - (F u - y * G u)))
                                    (fun v => - ε / 2 * G v - - ε / 2 * G u)).

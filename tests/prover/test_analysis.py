@@ -53,6 +53,7 @@ def test_true_claims_are_proved(problem):
         "Integral(exp(-x**2), (x, 0, 1)) >= 0.747",
         "Integral(abs(x), (x, -1, 1)) == 0",  # x²/2 is an antiderivative on one side only
         "Sum(sqrt(k)/2**k, (k, 1, oo)) <= 1.3",
+        "Derivative((x if x == 0 else 0), x) == 1; x == 0",  # the value at one point tells nothing
         "Inf(x + 1/x, (x, 0, oo)) > 2.001",
     ],
 )

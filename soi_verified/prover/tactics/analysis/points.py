@@ -109,7 +109,7 @@ def counterexample(goal: Goal, universal: Term) -> Theorem | None:
     marks += [(one + other) / 2 for one, other in combinations(marks, 2)]
     for mark in (mark for mark in marks if x.sort.holds(mark.sort)):
         there = body_at(universal, mark)
-        if all(value(there, point) is False for point in goal.context.samples(there)):
+        if not any(value(there, point) for point in goal.context.samples(there)):
             with suppress(Stuck):
                 each = rules.discharge(universal, rules.specialize(rules.assume(universal), mark))
                 return linear(~universal, each, goal.prove(~there))
