@@ -102,7 +102,7 @@ def expand(term: Term, keep: Collection[Symbol] = ()) -> Term:
 
 def expand_theorem(theorem: Theorem) -> Theorem:
     """Write out the abbreviations, and so be rid of their definitions as hypotheses."""
-    terms = [theorem.conclusion, *theorem.hypotheses]
+    terms = [theorem.conclusion, *sorted(theorem.hypotheses, key=repr)]
     defined = [symbol for symbol in symbols_in(*terms) if note_of(symbol).body is not None]
     trivial = [expand(d) for d in map(definition, defined) if d in theorem.hypotheses]
     return cut(reduce(rules.instantiate, _replacements(terms), theorem), *map(_reflexive, trivial))
