@@ -29,6 +29,8 @@ class Sort(Enum):
     POINT = "point"  # a member of an arbitrary non-empty set
     EXTENDED = "extended"  # a real or ±∞. It can be compared, and be the end of a range
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and every symbol calls it
+
     def holds(self, other: Sort) -> bool:
         return self is other or (self, other) in ((REAL, INT), (EXTENDED, INT), (EXTENDED, REAL))
 
@@ -283,10 +285,11 @@ def substitute(root: Term, replacements: Mapping[Term, Operand]) -> Term:
         ):
             raise KernelError(f"cannot put {value} for {pattern}")
         table[pattern.data] = parameters, value
+    replaced = frozenset(table)  # two sets are compared without hashing their members again
 
     @cache
     def visit(term: Term) -> Term:
-        if term.symbols.isdisjoint(table):
+        if term.symbols.isdisjoint(replaced):
             return term
         if term.op in BINDERS:
             index = fresh("i", term.data)
