@@ -20,11 +20,11 @@ from soi_verified.kernel.terms import (
     variable,
 )
 from soi_verified.language.evaluate import Model, evaluate
+from soi_verified.language.read.conditions import conjuncts
 from soi_verified.prover.expectation import has_expectation
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.refute.sequences import of_sequences
 from soi_verified.prover.refute.views import Inapplicable, View, explicit
-from soi_verified.prover.search.rewriting import conjuncts
 
 _OUTCOMES = (2, 1, 3, 4)
 _MOST_POINTS = 6

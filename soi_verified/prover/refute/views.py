@@ -11,10 +11,11 @@ from flint import arb
 from soi_verified.kernel.binders import EXISTENCE
 from soi_verified.kernel.terms import INT, REAL, Term, body_at, fresh, substitute
 from soi_verified.language.evaluate import Model, index_range
+from soi_verified.language.read.conditions import conjuncts
 from soi_verified.prover.logic import subterms
 from soi_verified.prover.refute.confirmation import Formula
 from soi_verified.prover.search.numeric import Point, value
-from soi_verified.prover.search.rewriting import conjuncts, variables
+from soi_verified.prover.search.rewriting import variables
 from soi_verified.prover.search.sampling import Region
 
 _GRIDS = {REAL: (0.75, -1, 0, 2, -0.25, 40, -40, 2**-6), INT: (1, 0, 2, -1, 3, 40)}

@@ -25,10 +25,6 @@ def uses(term: Term, x: Term) -> bool:
     return x.data in term.symbols
 
 
-def conjuncts(formula: Term) -> list[Term]:
-    return [p for a in formula.args for p in conjuncts(a)] if formula.op == "and" else [formula]
-
-
 def signed_summands(term: Term, sign: int = 1) -> list[tuple[int, Term]]:
     signs = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}.get(term.op)
     if signs is None:

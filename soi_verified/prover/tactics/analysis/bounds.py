@@ -23,12 +23,12 @@ from soi_verified.kernel.terms import (
     substitute,
 )
 from soi_verified.kernel.theorem import Theorem
+from soi_verified.language.read.conditions import conjuncts
 from soi_verified.prover.logic import discharge_all
 from soi_verified.prover.search.goal import Goal
 from soi_verified.prover.search.numeric import as_fraction, value
 from soi_verified.prover.search.polynomials import Stuck, coefficients, solved_for, term_of, zeros
 from soi_verified.prover.search.rewriting import (
-    conjuncts,
     linear,
     replace,
     uses,
